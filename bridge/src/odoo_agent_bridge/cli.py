@@ -1,0 +1,146 @@
+"""The command ``odoo-agent-bridge``. Only ``serve`` imports the SDK, which is slow to load."""
+
+import argparse
+import asyncio
+import json
+import logging
+import re
+import sys
+import uuid
+
+from . import __version__
+from .gateway import Gateway
+from .openai import as_function
+from .refusals import Refusal, refusal, to_text
+from .settings import SettingsError, read_key, read_settings
+
+DEFAULT_ADDRESS = "127.0.0.1:8765"
+ENVIRONMENT = "Settings: ODOO_URL, ODOO_DB, ODOO_API_KEY; optional ODOO_TIMEOUT, ODOO_CA_FILE."
+REPORT = """\
+OK: Odoo {odoo_version}, addon {addon_version}, bridge {bridge_version}
+Agent:       {agent}
+Company:     {company}
+Operator:    {operator}
+Key expires: {key_expires_at}
+Tools:       {tools}"""
+
+
+def main() -> int:
+    """Exit with 0 for success, 1 for a refusal and 2 for a wrong command line or setting."""
+    words = sys.argv[1:]
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+    options = _parser().parse_args(words)
+    # JSON is UTF-8 with plain line ends, whatever the platform's habit.
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    handler = logging.StreamHandler()
+    handler.setFormatter(_KeylessFormatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(level="DEBUG" if options.debug else "WARNING", handlers=[handler])
+    # The other commands print their refusal; only a server needs it in the log.
+    logging.getLogger(refusal.__module__).disabled = options.run is not _serve
+    try:
+        options.run(options)
+    except SettingsError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except Refusal as refused:
+        cause = refused.body.get("cause") or refused.body.get("error")
+        print(f"FAILED ({cause}): {refused}" if options.run is _doctor else to_text(refused.body))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+class _KeylessFormatter(logging.Formatter):
+    """Libraries quote what they are sent, and a caller may put a key in a URL or a message."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return re.sub(r"oag_[\w-]+", "oag_***", super().format(record))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="odoo-agent-bridge", description="Connect an AI agent to Odoo.", epilog=ENVIRONMENT
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: object, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary, epilog=ENVIRONMENT)
+        added.add_argument("--debug", action="store_true", help="log in detail to stderr")
+        added.set_defaults(run=run)
+        return added
+
+    serve = command("serve", _serve, "serve MCP, over stdio unless --http is given (the default)")
+    serve.add_argument(
+        "--http",
+        nargs="?",
+        const=DEFAULT_ADDRESS,
+        type=_address,
+        metavar="[HOST:]PORT",
+        help=f"serve /mcp here (default {DEFAULT_ADDRESS}); the bearer token is the key",
+    )
+    serve.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="accept this name in Host and Origin, besides loopback; may be repeated",
+    )
+    command("doctor", _doctor, "check the set-up and name the fix")
+    tools = command("tools", _tools, "print this agent's tools as JSON")
+    tools.add_argument("--format", choices=["mcp", "openai"], default="mcp")
+    call = command("call", _call, "run one tool and print its result or refusal as JSON")
+    call.add_argument("tool", metavar="TOOL")
+    call.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="- reads stdin")
+    return parser
+
+
+def _address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not port.isdecimal() or int(port) > 65535:
+        raise argparse.ArgumentTypeError(f"give a port or HOST:PORT, such as {DEFAULT_ADDRESS}")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def _gateway() -> Gateway:
+    return Gateway(read_settings(), read_key(), session=uuid.uuid4().hex)
+
+
+def _serve(options: argparse.Namespace) -> None:
+    if options.http:
+        from .http import serve_http
+
+        host, port = options.http
+        serve_http(read_settings(), host, port, options.allow_host)
+    else:
+        gateway = _gateway()
+        from .stdio import serve_stdio
+
+        asyncio.run(serve_stdio(gateway))
+
+
+def _doctor(_options: argparse.Namespace) -> None:
+    hello = asyncio.run(_gateway().hello())
+    shown = {name: "none" if value is None else value for name, value in hello.items()}
+    print(REPORT.format(**shown, bridge_version=__version__))
+    if not hello["tools"]:
+        print("This agent can do nothing yet. Grant it tools or models on its form in Odoo.")
+
+
+def _tools(options: argparse.Namespace) -> None:
+    tools = asyncio.run(_gateway().list_tools())["tools"]
+    print(to_text([as_function(tool) for tool in tools] if options.format == "openai" else tools))
+
+
+def _call(options: argparse.Namespace) -> None:
+    gateway = _gateway()
+    try:
+        text = sys.stdin.buffer.read() if options.arguments == "-" else options.arguments
+        arguments = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise refusal("bad_json", detail=error, error="invalid_arguments") from None
+    if not isinstance(arguments, dict):
+        raise refusal("bad_json", detail="this is not an object", error="invalid_arguments")
+    print(to_text(asyncio.run(gateway.call_tool(options.tool, arguments))))
