@@ -1,0 +1,286 @@
+"""What the bridge does when the network, or something that is not Odoo, gets in the way."""
+
+import asyncio
+import datetime
+import ipaddress
+import socket
+import ssl
+import threading
+import xmlrpc.client
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from mcp import Client, MCPError
+
+from odoo_agent_bridge.gateway import Gateway
+from odoo_agent_bridge.refusals import Refusal
+from odoo_agent_bridge.server import build_server
+from odoo_agent_bridge.settings import SettingsError, read_settings
+
+KEY = "oag_" + "k" * 43
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch):
+    monkeypatch.setenv("ODOO_DB", "db")
+    for name in ("ODOO_TIMEOUT", "ODOO_CA_FILE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def peer(monkeypatch):
+    """Start a loopback server that sends `reply` to every request, and point ODOO_URL at it."""
+    servers = []
+
+    def start(reply, tls=None):
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers["Content-Length"]))
+                server.requests.append((self.command, self.path, body))
+                self.wfile.write(reply)
+
+            do_GET = do_POST
+
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.requests = []
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        servers.append(server)
+        monkeypatch.setenv("ODOO_URL", server.url)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def silent(monkeypatch):
+    """A port that takes connections and never says anything."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        monkeypatch.setenv("ODOO_URL", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        yield listener
+
+
+@pytest.fixture
+def private_tls(tmp_path):
+    """A server context for 127.0.0.1, and the file of the private authority that signed it."""
+
+    def issue(name, key, extension):
+        now = datetime.datetime.now(datetime.UTC)
+        return (
+            x509.CertificateBuilder()
+            .subject_name(x509.Name.from_rfc4514_string(f"CN={name}"))
+            .issuer_name(x509.Name.from_rfc4514_string("CN=authority"))
+            .public_key(key.public_key())
+            .serial_number(x509.random_serial_number())
+            .not_valid_before(now - datetime.timedelta(days=1))
+            .not_valid_after(now + datetime.timedelta(days=1))
+            .add_extension(extension, critical=True)
+            .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
+            .add_extension(
+                x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key()), False
+            )
+            .add_extension(x509.KeyUsage(True, *[False] * 4, key is signer, *[False] * 3), True)
+            .sign(signer, hashes.SHA256())
+            .public_bytes(pem)
+        )
+
+    pem = serialization.Encoding.PEM
+    signer, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
+    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (tmp_path / "ca.pem").write_bytes(issue("authority", signer, x509.BasicConstraints(True, 0)))
+    (tmp_path / "server.pem").write_bytes(secret + issue("server", key, address))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "server.pem")
+    return context, str(tmp_path / "ca.pem")
+
+
+def http(status, body=b"", header="Server: mock"):
+    head = f"HTTP/1.1 {status} X\r\n{header}\r\nContent-Length: {len(body)}\r\n\r\n"
+    return head.encode() + body
+
+
+def gateway():
+    return Gateway(read_settings(), KEY, "session")
+
+
+def refused(**arguments):
+    with pytest.raises(Refusal) as caught:
+        asyncio.run(gateway().call_tool("tool", arguments))
+    body = caught.value.body
+    assert set(body) == {"error", "message", "retryable", "call_id", "cause"}
+    assert KEY not in str(body)
+    return body
+
+
+@pytest.mark.parametrize("reply", [b"", http(200, b"<methodResponse/>")[:-5], b"SSH-2.0\r\n\r\n"])
+def test_a_lost_reply_is_not_resent_and_says_to_repeat_with_the_same_key(peer, reply):
+    server = peer(reply)
+    body = refused()
+    assert (body["cause"], body["retryable"]) == ("reply_lost", True)
+    assert "same idempotency_key" in body["message"]
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
+def test_the_key_never_follows_a_redirect(peer, status):
+    target = peer(http(200))
+    peer(http(status, header=f"Location: {target.url}/elsewhere"))
+    body = refused()
+    assert body["cause"] == "redirect"
+    assert f"{target.url}/elsewhere" in body["message"]
+    assert target.requests == []
+
+
+@pytest.mark.parametrize(
+    ("status", "cause", "retryable"),
+    [
+        (200, "not_odoo", False),
+        (401, "blocked", False),
+        (403, "blocked", False),
+        (404, "not_odoo", False),
+        (413, "too_large", False),
+        (429, "server_error", True),
+        (502, "server_error", True),
+    ],
+)
+def test_another_servers_page_is_explained_and_not_passed_on(peer, status, cause, retryable):
+    server = peer(http(status, b"<html><p>Some page<br></html>"))
+    body = refused()
+    assert (body["cause"], body["retryable"]) == (cause, retryable)
+    assert "Some page" not in body["message"]
+    assert sum(KEY.encode() in sent for _, _, sent in server.requests) == 1
+
+
+def test_a_fault_never_shows_its_traceback(peer):
+    peer(http(200, xmlrpc.client.dumps(xmlrpc.client.Fault(1, "Traceback: secret")).encode()))
+    body = refused()
+    assert body["cause"] == "server_error"
+    assert "secret" not in body["message"]
+
+
+def test_a_request_over_the_limit_is_refused_before_it_is_sent(peer):
+    server = peer(b"")
+    assert refused(note="x" * (1 << 20))["error"] == "too_large"
+    assert server.requests == []
+
+
+def test_a_path_in_the_url_is_kept_as_a_prefix(peer, monkeypatch):
+    server = peer(b"")
+    monkeypatch.setenv("ODOO_URL", f" {server.url}/erp/\r\n")
+    refused()
+    assert server.requests[0][1] == "/erp/xmlrpc/2/agent_gateway"
+
+
+def test_a_silent_server_times_out(silent, monkeypatch):
+    monkeypatch.setenv("ODOO_TIMEOUT", "0.3")
+    body = refused()
+    assert (body["error"], body["cause"], body["retryable"]) == ("timeout", "no_reply", True)
+    assert "same idempotency_key" in body["message"]
+
+
+def test_a_time_out_before_anything_was_sent_is_told_apart(silent, monkeypatch):
+    monkeypatch.setenv("ODOO_URL", f"https://127.0.0.1:{silent.getsockname()[1]}")
+    monkeypatch.setenv("ODOO_TIMEOUT", "0.1")
+    assert refused()["cause"] == "connect_timeout"
+
+
+def test_an_unknown_host_is_named(monkeypatch):
+    def no_such_name(*_arguments):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    monkeypatch.setenv("ODOO_URL", "https://odoo.invalid")
+    assert refused()["cause"] == "unknown_host"
+
+
+def test_with_odoo_down_the_server_starts_and_says_why(monkeypatch, caplog):
+    async def connect():
+        async with Client(build_server(lambda _context: gateway())) as client:
+            assert (await client.list_prompts()).prompts
+            with pytest.raises(MCPError, match="Nothing accepts connections"):
+                await client.list_tools()
+
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ODOO_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        asyncio.run(connect())
+    assert "Start Odoo" in caplog.text
+
+
+def test_https_needs_a_trusted_certificate_and_takes_a_private_authority(
+    peer, private_tls, monkeypatch
+):
+    context, authority = private_tls
+    server = peer(http(403), context)
+    assert "ODOO_CA_FILE" in refused()["message"]
+    assert server.requests == []
+
+    monkeypatch.setenv("ODOO_CA_FILE", authority)
+    assert refused()["cause"] == "blocked"
+    assert len(server.requests) == 1
+
+    monkeypatch.setenv("ODOO_URL", f"https://localhost:{server.server_port}")
+    assert "mismatch" in refused()["message"]
+    assert len(server.requests) == 1
+
+
+def test_https_to_a_plain_port_names_the_scheme(silent, monkeypatch):
+    def answer_in_plain_text():
+        with silent.accept()[0] as connection:
+            connection.recv(1 << 16)
+            connection.sendall(http(400))
+
+    threading.Thread(target=answer_in_plain_text).start()
+    monkeypatch.setenv("ODOO_URL", f"https://127.0.0.1:{silent.getsockname()[1]}")
+    assert refused()["cause"] == "no_tls"
+
+
+@pytest.mark.parametrize(
+    ("url", "warns"),
+    [
+        ("http://odoo.invalid", True),
+        ("http://127.0.0.1.invalid", True),
+        ("http://192.0.2.1:8069", True),
+        ("https://odoo.invalid", False),
+        ("HTTP://LocalHost:8069", False),
+        ("http://127.0.0.1:8069", False),
+        ("http://[::1]:8069", False),
+    ],
+)
+def test_plain_http_to_another_host_warns(monkeypatch, caplog, url, warns):
+    monkeypatch.setenv("ODOO_URL", url)
+    read_settings()  # Opens no connection.
+    assert ("Plain HTTP" in caplog.text) == warns
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ODOO_URL", ""),
+        ("ODOO_URL", "localhost:8069"),
+        ("ODOO_URL", "https://localhost:port"),
+        ("ODOO_URL", "https://a..invalid"),
+        ("ODOO_URL", "https://admin:hunter2@localhost"),
+        ("ODOO_DB", " "),
+        ("ODOO_TIMEOUT", "0"),
+        ("ODOO_TIMEOUT", "nan"),
+        ("ODOO_TIMEOUT", "30s"),
+        ("ODOO_CA_FILE", "missing.pem"),
+        ("ODOO_CA_FILE", __file__),
+    ],
+)
+def test_a_bad_setting_is_named_without_quoting_a_password(monkeypatch, name, value):
+    monkeypatch.setenv("ODOO_URL", "https://localhost")
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SettingsError, match=name) as caught:
+        read_settings()
+    assert "hunter2" not in str(caught.value)
