@@ -1,0 +1,52 @@
+"""The commands of `./dev`.
+
+A command is a function that takes its arguments and returns an exit code. To add one, list it here:
+its name and its docstring make the help.
+"""
+
+import signal
+import sys
+
+from devtools.ci import ci
+from devtools.console import DevError, say
+from devtools.demo import admin, demo, shell, stop
+from devtools.environments import lock, python
+from devtools.lint import lint
+from devtools.scripts import bench, faults, screenshots
+from devtools.testing import test
+
+COMMANDS = {
+    command.__name__: command
+    for command in (
+        *(demo, admin, shell, stop),
+        *(test, lint, ci, bench, faults, screenshots),
+        *(python, lock),
+    )
+}
+
+
+def usage() -> str:
+    commands = "".join(f"  {name:12} {command.__doc__}\n" for name, command in COMMANDS.items())
+    return (
+        f"usage: ./dev COMMAND [ARGUMENTS]\n\n{commands}\n"
+        "ODOO_SRC names an Odoo 18 or 19 checkout; without it, Debian's Odoo 19 is used.\n"
+        "ODOO_PORT moves the demo from port 8069. See docs/development.md."
+    )
+
+
+def main(arguments: list[str]) -> int:
+    name, *rest = arguments or ["--help"]
+    if name in ("-h", "--help", "help"):
+        print(usage())
+        return 0
+    if name not in COMMANDS:
+        print(f"dev: there is no command {name!r}.\n\n{usage()}", file=sys.stderr)
+        return 2
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as for Ctrl-C.
+    try:
+        return COMMANDS[name](rest)
+    except DevError as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130

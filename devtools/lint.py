@@ -1,0 +1,61 @@
+"""`./dev lint`: ruff on all code, mypy on the source."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from devtools.addons import PRODUCT_FOLDERS, find_addons
+from devtools.console import say
+from devtools.environments import client_python, odoo_python
+from devtools.places import ROOT, STATE, locked
+from devtools.source import Source, find_source
+
+
+def lint(arguments: list[str]) -> int:
+    """Check style and types. --fix lets ruff repair and format; PATH... runs only ruff, there."""
+    fix = "--fix" in arguments
+    paths = [str(Path(argument).resolve()) for argument in arguments if argument != "--fix"]
+    results = [
+        _check("ruff check", "ruff", "check", *(["--fix"] if fix else []), *paths),
+        _check("ruff format", "ruff", "format", *([] if fix else ["--check"]), *paths),
+    ]
+    if not paths:
+        with locked(STATE / "mypy.lock"):
+            results += [_type_check_odoo_side(find_source()), _type_check_client_side()]
+    return 0 if all(results) else 1
+
+
+def _check(title: str, *module: str, **variables: str) -> bool:
+    say(title)
+    command = [odoo_python(), "-m", *module]
+    return subprocess.call(command, cwd=ROOT, env=os.environ | variables) == 0
+
+
+def _type_check_odoo_side(source: Source) -> bool:
+    addons = find_addons((*PRODUCT_FOLDERS, ROOT / "examples"))
+    view = _as_odoo_imports_them(source, addons)
+    packages = [f"--package=odoo.addons.{addon.name}" for addon in addons]
+    modules = ["--module=demo.offline", "--module=demo.populate"]
+    cache = f"--cache-dir={STATE}/mypy/odoo{source.version}"
+    return _check("mypy: addons", "mypy", cache, *packages, *modules, MYPYPATH=str(view))
+
+
+def _as_odoo_imports_them(source: Source, addons: list[Path]) -> Path:
+    """Link Odoo and the addons into one tree, where `odoo.addons.NAME` is found without Odoo."""
+    view = STATE / f"mypy/view{source.version}"
+    shutil.rmtree(view, ignore_errors=True)
+    (view / "odoo/addons").mkdir(parents=True)
+    for entry in (source.path / "odoo").iterdir():
+        if entry.name != "addons":
+            (view / "odoo" / entry.name).symlink_to(entry)
+    for addon in find_addons(tuple(source.addon_folders)) + addons:
+        (view / "odoo/addons" / addon.name).symlink_to(addon)
+    return view
+
+
+def _type_check_client_side() -> bool:
+    options = [f"--cache-dir={STATE}/mypy/client", f"--python-executable={client_python()}"]
+    sources = ["--package=odoo_agent_bridge", "--package=devtools", "--module=demo.play"]
+    search = f"{ROOT}/bridge/src:{ROOT}/tests"
+    return _check("mypy: bridge, tools", "mypy", "--strict", *options, *sources, MYPYPATH=search)

@@ -1,0 +1,79 @@
+"""The databases that others are cloned from.
+
+The base is Odoo's apps with their demo data. It takes minutes, so the machine's cache keeps a
+dump of it. A test template is the base with this checkout's addons installed.
+"""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from devtools.addons import exact_fingerprint, find_addons, outline_fingerprint
+from devtools.console import step
+from devtools.installation import Installation
+from devtools.places import CACHE, ROOT, STATE, built, digest, locked
+from devtools.postgres import programs
+
+APPS = "sale_management,sale_stock,stock,purchase,crm,contacts,base_automation"
+LANGUAGE = "es_ES"
+OFFLINE = ROOT / "demo/offline.py"
+BUILD_WEB_ASSETS = "env['ir.qweb']._pregenerate_assets_bundles(); env.cr.commit()"
+TEMPLATES_KEPT = 4
+TEMPLATE_VARIABLE = "DEV_TEMPLATE"  # Tells the harness which template this run chose.
+
+
+def base_database(odoo: Installation) -> str:
+    """The name of the base database in this checkout's cluster."""
+    recipe = digest(odoo.source, APPS, LANGUAGE, OFFLINE.read_text(), programs())
+    name = f"base{odoo.source.version}_{recipe}"
+    with locked(STATE / f"{name}.lock"):
+        if name not in odoo.cluster.databases():
+            saved = built(CACHE / name, lambda folder: _build_base(odoo, name, folder))
+            if name not in odoo.cluster.databases():
+                _restore(odoo, name, saved)
+    return name
+
+
+def _build_base(odoo: Installation, name: str, folder: Path) -> None:
+    stock = replace(odoo, folders=())
+    title = f"Installing Odoo {odoo.source.version}'s apps and demo data (once, about 4 minutes)"
+    with step(title), odoo.scratch() as draft:
+        stock.load(draft, "-i", APPS, f"--load-language={LANGUAGE}")
+        stock.shell(draft, f"{OFFLINE.read_text()}\n{BUILD_WEB_ASSETS}")
+        odoo.cluster.client("pg_dump", "--format=custom", "-Z1", "-f", folder / "dump", draft)
+        shutil.copytree(odoo.filestore(draft), folder / "filestore")
+        odoo.cluster.sql("VACUUM ANALYZE", draft)
+        odoo.rename(draft, name)
+
+
+def _restore(odoo: Installation, name: str, saved: Path) -> None:
+    with step("Restoring the base database from the cache"), odoo.scratch() as draft:
+        odoo.cluster.sql(f'CREATE DATABASE "{draft}"')
+        odoo.cluster.client("pg_restore", "--single-transaction", "-d", draft, saved / "dump")
+        odoo.cluster.sql("ANALYZE", draft)
+        shutil.copytree(saved / "filestore", odoo.filestore(draft))
+        odoo.rename(draft, name)
+
+
+def addons_template(odoo: Installation, *, exact: bool = True) -> str:
+    """The name of a database that has every addon installed.
+
+    Unless `exact`, a template stays good while only the bodies of functions change.
+    """
+    base = base_database(odoo)
+    addons = find_addons(odoo.folders)
+    if not addons:
+        return base
+    family = f"template{odoo.source.version}_"
+    outline = f"{family}{digest(base, outline_fingerprint(addons))}_"
+    name = outline + exact_fingerprint(addons)
+    with locked(STATE / f"{family}build.lock"):
+        existing = [db for db in odoo.cluster.databases() if db.startswith(family)]
+        if usable := [db for db in existing if db.startswith(name if exact else outline)]:
+            return usable[-1]
+        with step("Installing the addons into a test template"), odoo.scratch(base) as draft:
+            odoo.install_cleanly(draft, [addon.name for addon in addons])
+            odoo.rename(draft, name)
+        for old in existing[: 1 - TEMPLATES_KEPT]:
+            odoo.drop(old)
+    return name

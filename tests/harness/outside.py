@@ -1,0 +1,42 @@
+"""Other people's MCP programs, pinned and installed into the cache on first use."""
+
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from devtools.console import step
+from devtools.environments import _locked_environment
+from devtools.places import CACHE, ROOT, built, digest
+from devtools.system import on_path, require, run
+
+FILES = ROOT / "tests/outside"
+
+
+def old_client() -> list[str | Path]:
+    """The command of a client on the SDK's 1.x series."""
+    return [_locked_environment("mcp1") / "bin/python", FILES / "old_client.py"]
+
+
+@cache
+def _node_programs() -> Path:
+    def build(folder: Path) -> None:
+        npm = require(lambda: on_path("npm"), "npm")
+        with step("Installing the MCP Inspector, the conformance suite and their Node"):
+            for name in ("package.json", "package-lock.json"):
+                shutil.copy(FILES / name, folder)
+            run([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder)
+
+    lock = (FILES / "package-lock.json").read_text()
+    return built(CACHE / f"mcp-checkers-{digest(lock)}", build) / "node_modules/.bin"
+
+
+def checker(name: str, *arguments: str, home: Path) -> subprocess.CompletedProcess[str]:
+    """Run `mcp-inspector` or `conformance`. Whatever it writes goes to `home`."""
+    programs = _node_programs()
+    env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "HOME": str(home)}
+    command = [str(programs / name), *arguments]
+    return subprocess.run(
+        command, env=env, cwd=home, input="", capture_output=True, text=True, timeout=120
+    )
