@@ -14,17 +14,20 @@ from devtools.installation import Installation
 from devtools.places import CACHE, ROOT, STATE, built, digest, locked
 from devtools.postgres import programs
 
-APPS = "sale_management,sale_stock,stock,purchase,crm,contacts,base_automation"
-LANGUAGE = "es_ES"
-OFFLINE = ROOT / "demo/offline.py"
-BUILD_WEB_ASSETS = "env['ir.qweb']._pregenerate_assets_bundles(); env.cr.commit()"
+APPS = ",".join((ROOT / "demo/apps.txt").read_text().split())
+# Odoo's --load-language would also make Spanish the default for every contact and user.
+FINISHING_SCRIPT = f"""{(ROOT / "demo/offline.py").read_text()}
+odoo.tools.translate.load_language(env.cr, "es_ES")
+env["ir.qweb"]._pregenerate_assets_bundles()
+env.cr.commit()
+"""
 TEMPLATES_KEPT = 4
 TEMPLATE_VARIABLE = "DEV_TEMPLATE"  # Tells the harness which template this run chose.
 
 
 def base_database(odoo: Installation) -> str:
     """The name of the base database in this checkout's cluster."""
-    recipe = digest(odoo.source, APPS, LANGUAGE, OFFLINE.read_text(), programs())
+    recipe = digest(odoo.source, APPS, FINISHING_SCRIPT, programs())
     name = f"base{odoo.source.version}_{recipe}"
     with locked(STATE / f"{name}.lock"):
         if name not in odoo.cluster.databases():
@@ -38,8 +41,8 @@ def _build_base(odoo: Installation, name: str, folder: Path) -> None:
     stock = replace(odoo, folders=())
     title = f"Installing Odoo {odoo.source.version}'s apps and demo data (once, about 4 minutes)"
     with step(title), odoo.scratch() as draft:
-        stock.load(draft, "-i", APPS, f"--load-language={LANGUAGE}")
-        stock.shell(draft, f"{OFFLINE.read_text()}\n{BUILD_WEB_ASSETS}")
+        stock.load(draft, "-i", APPS)
+        stock.shell(draft, FINISHING_SCRIPT)
         odoo.cluster.client("pg_dump", "--format=custom", "-Z1", "-f", folder / "dump", draft)
         shutil.copytree(odoo.filestore(draft), folder / "filestore")
         odoo.cluster.sql("VACUUM ANALYZE", draft)
