@@ -54,9 +54,10 @@ def _everything() -> dict[str, list[str]]:
 
 
 def _suite_of(path: Path) -> str:
+    """A path that belongs to no suite runs as the bridge's tests do, with no Odoo prepared."""
     if any(path.is_relative_to(folder) for folder in ALL_FOLDERS):
         return ADDONS
-    return BRIDGE if path.is_relative_to(ROOT / "bridge") else END_TO_END
+    return END_TO_END if path.is_relative_to(ROOT / "tests") else BRIDGE
 
 
 def split_arguments(arguments: list[str]) -> tuple[dict[str, list[str]], list[str]]:
@@ -68,9 +69,11 @@ def split_arguments(arguments: list[str]) -> tuple[dict[str, list[str]], list[st
         path = Path(file).resolve()
         if argument.startswith("-") or previous in TAKES_A_VALUE:
             options.append(argument)
+        elif path == ROOT:
+            suites = _everything()
         elif path.exists():
             suites.setdefault(_suite_of(path), []).append(f"{path}{separator}{test_name}")
-        elif previous.startswith("-"):
+        elif previous.startswith("-") and path.suffix != ".py":
             options.append(argument)
         else:
             raise DevError(f"There is no test file or folder {file}.")

@@ -1,0 +1,67 @@
+"""Give a demo database its agents, keys and approver, and print the details as JSON.
+
+Input for `odoo shell`, started in the folder above this one, with DEMO_URL set to Odoo's address.
+It can be run again: keys from earlier runs stay valid.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import yaml
+from odoo import release
+from odoo.api import Environment
+from odoo.fields import Command
+
+env: Environment  # Given by the shell.
+
+POLICY = Path("demo/policy.yaml")
+ADMIN = {"login": "admin", "password": "admin"}
+APPROVER = {"login": "approver", "password": "approver"}
+APPROVER_GROUPS = (
+    "base.group_user",
+    "agent_gateway.group_approver",
+    "agent_gateway.group_auditor",
+    # An approver needs the right to make the change that they approve.
+    "base.group_partner_manager",
+    "sales_team.group_sale_salesman_all_leads",
+)
+
+
+def ensure_approver(env: Environment) -> None:
+    users = env["res.users"].with_context(no_reset_password=True, active_test=False)
+    if users.search_count([("login", "=", APPROVER["login"])]):
+        return
+    groups_field = "group_ids" if release.version_info[0] >= 19 else "groups_id"
+    groups = [env.ref(group).id for group in APPROVER_GROUPS]
+    profile = {"name": "Demo Approver", "email": "approver@example.com"}
+    users.create({**APPROVER, **profile, groups_field: [Command.set(groups)]})
+
+
+def issue_keys(env: Environment) -> dict[str, str]:
+    policy = POLICY.read_bytes()
+    env["agent.policy.file"]._import(policy)
+    names = list(yaml.safe_load(policy)["agents"])
+    agents = env["agent.agent"].search([("name", "in", names)])
+    return {agent.name: agent._issue_key() for agent in agents}
+
+
+def populate(env: Environment, url: str) -> dict[str, Any]:
+    env["ir.config_parameter"].set_param("web.base.url", url)
+    ensure_approver(env)
+    return {
+        "url": url,
+        "db": env.cr.dbname,
+        "odoo_version": release.major_version,
+        "admin": ADMIN,
+        "approver": APPROVER,
+        "keys": issue_keys(env),
+    }
+
+
+# As the administrator, so that the audit names who changed the policy.
+details = populate(env(user=env.ref("base.user_admin").id), os.environ["DEMO_URL"])
+env.cr.commit()
+env.registry.signal_changes()
+print(json.dumps(details, indent=2))

@@ -1,0 +1,88 @@
+"""`./dev` must not report success, or reuse a database, when it should not."""
+
+import subprocess
+import sys
+
+import pytest
+
+from devtools import addons
+from devtools.console import DevError
+from devtools.installation import complaints
+from devtools.places import ROOT
+from devtools.tally import Tally, from_odoo_log
+from devtools.testing import split_arguments
+
+PASSES = "def test_passes(): assert 1 + 1 == 2\n"
+MODEL = """
+class Thing:
+    size = 1
+    def init(self): return "index"
+    def _seed(self): return "rows"
+    def _describe(self): return "text"
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "total", "exit_code"),
+    [
+        (PASSES, "1 passed, 0 failed", 0),
+        (PASSES + "def test_fails(): assert False", "1 passed, 1 failed", 1),
+        (PASSES + "def test_skips(): __import__('pytest').skip()", "1 passed, 1 failed", 1),
+        (PASSES + "def test_dies(): __import__('os')._exit(3)", "0 passed, 1 failed", 1),
+        ("", "0 passed, 0 failed", 1),
+    ],
+    ids=["pass", "failure", "skip", "crash", "no tests"],
+)
+def test_a_run_succeeds_only_if_every_test_ran_and_passed(tmp_path, source, total, exit_code):
+    (tmp_path / "test_sample.py").write_text(source)
+    command = [sys.executable, ROOT / "dev", "test", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.stdout.splitlines()[-1], done.returncode) == (total, exit_code)
+
+
+def test_skips_and_a_missing_total_fail_a_run_under_odoos_runner():
+    log = (
+        "2027-01-01 10:00:00,000 7 INFO db odoo.addons.a.tests.b: skipped B.test_c : no Chrome\n"
+        "2027-01-01 10:00:01,000 7 INFO db odoo.tests.result: "
+        "0 failed, 0 error(s) of 3 tests when loading database 'db'\n"
+    )
+    assert from_odoo_log(log, 0) == Tally(passed=2, skipped=1)
+    assert from_odoo_log("", 0) == Tally(failed=1)
+
+
+def test_a_warning_is_reported_with_its_traceback():
+    warning = "2027-01-01 10:00:01,000 7 WARNING db py.warnings: old\n  File x.py"
+    info = "2027-01-01 10:00:00,000 7 INFO db odoo: no WARNING here"
+    assert complaints(f"{info}\n{warning}\n{info}\n") == [warning]
+
+
+def test_paths_go_to_their_suites_and_option_values_stay_options(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    suites, options = split_arguments(["-x", "addons", "-k", "demo", "bridge", "tests::a"])
+    assert suites == {
+        "addons": [f"{ROOT}/addons"],
+        "bridge": [f"{ROOT}/bridge"],
+        "tests": [f"{ROOT}/tests::a"],
+    }
+    assert options == ["-x", "-k", "demo"]
+    with pytest.raises(DevError, match="no test file"):
+        split_arguments(["-x", "tests/test_misspelt.py"])
+
+
+@pytest.mark.parametrize(
+    ("edited", "outline_changes"),
+    [("size", True), ("index", True), ("rows", True), ("text", False)],
+)
+def test_only_a_quick_run_overlooks_an_edit_and_only_inside_an_ordinary_function(
+    tmp_path, monkeypatch, edited, outline_changes
+):
+    monkeypatch.setattr(addons, "ROOT", tmp_path)
+    (tmp_path / "data.xml").write_text('<function model="thing" name="_seed"/>')
+
+    def fingerprints(source):
+        (tmp_path / "thing.py").write_text(source)
+        return addons.exact_fingerprint([tmp_path]), addons.outline_fingerprint([tmp_path])
+
+    before, after = fingerprints(MODEL), fingerprints(MODEL.replace(edited, "other"))
+    assert before[0] != after[0]
+    assert (before[1] != after[1]) == outline_changes
