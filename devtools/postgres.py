@@ -109,14 +109,13 @@ class Cluster:
         self.stop(mode)
         self.start()
 
-    def copy(self, name: str) -> "Cluster":
-        """Start a second cluster that has the same databases."""
-        twin = Cluster(name)
-        twin._prepare(self.password)
-        options = ["--checkpoint=fast", "--no-sync", "--no-manifest", "--pgdata", str(twin._data)]
-        self.client("pg_basebackup", *options, **_as_owner())
-        twin.start()
-        return twin
+    def dump(self, database: str, file: Path) -> None:
+        self.client("pg_dump", "--format=custom", "--compress=1", "--file", file, database)
+
+    def restore(self, database: str, file: Path) -> None:
+        self.sql(f'CREATE DATABASE "{database}"')
+        self.client("pg_restore", "--single-transaction", "--dbname", database, file)
+        self.sql("ANALYZE", database)
 
     def destroy(self) -> None:
         self.stop("immediate")
@@ -138,7 +137,7 @@ class Cluster:
                         self.stop()
                     fcntl.flock(users, fcntl.LOCK_UN)
 
-    def client(self, program: str, *arguments: str | Path, **options: Any) -> str:
+    def client(self, program: str, *arguments: str | Path) -> str:
         """Run psql, pg_dump or the like against this cluster."""
         connection = {
             "PGHOST": LOOPBACK,
@@ -146,7 +145,7 @@ class Cluster:
             "PGUSER": ROLE,
             "PGPASSWORD": self.password,
         }
-        return run([programs() / program, *arguments], env=connection, **options)
+        return run([programs() / program, *arguments], env=connection)
 
     def sql(self, query: str, database: str = "postgres") -> list[str]:
         """Run one statement and return its rows as lines."""
@@ -159,16 +158,13 @@ class Cluster:
     def _control(self, action: str, *arguments: str) -> None:
         run([programs() / "pg_ctl", action, "--wait", "-D", self._data, *arguments], **_as_owner())
 
-    def _prepare(self, password: str) -> None:
+    def _create(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(mode=0o700)
-        write_private(self._password, password)
+        write_private(self._password, secrets.token_urlsafe())
         if owner := _as_owner():
             for path in (self.folder, self._password):
                 os.chown(path, owner["user"], owner["group"])
-
-    def _create(self) -> None:
-        self._prepare(secrets.token_urlsafe())
         draft = self.folder / "draft"
         access = ["--username", ROLE, "--auth=scram-sha-256", f"--pwfile={self._password}"]
         text = ["--encoding=UTF8", "--lc-collate=C", "--locale=C.UTF-8"]

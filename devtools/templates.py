@@ -21,7 +21,7 @@ odoo.tools.translate.load_language(env.cr, "es_ES")
 env["ir.qweb"]._pregenerate_assets_bundles()
 env.cr.commit()
 """
-TEMPLATES_KEPT = 4
+TEMPLATES_KEPT = 6
 TEMPLATE_VARIABLE = "DEV_TEMPLATE"  # Tells the harness which template this run chose.
 
 
@@ -43,7 +43,7 @@ def _build_base(odoo: Installation, name: str, folder: Path) -> None:
     with step(title), odoo.scratch() as draft:
         stock.load(draft, "-i", APPS)
         stock.shell(draft, FINISHING_SCRIPT)
-        odoo.cluster.client("pg_dump", "--format=custom", "-Z1", "-f", folder / "dump", draft)
+        odoo.cluster.dump(draft, folder / "dump")
         shutil.copytree(odoo.filestore(draft), folder / "filestore")
         odoo.cluster.sql("VACUUM ANALYZE", draft)
         odoo.rename(draft, name)
@@ -51,9 +51,7 @@ def _build_base(odoo: Installation, name: str, folder: Path) -> None:
 
 def _restore(odoo: Installation, name: str, saved: Path) -> None:
     with step("Restoring the base database from the cache"), odoo.scratch() as draft:
-        odoo.cluster.sql(f'CREATE DATABASE "{draft}"')
-        odoo.cluster.client("pg_restore", "--single-transaction", "-d", draft, saved / "dump")
-        odoo.cluster.sql("ANALYZE", draft)
+        odoo.cluster.restore(draft, saved / "dump")
         shutil.copytree(saved / "filestore", odoo.filestore(draft))
         odoo.rename(draft, name)
 

@@ -4,10 +4,13 @@ import os
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Self
 
-from devtools.installation import Installation, open_installation, scratch_name
+from devtools.installation import open_installation, scratch_name
 from devtools.places import ROOT
+from devtools.postgres import Cluster
 from devtools.server import Server
 from devtools.templates import TEMPLATE_VARIABLE, addons_template, base_database
 from harness.site import Site
@@ -16,7 +19,7 @@ from harness.site import Site
 class Lab:
     """`with Lab() as lab: odoo = lab.serve()`
 
-    With `own_cluster`, everything runs on a copy of the PostgreSQL cluster, which can be restarted
+    With `own_cluster`, everything runs on a new PostgreSQL cluster, which can be restarted
     or crashed without harm to other tests.
     """
 
@@ -25,10 +28,10 @@ class Lab:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            self.installation: Installation = stack.enter_context(open_installation())
+            self.installation = self._shared = stack.enter_context(open_installation())
             if self._own_cluster:
-                _ = self.template  # Built first, so that the copy has it.
-                cluster = self.installation.cluster.copy(scratch_name())
+                cluster = Cluster(scratch_name())
+                cluster.start()
                 stack.callback(cluster.destroy)
                 self.installation = replace(self.installation, cluster=cluster)
             self._stack = stack.pop_all()
@@ -39,11 +42,15 @@ class Lab:
 
     @cached_property
     def template(self) -> str:
-        return os.environ.get(TEMPLATE_VARIABLE) or addons_template(self.installation, exact=False)
+        return os.environ.get(TEMPLATE_VARIABLE) or addons_template(self._shared, exact=False)
 
     def database(self, *, addons: bool = True) -> str:
         """A fresh database with Odoo's demo data, with or without this checkout's addons."""
-        template = self.template if addons else base_database(self.installation)
+        template = self.template if addons else base_database(self._shared)
+        if template not in self.installation.cluster.databases():
+            with NamedTemporaryFile() as dump:
+                self._shared.cluster.dump(template, Path(dump.name))
+                self.installation.cluster.restore(template, Path(dump.name))
         return self._stack.enter_context(self.installation.scratch(template))
 
     def serve(self, *databases: str, shipped_config: bool = False, **options: object) -> Site:
