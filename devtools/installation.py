@@ -59,6 +59,8 @@ class Installation:
         """Write a configuration file: `base`, then this machine's paths, then `options`."""
         parser = configparser.ConfigParser(interpolation=None)
         parser.read([base] if base else [])
+        if base and self.source.version >= 19:
+            parser["options"]["server_wide_modules"] += ",rpc"  # As odoo.conf asks.
         local = {
             "addons_path": self.addons_path,
             "data_dir": self.data_dir,
