@@ -1,0 +1,2 @@
+from . import changes, cli, controllers, models, tools, wizards
+from .hooks import uninstall

@@ -1,0 +1,155 @@
+"""Rules on the records of a change. Those on its model and fields are in ``scope/rules.py``."""
+
+from collections.abc import Collection, Iterator
+
+from .. import compat
+from ..core import denials
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..scope import rules, twins
+from ..scope.call import Call
+from ..scope.scope import Scope
+from ..scope.types import Records
+from . import snapshots
+from .watch import Trace
+
+OPEN_STATES = ("draft", "sent")
+_MARKERS = ("state", "locked", "active", "company_id", "currency_id")
+# With these a portal user would sign in as someone else, or see another customer's documents.
+_FAMILY_FIELDS = frozenset({"parent_id", "is_company", "company_type"})
+
+
+def documents(records: Records) -> list[Records]:
+    """The documents that these records are, or are lines of."""
+    parents = [records[field.name] for field in rules.parent_fields(records)]
+    return [records, *parents] if rules.is_document(records) else parents
+
+
+def markers(records: Records) -> list[snapshots.Snapshot]:
+    """The values that would change if these records, or their documents, moved to level 2."""
+    taken = []
+    for group in (records, *documents(records)):
+        names = [
+            name
+            for name, field in group._fields.items()
+            if field.store and (name in _MARKERS or rules.is_stage(group, field))
+        ]
+        # sudo: the values are compared and never shown, and field groups must not hide a move.
+        taken.append(snapshots.take(group.sudo(), names))
+    return taken
+
+
+def check_records(scope: Scope, records: Records, names: Collection[str]) -> None:
+    """Refuse a change to ``names`` on these records if it is level 2 or reaches too far."""
+    _check_itself(records, names)
+    for name in names:
+        for reached, through in _written_through(records, name):
+            _check_reached(
+                scope.call, reached - records if through is None else reached, name, through
+            )
+
+
+def check_open(records: Records) -> None:
+    """Refuse a document, or a line of one, that has left its draft states."""
+    for group in documents(records):
+        if any(d.state not in OPEN_STATES or ("locked" in d and d.locked) for d in group):
+            message = f"This {group._name} is no longer a draft. Only a person can change it."
+            raise Refusal("invalid_state", message)
+
+
+def _check_itself(records: Records, names: Collection[str]) -> None:
+    check_open(records)
+    if records._name == "res.partner":
+        _check_partners(records, names)
+
+
+def _check_partners(partners: Records, names: Collection[str]) -> None:
+    # sudo: only to learn whether a login or a company hangs on these partners.
+    env = partners.sudo().with_context(active_test=False).env
+    users = env["res.users"].search([("partner_id", "in", partners.ids)])
+    staff = users.filtered(lambda user: not user._is_portal())
+    if staff or env["res.company"].search_count([("partner_id", "in", partners.ids)]):
+        message = "This contact is one of the database's own companies or users. Ask a person."
+        raise Refusal("policy_denied", message)
+    if _FAMILY_FIELDS.intersection(names):
+        roots = partners.with_env(env).commercial_partner_id
+        users |= env["res.users"].search([("partner_id", "child_of", roots.ids)])
+    if users and {"email", *_FAMILY_FIELDS}.intersection(names):
+        message = "This change could alter who signs in to the portal, or what they see there."
+        raise Refusal("policy_denied", f"{message} Ask a person.")
+
+
+def _written_through(records: Records, name: str) -> Iterator[tuple[Records, str | None]]:
+    """Other records that a write of this field can reach, whatever its value.
+
+    Each comes with the field written there, or None where it is the same field of the same model.
+    """
+    # sudo: the point is to find the records that the agent cannot see. Only their ids are used.
+    records = records.sudo()
+    env, field = records.env, records._fields[name]
+    if field.inherited:
+        link = field.related.split(".")[0]
+        yield records.search([(link, "in", records[link].ids)]), None
+    elif field.inverse:
+        for path in env.registry.field_depends[field]:
+            *steps, last = twins.path_fields(env, records._name, path)
+            same_thing = records._name in env[last.model_name]._inherits
+            if steps and last.type == field.type and not last.readonly and not same_thing:
+                yield records.mapped(".".join(step.name for step in steps)), last.name
+    if records._name == "res.partner":
+        yield _synced_partners(records, name), None
+
+
+def _synced_partners(partners: Records, name: str) -> Records:
+    reached = partners.browse()
+    if name in partners._address_fields():
+        if compat.PARTNER_SYNCS_UPWARDS:
+            reached |= partners.filtered(lambda partner: partner.type == "contact").parent_id
+        reached |= (partners | reached).child_ids.filtered(lambda child: child.type == "contact")
+    if name in partners._commercial_fields():
+        roots = partners.commercial_partner_id
+        if not compat.PARTNER_SYNCS_UPWARDS:
+            roots &= partners
+        reached |= partners.search([("commercial_partner_id", "in", roots.ids)])
+    return reached
+
+
+def _check_reached(call: Call, reached: Records, name: str, through: str | None) -> None:
+    if not reached:
+        return
+    view = call.policy.views.get(reached._name)
+    if view and (through is None or through in view.write):
+        scope = Scope(call, view)
+        found = scope.search([("id", "in", reached.ids)])
+        if len(found) == len(reached):
+            scope.check("write", found)
+            _check_itself(found, [through or name])
+            return
+    raise Refusal(
+        "policy_denied",
+        f"{name} is also written to a linked {reached._name} that this agent may not change.",
+    )
+
+
+def check_trace(scope: Scope, records: Records, trace: Trace, effects: list[Json]) -> None:
+    """Refuse what a dry run showed and no rule above foresaw."""
+    for model in (*trace.created, *trace.deleted):
+        touched = trace.created[model] or trace.deleted[model]
+        if touched and denials.matches(model, denials.WRITE_MODELS):
+            raise Refusal(
+                "policy_denied", f"This change would also create or delete {model} records."
+            )
+    for effect in effects:
+        if moved := set(effect["copied"]).intersection(_MARKERS):
+            message = f"This change would also alter the {min(moved)} of a {effect['model']}."
+            raise Refusal("policy_denied", message)
+    for model, assigned in trace.assigned.items():
+        if model in scope.call.policy.views and model not in records._inherits:
+            others = set(assigned) - trace.created[model]
+            if model == records._name:
+                others -= set(records.ids)
+            elif not any(effect["model"] == model and effect["copied"] for effect in effects):
+                continue
+            _check_reached(
+                scope.call, scope.call.env[model].browse(sorted(others)), "A value", None
+            )

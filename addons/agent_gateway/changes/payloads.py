@@ -1,0 +1,91 @@
+"""The values of a proposed write or create, from the agent's JSON to what the ORM takes."""
+
+from typing import Any
+
+from markupsafe import Markup
+from odoo import Command
+
+from ..core.canonical import Json
+from ..core.denials import REFERENCE_MODELS
+from ..core.errors import Refusal, invalid
+from ..core.text import quote, suggest
+from ..scope import values
+from ..scope.call import Call
+from ..scope.scope import Scope
+from ..scope.types import Field, Records
+
+MAX_RECORDS = 100
+MAX_TEXT = 10_000
+MAX_LINKS = 100
+
+
+def parse(scope: Scope, sent: Any, operation: str) -> Json:
+    """Refuse unless every field is granted for this operation. The values stay as sent."""
+    if not isinstance(sent, dict) or not sent:
+        raise invalid('values must be an object with at least one field, as in {"phone": "1"}.')
+    granted = [n for n in getattr(scope.view, operation) if scope.may_access(n, "write")]
+    for name in sent:
+        if name not in granted:
+            raise Refusal(
+                "policy_denied",
+                f"This agent may not {operation} {quote(name)} on {scope.view.model}."
+                f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}.",
+            )
+    return sent
+
+
+def orm_values(scope: Scope, sent: Json, operation: str, records: Records) -> Json:
+    fields = scope.model._fields
+    checked = parse(scope, sent, operation)
+    return {name: _orm_value(scope.call, fields[name], checked[name], records) for name in checked}
+
+
+def as_paragraph(text: str) -> Markup:
+    """Text for an Html field: shown as typed, with no tag, link or image of its own."""
+    return Markup("<p>%s</p>") % Markup("<br>").join(text.splitlines())
+
+
+def _orm_value(call: Call, field: Field, sent: Any, records: Records) -> Any:
+    if field.type == "many2many":
+        return _links(call, field, sent, records)
+    if isinstance(sent, list | dict):
+        raise invalid(f"{field.name} takes one value, not a list or an object.")
+    value = values.coerce(call.env, field, sent, call.timezone)
+    if isinstance(value, str) and len(value) > MAX_TEXT:
+        raise Refusal("too_large", f"{field.name} is longer than {MAX_TEXT} characters.")
+    if field.required and field.type != "boolean" and (value is False or value == ""):
+        raise invalid(f"{field.name} is required, so it cannot be empty.")
+    if value and field.type == "many2one":
+        _require(call, field, [value])
+    return as_paragraph(value) if value and field.type == "html" else value
+
+
+def _links(call: Call, field: Field, sent: Any, records: Records) -> list[Any]:
+    """The agent's list replaces the links that it can see and leaves the others."""
+    sent = [] if sent is None else sent
+    if not isinstance(sent, list) or any(isinstance(i, list | dict) or not i for i in sent):
+        raise invalid(f"{field.name} takes a list of record ids, which replaces the current ones.")
+    if len(sent) > MAX_LINKS:
+        raise Refusal("too_large", f"{field.name} takes at most {MAX_LINKS} ids.")
+    ids = [values.coerce(call.env, field, item, call.timezone) for item in sent]
+    _require(call, field, ids)
+    dropped = _reachable(call, field, records[field.name].ids) - set(ids)
+    return [*map(Command.unlink, sorted(dropped)), *map(Command.link, ids)]
+
+
+def _require(call: Call, field: Field, ids: list[int]) -> None:
+    if missing := sorted(set(ids) - _reachable(call, field, ids)):
+        message = f"{field.name}: no {field.comodel_name} with id {missing[0]} is available."
+        raise Refusal("not_found", f"{message} Search for the record instead of guessing its id.")
+
+
+def _reachable(call: Call, field: Field, ids: list[int]) -> set[int]:
+    domain = [("id", "in", ids), *(field.domain if isinstance(field.domain, list) else ())]
+    if field.comodel_name == "res.users":
+        domain += [("share", "=", False), ("company_ids", "in", [call.caller.company_id])]
+    if scope := call.naming_scope(field.comodel_name):
+        return set(scope.search(domain).ids)
+    if field.comodel_name in REFERENCE_MODELS:
+        return set(call.env[field.comodel_name].search(domain).ids)
+    message = f"{field.name} refers to {field.comodel_name}, which this agent may not read."
+    raise Refusal("policy_denied", message)

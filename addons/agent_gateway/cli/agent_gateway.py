@@ -1,0 +1,16 @@
+"""``odoo-bin agent_gateway``. Odoo 19 loads this file by itself, so it has no relative import."""
+
+import importlib
+import sys
+
+from odoo.cli import Command
+
+
+class AgentGateway(Command):  # type: ignore[misc]
+    """Manage agents' policies, keys, proposals and audit"""
+
+    name = "agent_gateway"
+
+    def run(self, args: list[str]) -> None:
+        runner = importlib.import_module("odoo.addons.agent_gateway.cli.runner")
+        sys.exit(runner.main(args))

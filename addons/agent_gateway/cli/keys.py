@@ -1,0 +1,54 @@
+"""``issue-key`` and ``revoke-key``."""
+
+from argparse import Namespace
+from typing import Any
+
+from odoo.exceptions import UserError
+
+from ..core.text import literal_pattern, quote, suggest
+from ..models.agent_key import DEFAULT_DAYS, PREFIX_LENGTH
+from ..scope.types import Env, Records
+
+
+def declare(subcommands: Any) -> None:
+    parser = subcommands.add_parser("issue-key", help="print a new key", allow_abbrev=False)
+    parser.add_argument("agent")
+    parser.add_argument("--operator", metavar="LOGIN")
+    parser.add_argument("--company", metavar="NAME")
+    parser.add_argument("--days", type=int, default=DEFAULT_DAYS)
+    parser.set_defaults(run=_issue)
+    parser = subcommands.add_parser("revoke-key", help="revoke a key at once", allow_abbrev=False)
+    parser.add_argument("prefix", help=f"its first {PREFIX_LENGTH} characters, or all of it")
+    parser.set_defaults(run=_revoke)
+
+
+def _find(model: Records, field: str, name: str | None, kind: str) -> Records:
+    if name is None:
+        return model
+    found = model.search([(field, "=", name)]) or model.search(
+        [(field, "=ilike", literal_pattern(name))]
+    )
+    if len(found) != 1:
+        raise UserError(
+            f"There is no {kind} {quote(name)}.{suggest(name, model.search([]).mapped(field))}"
+        )
+    return found
+
+
+def _issue(env: Env, options: Namespace) -> None:
+    key = _find(env["agent.agent"], "name", options.agent, "agent")._issue_key(
+        _find(env["res.company"], "name", options.company, "company"),
+        _find(env["res.users"], "login", options.operator, "user"),
+        options.days,
+    )
+    env.cr.commit()
+    print(key)
+
+
+def _revoke(env: Env, options: Namespace) -> None:
+    prefix = options.prefix.strip()[:PREFIX_LENGTH]
+    keys = env["agent.key"].search([("prefix", "=like", literal_pattern(prefix) + "%")])
+    if not prefix or len(keys) != 1:
+        raise UserError(f"{len(keys)} keys begin with {quote(prefix)}. Name exactly one.")
+    keys.action_revoke()
+    print(f"Revoked {keys.prefix} of {keys.agent_id.name}.")

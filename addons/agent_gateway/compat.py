@@ -1,0 +1,63 @@
+"""Every difference between Odoo 18 and 19, and nothing else."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from odoo import models, release
+
+ODOO_19 = release.version_info[0] >= 19
+
+USER_GROUPS = "group_ids" if ODOO_19 else "groups_id"
+ALL_USER_GROUPS = "all_group_ids" if ODOO_19 else "groups_id"
+GROUP_MEMBERS = "all_user_ids" if ODOO_19 else "users"
+# Whether a contact's address and tax id are also copied up to its company.
+PARTNER_SYNCS_UPWARDS = ODOO_19
+
+
+def sql_constraints(namespace: dict[str, Any], **constraints: tuple[str, str]) -> None:
+    """Declare ``name=(definition, message)`` from a class body, given its ``locals()``.
+
+    Odoo 19 ignores ``_sql_constraints``, and Odoo 18 has nothing else.
+    """
+    if ODOO_19:
+        for name, (definition, message) in constraints.items():
+            namespace[f"_{name}"] = getattr(models, "Constraint")(definition, message)  # noqa: B009
+    else:
+        namespace["_sql_constraints"] = [(name, *rest) for name, rest in constraints.items()]
+
+
+def constraint_messages(model: Any) -> dict[str, Any]:
+    """The message of each SQL constraint of a model, by its name in the database."""
+    if ODOO_19:
+        return {name: item.message for name, item in model._table_objects.items()}
+    return {f"{model._table}_{name}": message for name, _, message in model._sql_constraints}
+
+
+def file_groups_under(groups: Any, category: Any, xml_id: str) -> None:
+    """Show groups together on the user form."""
+    if not ODOO_19:
+        groups.category_id = category
+    elif not groups.privilege_id:
+        values = {"name": category.name, "category_id": category.id}
+        privilege = groups.env["res.groups.privilege"].create(values)
+        groups.privilege_id = privilege
+        owned = {"xml_id": xml_id, "record": privilege, "noupdate": True}
+        groups.env["ir.model.data"]._update_xmlids([owned])
+
+
+def may_access_field(model: Any, field: Any, operation: str = "read") -> bool:
+    if ODOO_19:
+        return bool(model._has_field_access(field, operation))
+    return bool(field.is_accessible(model.env))
+
+
+def cached_texts(env: Any, field: Any) -> Iterator[tuple[int | None, str]]:
+    """The record ids and values that this transaction has in its cache for a text field."""
+    cache = env.transaction.field_data if ODOO_19 else env.cache._data
+    pending: list[tuple[int | None, Any]] = [(None, cache.get(field, {}))]
+    while pending:
+        record_id, value = pending.pop()
+        if isinstance(value, str):
+            yield record_id, value
+        elif isinstance(value, dict):  # by context, by record or by language
+            pending += [(k if isinstance(k, int) else record_id, v) for k, v in value.items()]

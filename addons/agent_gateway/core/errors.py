@@ -1,0 +1,54 @@
+"""The one exception that reaches an agent, and its fixed list of codes."""
+
+from typing import Any
+
+RETRYABLE = frozenset({"quota_exceeded", "timeout", "audit_unavailable", "odoo_unreachable"})
+CODES = RETRYABLE | {
+    "unauthenticated",
+    "paused",
+    "unknown_tool",
+    "invalid_arguments",
+    "policy_denied",
+    "not_found",
+    "ambiguous",
+    "invalid_state",
+    "business_rule",
+    "idempotency_conflict",
+    "approval_invalid",
+    "stale",
+    "expired",
+    "too_large",
+    "internal_error",
+}
+
+
+class Refusal(Exception):
+    """A call that is not carried out. The message tells the agent what to do instead."""
+
+    def __init__(self, code: str, message: str, **details: Any) -> None:
+        if code not in CODES:
+            raise ValueError(f"{code!r} is not one of the gateway's error codes")
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+    def reply(self, call_id: str | None) -> dict[str, Any]:
+        return {
+            "error": self.code,
+            "message": self.message,
+            "retryable": self.code in RETRYABLE,
+            "call_id": call_id,
+            **self.details,
+        }
+
+
+class Settled(Refusal):
+    """A refusal that keeps the call's bookkeeping, such as a proposal marked stale.
+
+    Whoever raises it has already rolled back every change to business data.
+    """
+
+
+def invalid(message: str) -> Refusal:
+    return Refusal("invalid_arguments", message)

@@ -1,0 +1,71 @@
+"""Builders for tool schemas. Input schemas made with them are accepted by every MCP client."""
+
+from .canonical import Json
+
+MAX_ID = 2**31 - 1
+
+
+def arguments(required: Json | None = None, optional: Json | None = None) -> Json:
+    """A closed object."""
+    schema: Json = {
+        "type": "object",
+        "properties": {**(required or {}), **(optional or {})},
+        "additionalProperties": False,
+    }
+    if required:
+        schema["required"] = list(required)
+    return schema
+
+
+def _typed(kind: str, description: str, **keywords: object) -> Json:
+    return {"type": kind, **({"description": description} if description else {}), **keywords}
+
+
+def text(description: str = "", *, max_length: int = 200) -> Json:
+    return _typed("string", description, maxLength=max_length)
+
+
+def choice(*values: str, description: str = "") -> Json:
+    return _typed("string", description, enum=list(values))
+
+
+def day(description: str = "") -> Json:
+    """A calendar day; the tool receives it as ``YYYY-MM-DD``."""
+    return _typed("string", description, format="date")
+
+
+def json_text(description: str) -> Json:
+    """A list or object that no portable schema describes; the tool receives it parsed."""
+    return _typed("string", description, contentMediaType="application/json")
+
+
+def record_id(description: str = "") -> Json:
+    return _typed("integer", description, minimum=1, maximum=MAX_ID)
+
+
+def integer(description: str = "", **bounds: int) -> Json:
+    return _typed("integer", description, **bounds)
+
+
+def number(description: str = "", **bounds: float) -> Json:
+    return _typed("number", description, **bounds)
+
+
+def array(items: Json, description: str = "", *, max_items: int) -> Json:
+    return _typed("array", description, items=items, minItems=1, maxItems=max_items)
+
+
+def result(**properties: Json) -> Json:
+    """An output schema. Clients validate every reply against it, so it stays shallow."""
+    return {"type": "object", "properties": {**properties, "company": {"type": "object"}}}
+
+
+def page(name: str, description: str, **properties: Json) -> Json:
+    """The output schema of a list."""
+    rows = {name: _typed("array", description)}
+    counts = {"returned": {"type": "integer"}, "has_more": {"type": "boolean"}}
+    return {**result(**rows, **counts, **properties), "required": [name, *counts]}
+
+
+PAGING = {"limit": integer(minimum=1), "offset": integer(minimum=0, maximum=1_000_000)}
+IDEMPOTENCY_KEY = text("Your own unique string for this request. Reuse it only to retry.")

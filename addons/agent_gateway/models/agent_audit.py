@@ -1,0 +1,135 @@
+"""The audit: entries in one hash chain, which can only be appended to."""
+
+from dataclasses import dataclass
+
+from odoo import api, fields, models
+from odoo.exceptions import AccessError
+
+from .. import compat
+from ..core import chain
+from ..core.canonical import Json
+
+_COLUMNS = (*chain.FIELDS, "hash")
+_QUOTED = ", ".join(f'"{name}"' for name in _COLUMNS)
+_INSERT = f"""
+    INSERT INTO agent_audit ({_QUOTED}) VALUES %s
+    ON CONFLICT (call_id) WHERE event = 'outcome' DO NOTHING
+"""
+
+
+@dataclass
+class Head:
+    """The newest entry, and the time, as seen under the lock."""
+
+    sequence: int
+    hash: str
+    time: str
+
+
+class Audit(models.Model):
+    """It has no foreign key, so that no deletion or merge elsewhere can rewrite an entry."""
+
+    _name = "agent.audit"
+    _inherit = ["agent.sealed"]
+    _description = "Agent Audit Entry"
+    _log_access = False
+    _order = "sequence desc"
+    _rec_name = "sequence"
+
+    version = fields.Integer("Format Version", aggregator=None)
+    sequence = fields.Integer("Entry", required=True, aggregator=None)
+    time = fields.Datetime(required=True, index=True)
+    event = fields.Selection(
+        [
+            ("intent", "Intent"),
+            ("outcome", "Outcome"),
+            ("decision", "Decision"),
+            ("policy", "Policy change"),
+            ("key", "Key change"),
+            ("flood", "Counted refusals"),
+        ],
+        required=True,
+    )
+    call_id = fields.Char("Call")
+    session_id = fields.Char("Session", help="The caller's own label for a run of calls.")
+    agent = fields.Char()
+    agent_ref = fields.Integer("Agent ID", aggregator=None)
+    key = fields.Char(help="The first characters of the key.")
+    operator = fields.Char()
+    company = fields.Char()
+    company_ref = fields.Integer("Company ID", aggregator=None)
+    actor = fields.Char("Person", help="The login of the person who did this in Odoo.")
+    tool = fields.Char()
+    summary = fields.Text(help="The call's arguments, masked, or what a person changed.")
+    status = fields.Char()
+    error = fields.Char("Error Code")
+    duration_ms = fields.Integer("Duration (ms)", aggregator="avg")
+    row_count = fields.Integer("Rows", help="Rows read, or records written.")
+    model = fields.Char()
+    record_ids = fields.Text("Record IDs")
+    proposal = fields.Integer(aggregator=None)
+    digest = fields.Char()
+    approver = fields.Char()
+    previous_hash = fields.Char(required=True)
+    hash = fields.Char(required=True)
+
+    compat.sql_constraints(
+        locals(), sequence_unique=("UNIQUE (sequence)", "The chain has one entry at each place.")
+    )
+
+    def init(self) -> None:
+        # Raw query: the ORM declares neither partial indexes on 18 nor triggers.
+        self.env.cr.execute(
+            """
+            CREATE UNIQUE INDEX IF NOT EXISTS agent_audit_one_outcome
+                ON agent_audit (call_id) WHERE event = 'outcome';
+            CREATE INDEX IF NOT EXISTS agent_audit_agent_time ON agent_audit (agent_ref, time);
+            CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN
+                RAISE EXCEPTION 'agent_audit is append-only' USING ERRCODE = 'insufficient_privilege';
+            END $$;
+            DROP TRIGGER IF EXISTS agent_audit_append_only ON agent_audit;
+            CREATE TRIGGER agent_audit_append_only
+                BEFORE UPDATE OR DELETE OR TRUNCATE ON agent_audit
+                FOR EACH STATEMENT EXECUTE FUNCTION agent_audit_refuse();
+            """
+        )
+
+    def _check_seal(self) -> None:
+        raise AccessError(self.env._("Audit entries cannot be created, changed or deleted."))
+
+    @api.model
+    def _lock(self) -> Head:
+        """Become the chain's one writer until the commit. It must be a transaction's first query."""
+        # Raw query: see `agent.audit.lock`.
+        self.env.cr.execute(
+            """
+            SET LOCAL lock_timeout = '10s';
+            LOCK TABLE agent_audit_lock IN EXCLUSIVE MODE;
+            SELECT now, sequence, hash
+              FROM timezone('UTC', clock_timestamp()) AS now
+         LEFT JOIN (SELECT sequence, hash FROM agent_audit ORDER BY sequence DESC LIMIT 1) head
+                ON TRUE
+            """
+        )
+        now, sequence, last_hash = self.env.cr.fetchone()
+        return Head(sequence or 0, last_hash or chain.GENESIS, now.strftime(chain.TIME_FORMAT))
+
+    @api.model
+    def _insert(self, head: Head, entries: list[Json]) -> None:
+        """Append under the lock. A second outcome for one call is left out."""
+        for facts in entries:
+            entry = chain.seal(
+                facts, sequence=head.sequence + 1, time=head.time, previous_hash=head.hash
+            )
+            # Raw query: the ORM refuses these rows to everyone, and would store null as 0.
+            self.env.cr.execute(_INSERT, [tuple(entry[name] for name in _COLUMNS)])
+            if self.env.cr.rowcount:
+                head.sequence, head.hash = entry["sequence"], entry["hash"]
+
+    @api.model
+    def _append(self, entries: list[Json]) -> None:
+        """Append in a transaction of its own, which outlives a rollback of the current one."""
+        with self.pool.cursor() as cr:
+            audit = self.with_env(self.env(cr=cr))
+            audit._insert(audit._lock(), entries)

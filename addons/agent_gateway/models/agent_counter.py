@@ -1,0 +1,201 @@
+"""Quotas on calls and rows, and the bound on recorded refusals.
+
+Counters change only under the audit's lock, so they are exact across workers and hosts, and never
+take part in a business transaction. Time is PostgreSQL's, the one clock that all hosts share.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import pytz
+from odoo import api, fields, models
+from odoo.tools import SQL
+
+from .. import compat
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..core.policy import Policy
+from ..scope.caller import Caller
+from ..scope.types import Records
+from ..scope.values import day_bounds
+
+RECORDED_REFUSALS_PER_HOUR = 100
+_UNRECORDED = "unrecorded"
+_FOREVER = 1e12
+
+
+@dataclass(frozen=True)
+class Allowance:
+    name: str
+    limit: float
+    wording: str = ""
+    amount: int = 1
+    seconds: float = 60
+    """The length of a window, which opens with the first call after the last one closed."""
+    timezone: str | None = None
+    """If set, the window closes at midnight there instead."""
+
+    def closes(self, now: float) -> float:
+        return next_midnight(now, self.timezone) if self.timezone else now + self.seconds
+
+
+def next_midnight(now: float, timezone: str) -> float:
+    zone = pytz.timezone(timezone)
+    _, end = day_bounds(datetime.fromtimestamp(now, zone).date(), zone)
+    return datetime.fromisoformat(f"{end}+00:00").timestamp()
+
+
+def quota_exceeded(wording: str, limit: float, left: float, wait: float) -> Refusal:
+    seconds = max(math.ceil(wait), 1)
+    message = f"The quota of {limit} {wording} has {max(left, 0)} left. Retry in {seconds} seconds."
+    return Refusal("quota_exceeded", message, retry_after=seconds)
+
+
+@dataclass
+class Tally:
+    """The open windows of some counters: what is used, and when each closes."""
+
+    counters: Records
+    now: float
+    windows: dict[str, tuple[int, float]]
+    changed: set[str] = field(default_factory=set)
+
+    def window(self, allowance: Allowance) -> tuple[int, float]:
+        return self.windows.get(allowance.name) or (0, allowance.closes(self.now))
+
+    def refusal(self, allowances: Iterable[Allowance]) -> Refusal | None:
+        for allowance in allowances:
+            used, closes = self.window(allowance)
+            if used + allowance.amount > allowance.limit:
+                left = allowance.limit - used
+                return quota_exceeded(allowance.wording, allowance.limit, left, closes - self.now)
+        return None
+
+    def charge(self, allowances: Iterable[Allowance]) -> None:
+        for allowance in allowances:
+            used, closes = self.window(allowance)
+            self.windows[allowance.name] = (used + allowance.amount, closes)
+            self.changed.add(allowance.name)
+
+    def may_record(self, caller: Caller | None, refusal: Refusal) -> bool:
+        """Whether a call that was not admitted gets an entry. If not, it is counted."""
+        subject = f"{caller.agent_id if caller else 0}:{refusal.code}"
+        recorded = Allowance(f"refused:{subject}", RECORDED_REFUSALS_PER_HOUR, seconds=3600)
+        counted = Allowance(f"{_UNRECORDED}:{subject}", math.inf, seconds=_FOREVER)
+        self.windows.update(self.counters._tally([recorded, counted]).windows)
+        within = not self.refusal([recorded])
+        self.charge([recorded if within else counted])
+        return within
+
+
+class Counter(models.Model):
+    _name = "agent.counter"
+    _inherit = ["agent.sealed"]
+    _description = "Agent Quota Counter"
+    _log_access = False
+
+    name = fields.Char(required=True)
+    used = fields.Integer()
+    closes = fields.Float()
+
+    compat.sql_constraints(locals(), name_unique=("UNIQUE (name)", "A counter exists once."))
+
+    @api.model
+    def _calls(self, caller: Caller, policy: Policy, tool: str | None) -> list[Allowance]:
+        quota, agent = policy.document["quota"], caller.agent_id
+        optional = (
+            (f"company:{caller.company_id}", caller.company_calls_per_minute, "for this company"),
+            (
+                f"operator:{agent}:{caller.operator_id}",
+                caller.operator_id and quota.get("operator_calls_per_minute"),
+                "for this operator",
+            ),
+            (f"tool:{agent}:{tool}", quota.get("tools", {}).get(tool), f"for {tool}"),
+        )
+        return [
+            Allowance(f"calls:{agent}", quota["calls_per_minute"], "calls a minute"),
+            *(
+                Allowance(n, limit, f"calls a minute {whose}")
+                for n, limit, whose in optional
+                if limit
+            ),
+        ]
+
+    @api.model
+    def _rows(self, caller: Caller, policy: Policy, amount: int) -> Allowance:
+        limit, timezone = policy.document["quota"]["rows_per_day"], policy.document["timezone"]
+        return Allowance(f"rows:{caller.agent_id}", limit, "rows a day", amount, timezone=timezone)
+
+    @api.model
+    def _check_calls(self, caller: Caller, policy: Policy, tool: str) -> list[Allowance]:
+        """Refuse early, without the lock, a call that the exact charge would refuse anyway."""
+        allowances: list[Allowance] = self._calls(caller, policy, tool)
+        if refusal := self._tally(allowances).refusal(allowances):
+            raise refusal
+        return allowances
+
+    @api.model
+    def _remaining(self, caller: Caller, policy: Policy) -> Json:
+        named = {
+            "calls_per_minute": self._calls(caller, policy, None)[0],
+            "rows_per_day": self._rows(caller, policy, 0),
+        }
+        tally = self._tally(named.values())
+        used = {name: tally.window(allowance)[0] for name, allowance in named.items()}
+        used["writes_per_day"] = self.env["agent.write.ledger"]._used(caller.agent_id, policy)[0]
+        limits = policy.document["quota"]
+        return {n: {"limit": limits[n], "left": max(limits[n] - used[n], 0)} for n in used}
+
+    @api.model
+    def _tally(self, allowances: Iterable[Allowance]) -> Tally:
+        # Raw query: it runs on every call, and reads the database's clock with the counters.
+        self.env.cr.execute(
+            """
+            SELECT now, name, used, closes
+              FROM date_part('epoch', clock_timestamp()) AS now
+         LEFT JOIN agent_counter ON name = ANY(%s) AND closes > now
+            """,
+            [[allowance.name for allowance in allowances]],
+        )
+        rows = self.env.cr.fetchall()
+        return Tally(self, rows[0][0], {name: (used, end) for _, name, used, end in rows if name})
+
+    @api.model
+    def _store(self, tally: Tally) -> None:
+        if tally.changed:
+            rows = SQL(", ").join(SQL("%s", (n, *tally.windows[n])) for n in sorted(tally.changed))
+            # Raw query: the ORM has no upsert.
+            self.env.cr.execute(
+                SQL(
+                    "INSERT INTO agent_counter (name, used, closes) VALUES %s ON CONFLICT (name)"
+                    " DO UPDATE SET used = EXCLUDED.used, closes = EXCLUDED.closes",
+                    rows,
+                )
+            )
+
+    @api.model
+    def _record_floods(self) -> None:
+        """Turn the refusals that were only counted into one entry for each agent and code."""
+        with self.pool.cursor() as cr:
+            env = self.env(cr=cr)
+            head = env["agent.audit"]._lock()
+            counters = env[self._name]._unsealed().search([("name", "=like", f"{_UNRECORDED}:%")])
+            entries = []
+            for counter in counters:
+                _, agent_id, code = counter.name.split(":")
+                agent = counters.env["agent.agent"].browse(int(agent_id) or ()).exists()
+                entries.append(
+                    {
+                        "event": "flood",
+                        "agent": agent.name or None,
+                        "agent_ref": int(agent_id) or None,
+                        "status": "refused",
+                        "error": code,
+                        "row_count": counter.used,
+                        "summary": f"{counter.used} more refused calls were counted, not listed",
+                    }
+                )
+            counters.unlink()
+            env["agent.audit"]._insert(head, entries)

@@ -1,0 +1,141 @@
+"""The audit entries of a call, and the charge to its quotas, in short transactions of their own."""
+
+import logging
+import re
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import psycopg2
+from odoo import models
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..core.policy import Policy
+from ..core.text import cut, reveal
+from ..scope.caller import Caller
+from .agent_counter import Allowance, Tally
+from .agent_key import PREFIX
+
+_logger = logging.getLogger(__name__)
+_KEY = re.compile(rf"{PREFIX}[\w-]{{9,}}")
+
+
+def new_call_id() -> str:
+    """Ordered by time, which keeps the index on it compact."""
+    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(8)}"
+
+
+def _label(sent: Any) -> str:
+    return reveal(cut(_KEY.sub("(a key)", sent[:200]), 64)) if isinstance(sent, str) else ""
+
+
+@dataclass(kw_only=True)
+class Attempt:
+    """What is known of a call so far. The pipeline fills it in as the call passes each gate."""
+
+    tool: Any
+    session: Any = None
+    actor: str | None = None
+    id: str = field(default_factory=new_call_id)
+    started: float = field(default_factory=time.monotonic)
+    caller: Caller | None = None
+    policy: Policy | None = None
+    """Set once the call is admitted."""
+    allowances: list[Allowance] = field(default_factory=list)
+    """The call quotas that have yet to be charged."""
+    summary: str | None = None
+    facts: Json = field(default_factory=dict)
+    rows_read: int = 0
+
+    def __post_init__(self) -> None:
+        self.tool, self.session = _label(self.tool), _label(self.session)
+
+    def entry(self, event: str, refusal: Refusal | None = None) -> Json:
+        entry = {
+            "event": event,
+            "call_id": self.id,
+            "session_id": self.session or None,
+            "tool": self.tool or None,
+            "actor": self.actor,
+            "summary": self.summary and _KEY.sub("(a key)", self.summary),
+            **(self.caller.facts() if self.caller else {}),
+        }
+        if event == "outcome":
+            entry["duration_ms"] = round((time.monotonic() - self.started) * 1000)
+            entry["status"] = "ok"
+        entry.update(self.facts)
+        if refusal:
+            status = "error" if refusal.code == "internal_error" else "refused"
+            entry.update(status=status, error=refusal.code, row_count=None)
+        return entry
+
+
+class Recorder(models.AbstractModel):
+    _name = "agent.recorder"
+    _description = "Agent Call Recorder"
+
+    def _intent(self, attempt: Attempt) -> None:
+        """Commit the intent to write, or raise."""
+        try:
+            head, tally = self._begin(attempt.allowances)
+            if refusal := tally.refusal(attempt.allowances):
+                attempt.policy, attempt.allowances = None, []
+                raise refusal
+            tally.charge(attempt.allowances)
+            self._end(head, tally, [attempt.entry("intent")])
+        except psycopg2.Error as error:
+            raise self._unavailable(attempt) from error
+        attempt.allowances = []
+
+    def _outcome(self, attempt: Attempt, refusal: Refusal | None = None) -> Refusal | None:
+        """Commit the outcome. Returns the refusal to send, if the call ends as one.
+
+        The quotas are charged here, under the audit's lock, which is what makes them exact: a read
+        that loses the race for the last call of a minute has run, and its result is dropped.
+        """
+        calls, rows = attempt.allowances, []
+        if attempt.rows_read and attempt.caller and attempt.policy and not refusal:
+            rows = [
+                self.env["agent.counter"]._rows(attempt.caller, attempt.policy, attempt.rows_read)
+            ]
+        try:
+            head, tally = self._begin(calls + rows)
+            admitted = attempt.policy is not None
+            if over := tally.refusal(calls):
+                refusal, admitted = over, False
+            else:
+                tally.charge(calls)
+                refusal = refusal or tally.refusal(rows)
+            if not refusal:
+                tally.charge(rows)
+            elif refusal.code == "quota_exceeded":
+                attempt.facts.pop("record_ids", None)
+            entries = [attempt.entry("outcome", refusal)]
+            if refusal and not admitted and not tally.may_record(attempt.caller, refusal):
+                entries = []
+            self._end(head, tally, entries)
+        except psycopg2.Error:
+            return self._unavailable(attempt)
+        return refusal
+
+    def _begin(self, allowances: list[Allowance]) -> tuple[Any, Tally]:
+        self.env.cr.rollback()
+        head = self.env["agent.audit"]._lock()
+        return head, self.env["agent.counter"]._tally(allowances)
+
+    def _end(self, head: Any, tally: Tally, entries: list[Json]) -> None:
+        self.env["agent.counter"]._store(tally)
+        self.env["agent.audit"]._insert(head, entries)
+        self.env.cr.commit()
+
+    def _unavailable(self, attempt: Attempt) -> Refusal:
+        _logger.exception("The audit entry of call %s could not be written", attempt.id)
+        if not self.env.cr.closed:
+            self.env.cr.rollback()
+        return Refusal(
+            "audit_unavailable",
+            "The audit cannot be written, so nothing is returned. Try again later,"
+            " with the same idempotency key if the call has one.",
+        )

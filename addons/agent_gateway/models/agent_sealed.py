@@ -1,0 +1,42 @@
+"""Rows that only the gateway's own code may create, change or delete."""
+
+from typing import Any
+
+from odoo import api, models
+from odoo.exceptions import AccessError
+
+from ..scope.types import Records
+
+# An object, so that no context sent over RPC can hold it.
+_SEAL = object()
+_KEY = "agent_gateway_seal"
+
+
+class Sealed(models.AbstractModel):
+    """Import, copy, ``web_save`` and ``sudo()`` all pass through these three methods."""
+
+    _name = "agent.sealed"
+    _description = "Agent Gateway Sealed Record"
+
+    def _unsealed(self) -> Records:
+        # sudo: no group holds a right to write these rows, and none of them is business data.
+        return self.sudo().with_context(**{_KEY: _SEAL})
+
+    def _check_seal(self) -> None:
+        if self.env.context.get(_KEY) is not _SEAL:
+            raise AccessError(self.env._("Only the agent gateway itself writes these records."))
+
+    @api.model_create_multi
+    def create(self, vals_list: list[dict[str, Any]]) -> Records:
+        self._check_seal()
+        return super().create(vals_list)
+
+    def write(self, vals: dict[str, Any]) -> Any:
+        if self and vals:
+            self._check_seal()
+        return super().write(vals)
+
+    def unlink(self) -> Any:
+        if self:
+            self._check_seal()
+        return super().unlink()

@@ -1,0 +1,31 @@
+"""A tool that an agent is granted, or that has a quota of its own."""
+
+from odoo import api, fields, models
+
+from .. import compat
+
+
+class ToolRule(models.Model):
+    _name = "agent.tool.rule"
+    _inherit = ["agent.policy.part"]
+    _description = "Agent Tool Rule"
+    _rec_name = "tool"
+    _order = "tool"
+
+    agent_id = fields.Many2one("agent.agent", required=True, index=True, ondelete="cascade")
+    tool = fields.Selection(
+        lambda self: [(name, name) for name in self.env["agent.tools"]._all()], required=True
+    )
+    description = fields.Char(compute="_compute_description")
+    granted = fields.Boolean(default=True)
+    calls_per_minute = fields.Integer("Calls a Minute", help="0 sets no separate limit.")
+
+    compat.sql_constraints(
+        locals(), tool_unique=("UNIQUE (agent_id, tool)", "An agent lists each tool once.")
+    )
+
+    @api.depends("tool")
+    def _compute_description(self) -> None:
+        tools = self.env["agent.tools"]._all()
+        for rule in self:
+            rule.description = tools[rule.tool].description if rule.tool in tools else False

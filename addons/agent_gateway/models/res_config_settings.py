@@ -1,0 +1,43 @@
+"""The switches and limits that hold for all agents."""
+
+from typing import Any
+
+from odoo import fields, models
+
+from .agent_gateway import DEFAULT_TIMEOUT_SECONDS
+
+_RECORDED = ("agent_stop_calls", "agent_stop_writes", "agent_timeout_seconds")
+
+
+class Settings(models.TransientModel):
+    _inherit = "res.config.settings"
+
+    agent_stop_calls = fields.Boolean(
+        "Stop All Calls",
+        config_parameter="agent_gateway.stop_calls",
+        help="Every agent's calls are refused.",
+    )
+    agent_stop_writes = fields.Boolean(
+        "Stop All Writes",
+        config_parameter="agent_gateway.stop_writes",
+        help="Agents can still read. No draft or proposal is made, and none is applied.",
+    )
+    agent_timeout_seconds = fields.Integer(
+        "Query Time Limit",
+        config_parameter="agent_gateway.timeout_seconds",
+        default=DEFAULT_TIMEOUT_SECONDS,
+        help="Seconds that one database query of a call may take.",
+    )
+    agent_calls_per_minute = fields.Integer(
+        related="company_id.agent_calls_per_minute", readonly=False
+    )
+
+    def set_values(self) -> Any:
+        before = self.default_get(list(_RECORDED))
+        for name in _RECORDED:
+            if self[name] != (before.get(name) or False):
+                summary = f"{self._fields[name].string}: {self[name]}"
+                self.env["agent.audit.outbox"]._post(
+                    {"event": "policy", "status": "ok", "summary": summary}
+                )
+        return super().set_values()

@@ -1,0 +1,95 @@
+"""What an agent is told when Odoo raises."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import traceback
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import psycopg2
+from odoo.exceptions import AccessError, MissingError, RedirectWarning, UserError
+from psycopg2 import errors
+
+from .. import compat
+from ..core.errors import Refusal
+from ..core.masks import ADDRESS, REDACTED
+from ..core.text import cut
+from .types import TEXT_TYPES
+
+if TYPE_CHECKING:
+    from .call import Call
+
+# Errors after which the same transaction may well succeed.
+CONFLICTS = (errors.SerializationFailure, errors.DeadlockDetected, errors.LockNotAvailable)
+_ALWAYS_SEARCHED = ("res.partner", "res.partner.bank")
+_LONG_NUMBER = re.compile(r"\+?\d(?:[ ()-]{0,2}\d){8,}")
+_SHORTEST_SECRET = 4
+
+
+@contextlib.contextmanager
+def explained(call: Call) -> Iterator[None]:
+    """Turn Odoo's errors into refusals. Use it inside a savepoint, while the cache is whole."""
+    try:
+        yield
+    except (UserError, RedirectWarning, psycopg2.Error) as error:
+        refusal = _refusal(call, error)
+        if refusal is None:
+            raise
+        raise refusal from error
+
+
+def _refusal(call: Call, error: Exception) -> Refusal | None:
+    # These errors name records and values that the user may not read, so their text is fixed.
+    if isinstance(error, AccessError):
+        return Refusal(
+            "policy_denied",
+            "Odoo's access rights do not allow this."
+            " An administrator can run Check access on the agent to see what is missing.",
+        )
+    if isinstance(error, MissingError):
+        return Refusal("not_found", "A record is no longer available. Search for it again.")
+    if any("check_company" in f.f_code.co_name for f, _ in traceback.walk_tb(error.__traceback__)):
+        return Refusal("business_rule", "These records belong to different companies.")
+    if isinstance(error, errors.QueryCanceled):
+        return Refusal("timeout", "The database took too long. Narrow the request and try again.")
+    if isinstance(error, psycopg2.IntegrityError):
+        return Refusal("business_rule", _constraint_sentence(call, error))
+    if isinstance(error, psycopg2.DataError):
+        return Refusal("invalid_arguments", "A value is outside what the database can hold.")
+    if isinstance(error, psycopg2.Error):
+        return None
+    return Refusal("business_rule", _without_hidden_values(call, cut(str(error.args[0]), 4000)))
+
+
+def _constraint_sentence(call: Call, error: psycopg2.IntegrityError) -> str:
+    """The constraint's own message. PostgreSQL's would quote the row."""
+    if isinstance(error, errors.NotNullViolation):
+        return f"{error.diag.column_name} is required."
+    for name in call.env:
+        if call.env[name]._table == error.diag.table_name:
+            message = compat.constraint_messages(call.env[name]).get(error.diag.constraint_name)
+            if message and isinstance(message, str):
+                return message
+    return "A constraint of the database refuses these values."
+
+
+def _without_hidden_values(call: Call, sentence: str) -> str:
+    """Whatever a sentence quotes was read in this transaction, and so is in the cache."""
+    policy, hidden = call.policy, set()
+    for model in {*policy.views, *policy.fixed_views, *_ALWAYS_SEARCHED}:
+        views = [view for view in (policy.views.get(model), policy.fixed_views.get(model)) if view]
+        clear = {name for view in views for name in view.read if name not in view.masks}
+        cached = [
+            (field.name in clear and record_id in call.seen[model], text)
+            for field in call.env[model]._fields.values()
+            if field.type in TEXT_TYPES
+            for record_id, text in compat.cached_texts(call.env, field)
+        ]
+        visible = {text for shown, text in cached if shown}
+        hidden |= {text for _, text in cached if len(text) >= _SHORTEST_SECRET} - visible
+    for text in sorted(hidden, key=len, reverse=True):
+        sentence = sentence.replace(text, REDACTED)
+    # Addresses and long numbers may have been reformatted on their way into the sentence.
+    return _LONG_NUMBER.sub(REDACTED, ADDRESS.sub(REDACTED, sentence))

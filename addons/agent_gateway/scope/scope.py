@@ -1,0 +1,189 @@
+"""The records and fields of one model that a call may reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from .. import compat
+from ..core.canonical import Json
+from ..core.domain import Domain, check_complete
+from ..core.errors import Refusal
+from ..core.policy import View
+from ..core.text import literal_pattern, quote, suggest
+from . import rendering
+from .twins import NAME_FIELDS
+from .types import Field, Records
+
+if TYPE_CHECKING:
+    from .call import Call
+
+# A LIKE pattern for every name in which `rendering` would hide an email address.
+_HOLDS_ADDRESS = "@%."
+
+
+class Scope:
+    def __init__(self, call: Call, view: View) -> None:
+        self.call = call
+        self.view = view
+        self.model: Records = call.env[view.model]
+        self._as_operator: Records | None = (
+            None if call.operator_env is None else call.operator_env[view.model]
+        )
+
+    def _models(self) -> list[Records]:
+        return [self.model] if self._as_operator is None else [self.model, self._as_operator]
+
+    def is_open(self, operation: str = "read") -> bool:
+        """Whether the agent's user and the operator both hold this right on the model."""
+        return all(model.has_access(operation) for model in self._models())
+
+    def may_access(self, name: str, operation: str = "read") -> bool:
+        """Whether Odoo's field groups let the agent's user and the operator at a field."""
+        field = self.model._fields[name]
+        return not field.groups or all(
+            compat.may_access_field(model, field, operation) for model in self._models()
+        )
+
+    @cached_property
+    def readable(self) -> list[str]:
+        return [name for name in self.view.read if self.may_access(name)]
+
+    def field(self, name: str) -> Field:
+        """A field that the agent named. Hidden and missing ones get the same answer."""
+        if name != "id" and name not in self.readable:
+            raise Refusal(
+                "policy_denied",
+                f"{quote(name)} is not a field of {self.view.model} that this agent may read."
+                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}.",
+            )
+        return self.model._fields[name]
+
+    def shows(self, name: str) -> bool:
+        """Whether the agent sees this field's real value."""
+        return name == "id" or (name in self.readable and name not in self.view.masks)
+
+    def can_filter(self, name: str) -> bool:
+        """Whether a tool's own domain or order may use a field."""
+        return name not in self.view.hidden and self.may_access(name)
+
+    def matching(self, query: str | None, names: Sequence[str]) -> Domain:
+        """A domain for records that hold ``query`` in one of the fields that the agent sees."""
+        if not query:
+            return []
+        searched = [name for name in names if self.shows(name)]
+        if not searched:
+            message = f"{self.view.model} cannot be searched by text: those fields are masked."
+            raise Refusal("policy_denied", message)
+        pattern = literal_pattern(query.strip())
+        return ["|"] * (len(searched) - 1) + [(name, "ilike", pattern) for name in searched]
+
+    def domain(self, domain: Sequence[Any] = (), using: Iterable[str] = ()) -> Domain:
+        """A tool's domain inside the policy's, the company's and the operator's.
+
+        ``using`` names further fields that shape the result, by sorting or grouping.
+        """
+        check_complete(domain)
+        used = {term[0].split(".")[0] for term in domain if not isinstance(term, str)}
+        used.update(using)
+        if hidden := sorted(used & self.view.hidden):
+            message = f"{hidden[0]} is masked or denied, so it cannot filter, sort or group."
+            raise Refusal("policy_denied", message)
+        bounds = list(self._bounds)
+        if self.view.hides_addresses:
+            # A name that is an email address would give the address away, letter by letter.
+            bounds += [(name, "not like", _HOLDS_ADDRESS) for name in sorted(used & NAME_FIELDS)]
+        return [*bounds, *domain]
+
+    @cached_property
+    def _bounds(self) -> Domain:
+        bounds = list(self.view.domain)
+        company = self.model._fields.get("company_id")
+        if (
+            company
+            and company.comodel_name == "res.company"
+            and (company.store or company.inherited)
+        ):
+            # Not every model has a multi-company rule, and some rules make exceptions.
+            bounds.append(("company_id", "in", [*self.call.caller.company_and_parents, False]))
+        if self._as_operator is not None:
+            if not self._as_operator.has_access("read"):
+                message = f"The key's operator may not read {self.view.model}."
+                raise Refusal("policy_denied", message)
+            visible = self._as_operator.with_context(active_test=False)._search([])
+            bounds.append(("id", "in", visible))
+        return bounds
+
+    def search(
+        self,
+        domain: Domain,
+        *,
+        order: str = "id",
+        limit: int | None = None,
+        offset: int = 0,
+        fetch: Sequence[str] = (),
+    ) -> Records:
+        """Records for a tool's own use. What it returns of them goes through ``read``."""
+        sorted_on = [term.split()[0].split(".")[0] for term in order.split(",")]
+        records = self.model.search_fetch(
+            self.domain(domain, sorted_on), list(fetch), offset=offset, limit=limit, order=order
+        )
+        self.call.seen[self.view.model].update(records.ids)
+        return records
+
+    def get(self, ids: int | Sequence[int], domain: Sequence[Any] = ()) -> Records:
+        """The records with these ids, or ``not_found`` alike for a hidden and a missing one."""
+        wanted = [ids] if isinstance(ids, int) else list(ids)
+        found = set(self.search([("id", "in", wanted), *domain]).ids)
+        if missing := [record_id for record_id in wanted if record_id not in found]:
+            raise Refusal(
+                "not_found",
+                f"No {self.view.model} with id {missing[0]} is available to this agent."
+                " Search for the record instead of guessing its id.",
+            )
+        return self.model.browse(wanted)
+
+    def check(self, operation: str, records: Records | None = None) -> None:
+        """Refuse unless the agent's user and the operator may both do this to the records."""
+        for model in self._models():
+            if not model.browse(records.ids if records else ()).has_access(operation):
+                who = "agent's user" if model is self.model else "key's operator"
+                raise Refusal("policy_denied", f"The {who} may not {operation} this {model._name}.")
+
+    def read(self, records: Records, fields: Sequence[str] | None = None) -> list[Json]:
+        """Rows for a reply, in the records' order, less what the policy hides."""
+        names = self._kept(fields)
+        found = self.search([("id", "in", records.ids)], fetch=self._fetched(names))
+        return self._rows(records & found, names)
+
+    def page(
+        self,
+        name: str,
+        domain: Domain,
+        *,
+        fields: Sequence[str] | None = None,
+        order: str = "id",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Json:
+        """One page of rows under ``name``, with ``returned`` and ``has_more``."""
+        names, size = self._kept(fields), self.call.page_size(limit)
+        records = self.search(
+            domain, order=order, limit=size + 1, offset=offset, fetch=self._fetched(names)
+        )
+        rows = self._rows(records[:size], names)
+        return {name: rows, "returned": len(rows), "has_more": len(records) > size}
+
+    def _kept(self, fields: Sequence[str] | None) -> list[str]:
+        if fields is None:
+            return self.readable
+        return [name for name in dict.fromkeys(fields) if name in self.readable]
+
+    def _fetched(self, names: list[str]) -> list[str]:
+        return list(dict.fromkeys([*names, *rendering.currency_fields(self, names).values()]))
+
+    def _rows(self, records: Records, names: list[str]) -> list[Json]:
+        self.call.returned(self.view.model, records.ids)
+        # `load=None`, since Odoo's own labels of related records are computed as superuser.
+        return rendering.rows(self, records._read_format(self._fetched(names), load=None), names)

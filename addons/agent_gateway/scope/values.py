@@ -1,0 +1,77 @@
+"""A value from an agent, checked against the type of the field that it is meant for."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+from ..core.arguments import to_boolean, to_date, to_number, to_text
+from ..core.errors import invalid
+from ..core.schema import MAX_ID
+from .types import TEXT_TYPES, Env, Field
+
+
+def coerce(env: Env, field: Field, value: Any, timezone: Any) -> Any:
+    """One value as the ORM takes it. For a relation that is one id."""
+    name = field.name
+    if field.type == "boolean":
+        return value is not None and to_boolean(value, name)
+    if value is None or value is False:
+        return False
+    if field.type in TEXT_TYPES:
+        return to_text(value, name)
+    if field.type == "selection":
+        return _selection(env, field, value)
+    if field.relational or name == "id":
+        return _record_id(field, value)
+    if field.type == "date":
+        return to_date(value, name).isoformat()
+    if field.type == "datetime":
+        return _moment(value, name, timezone)
+    number = to_number(value, name, whole=field.type == "integer")
+    if field.type == "integer" and abs(number) > MAX_ID:
+        raise invalid(f"{name} must lie between -{MAX_ID} and {MAX_ID}.")
+    return number
+
+
+def _selection(env: Env, field: Field, value: Any) -> str:
+    choices = field.get_values(env)
+    if value not in choices:
+        more = ", …" if len(choices) > 30 else ""
+        raise invalid(f"{field.name} must be one of: {', '.join(map(str, choices[:30]))}{more}.")
+    return str(value)
+
+
+def _record_id(field: Field, value: Any) -> int:
+    # Odoo would match text against names, email addresses and tax ids.
+    if isinstance(value, str) and not value.strip().isdecimal():
+        raise invalid(f"{field.name} takes record ids, not text. Search for the record first.")
+    record_id = int(to_number(value, field.name, whole=True))
+    if not (0 if field.name == "id" else 1) <= record_id <= MAX_ID:
+        raise invalid(f"{field.name} takes record ids from 1, or null for none.")
+    return record_id
+
+
+def is_day(value: Any) -> bool:
+    """Whether a value for a time names a whole day."""
+    return isinstance(value, str) and ":" not in value and len(value.strip()) <= 10
+
+
+def day_bounds(day: date | str, timezone: Any) -> tuple[str, str]:
+    """The first moment of a day in a time zone and of the next, as Odoo stores times."""
+    first = datetime.combine(date.fromisoformat(str(day)), time())
+    return _stored(timezone.localize(first)), _stored(timezone.localize(first + timedelta(days=1)))
+
+
+def _moment(value: Any, name: str, timezone: Any) -> str:
+    try:
+        moment = datetime.fromisoformat(to_text(value, name).strip())
+    except ValueError:
+        raise invalid(
+            f"{name} must be an ISO 8601 time, as in 2027-03-10T09:00:00+02:00."
+        ) from None
+    if not 1000 < moment.year < 9999:
+        raise invalid(f"{name} must lie between the years 1001 and 9998.")
+    return _stored(moment if moment.tzinfo else timezone.localize(moment))
+
+
+def _stored(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S")

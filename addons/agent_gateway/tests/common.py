@@ -1,0 +1,147 @@
+"""A test case whose calls go through the real pipeline, on a cursor of their own."""
+
+import contextlib
+import itertools
+import json
+from types import SimpleNamespace
+
+import yaml
+from odoo import Command, api, http
+from odoo.addons.agent_gateway import compat
+from odoo.tests import TransactionCase, tagged
+
+_serial = itertools.count(1)
+
+
+class Refused(Exception):
+    def __init__(self, body):
+        super().__init__(f"{body['error']}: {body['message']}")
+        self.body, self.error, self.message = body, body["error"], body["message"]
+
+
+@tagged("post_install", "-at_install")
+class GatewayCase(TransactionCase):
+    maxDiff = None
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.company = cls.env.ref("base.main_company")
+
+    def setUp(self):
+        super().setUp()
+        if compat.ODOO_19:
+            self.registry_enter_test_mode()
+        else:
+            self.registry.enter_test_mode(self.cr)
+            self.addCleanup(self.registry.leave_test_mode)
+
+    @classmethod
+    def make_agent(cls, name=None, **policy):
+        """An agent from its section of a policy file."""
+        name = name or f"test-agent-{next(_serial)}"
+        cls.env["agent.policy.file"]._import(yaml.safe_dump({"agents": {name: policy}}).encode())
+        return cls.env["agent.agent"]._named(name)
+
+    @classmethod
+    def make_key(cls, company=None, operator=None, **policy):
+        return cls.make_agent(**policy)._issue_key(company, operator)
+
+    @classmethod
+    def agent_of(cls, key):
+        return cls.env["agent.key"].search([("prefix", "=", key[:12])]).agent_id
+
+    @classmethod
+    def make_user(cls, *groups, companies=None):
+        companies = companies or cls.company
+        login = f"test-user-{next(_serial)}"
+        return (
+            cls.env["res.users"]
+            .with_context(no_reset_password=True)
+            .create(
+                {
+                    "name": login,
+                    "login": login,
+                    "email": f"{login}@example.com",
+                    "company_id": companies[0].id,
+                    "company_ids": [Command.set(companies.ids)],
+                    compat.USER_GROUPS: [Command.set([cls.env.ref(g).id for g in groups])],
+                }
+            )
+        )
+
+    def send(self, method, **request):
+        """The gateway's raw reply. Its transaction starts cold, as a real request's does."""
+        self.cr.flush()
+        with self.registry.cursor() as cr:
+            gateway = api.Environment(cr, None, {})["agent.gateway"]
+            reply = getattr(gateway, method)(json.loads(json.dumps(request)))
+        self.env.invalidate_all()
+        return json.loads(reply)
+
+    def call(self, key, tool, /, **arguments):
+        reply = self.send("_call_tool", key=key, tool=tool, arguments=arguments, session="test")
+        if "refusal" in reply:
+            raise Refused(reply["refusal"])
+        return reply["result"]
+
+    def refusal(self, code, key, tool, /, **arguments):
+        """The body of a refusal with this code. Fails on a result or on any other code."""
+        reply = self.send("_call_tool", key=key, tool=tool, arguments=arguments, session="test")
+        self.assertEqual(reply.get("refusal", {}).get("error"), code, reply)
+        return reply["refusal"]
+
+    def tools(self, key):
+        return {t["name"]: t for t in self.send("_list_tools", key=key)["result"]["tools"]}
+
+    def count_queries(self, key, tool, /, **arguments):
+        """The queries of one call, once the registry's caches are warm."""
+        self.call(key, tool, **arguments)
+        self.cr.flush()
+        before = self.cr.sql_log_count
+        self.call(key, tool, **arguments)
+        return self.cr.sql_log_count - before
+
+    def entries(self, agent, **equal):
+        """An agent's audit entries, oldest first. Test cursors skip the after-commit delivery."""
+        self.cr.flush()
+        self.env["agent.audit.outbox"]._deliver()
+        domain = [("agent_ref", "=", agent.id), *((name, "=", v) for name, v in equal.items())]
+        return self.env["agent.audit"].search(domain, order="sequence")
+
+    @contextlib.contextmanager
+    def signed_in(self, user):
+        """The environment of a person's browser session. The browser tests use real ones."""
+        self.cr.flush()
+        env = self.env(user=user.id, su=False, context={})
+        self.env.invalidate_all()
+        with _browser_request(env):
+            yield env
+
+    def approve(self, proposal_id, user):
+        """Click Approve, and return the proposal."""
+        with self.signed_in(user) as env:
+            proposal = env["agent.proposal"].browse(proposal_id)
+            proposal.approve(proposal.digest)
+        return self.env["agent.proposal"].browse(proposal_id)
+
+
+class _Session(dict):
+    def __getattr__(self, name):
+        return self.get(name)
+
+
+@contextlib.contextmanager
+def _browser_request(env):
+    request = SimpleNamespace(
+        env=env,
+        db=env.cr.dbname,
+        session=_Session(uid=env.uid, debug=""),
+        httprequest=SimpleNamespace(environ={"REMOTE_ADDR": "127.0.0.1"}, cookies={}),
+        cookies={},
+    )
+    http._request_stack.push(request)
+    try:
+        yield
+    finally:
+        http._request_stack.pop()

@@ -1,0 +1,1 @@
+from . import registry, describe, partners, proposals, records

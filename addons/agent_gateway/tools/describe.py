@@ -1,0 +1,78 @@
+"""The tool with which an agent learns what it may do."""
+
+from odoo import models
+
+from ..core import schema
+from ..core.canonical import Json
+from ..scope import filters
+from ..scope.call import Call
+from ..scope.scope import Scope
+from .registry import Level, tool
+
+MAX_CHOICES = 50
+
+
+class AgentTools(models.AbstractModel):
+    _inherit = "agent.tools"
+
+    @tool(
+        "erp_describe",
+        level=Level.READ,
+        needs=(),
+        arguments=schema.arguments(optional={"model": schema.text("For its fields' types.")}),
+        result=schema.result(
+            agent={"type": "string"},
+            tools={"type": "array"},
+            limits={"type": "object"},
+            quota={"type": "object", "description": "limit and left, for each quota"},
+            models={"type": "object", "description": "read, write, create and masked, by model"},
+        ),
+    )
+    def _describe(self, call: Call, model: str | None = None) -> Json:
+        """Who you are, your limits and quota left, and what you may read, write and create."""
+        document = call.policy.document
+        scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.views)]
+        return {
+            "agent": call.caller.agent,
+            "operator": call.caller.operator,
+            **{key: document[key] for key in ("mode", "lang", "timezone")},
+            "tools": list(call.policy.tools),
+            "limits": {"max_records": document["max_records"], **document.get("limits", {})},
+            "quota": self.env["agent.counter"]._remaining(call.caller, call.policy),
+            "approval_required": document["approval"]["required"],
+            "models": {
+                scope.view.model: self._describe_model(scope, with_fields=bool(model))
+                for scope in scopes
+                if scope.is_open()
+            },
+        }
+
+    def _describe_model(self, scope: Scope, *, with_fields: bool) -> Json:
+        view = scope.view
+        grants = {
+            operation: [
+                name
+                for name in names
+                if scope.is_open(operation) and scope.may_access(name, "write")
+            ]
+            for operation, names in (("write", view.write), ("create", view.create))
+        }
+        described = {"read": ["id", *scope.readable], **grants, "masked": dict(view.masks)}
+        if with_fields:
+            names = dict.fromkeys([*scope.readable, *grants["write"], *grants["create"]])
+            described["fields"] = {name: self._describe_field(scope, name) for name in names}
+        return described
+
+    def _describe_field(self, scope: Scope, name: str) -> Json:
+        field, env = scope.model._fields[name], scope.model.env
+        described = {
+            "label": field._description_string(env),
+            "type": field.type,
+            "required": bool(field.required),
+            "filterable": scope.shows(name) and filters.is_column(field, lists=True),
+        }
+        if field.relational:
+            described["relation"] = field.comodel_name
+        if field.type == "selection":
+            described["choices"] = dict(field._description_selection(env)[:MAX_CHOICES])
+        return described

@@ -1,0 +1,135 @@
+"""Proposing changes for a person to approve, and following them up."""
+
+from typing import Any
+
+from odoo import models
+
+from ..changes import payloads
+from ..core import schema
+from ..core.canonical import Json
+from ..scope.call import Call
+from .records import MODEL
+from .registry import Level, tool
+
+_VALUES = schema.json_text('Fields as a JSON object, as in {"phone":"+1 555 0100"}.')
+_REASON = schema.text("Why; the approver reads it.", max_length=1000)
+_PROPOSAL_ID = {"proposal_id": schema.record_id()}
+_WRITES = ("write", "create")
+PROPOSAL = schema.result(
+    proposal_id={"type": "integer"},
+    op={"type": "string"},
+    status={"type": "string"},
+    diff={"type": "array", "description": "id and changes {field: {from, to}} of each record"},
+    digest={"type": "string"},
+    approval_required={"type": "boolean"},
+    expires_at={"type": "string"},
+    url={"type": "string"},
+    next={"type": "string"},
+)
+
+
+class AgentTools(models.AbstractModel):
+    _inherit = "agent.tools"
+
+    @tool(
+        "erp_propose_write",
+        level=Level.DRAFT,
+        needs=("write",),
+        show="_show_proposal",
+        arguments=schema.arguments(
+            {
+                "model": MODEL,
+                "ids": schema.array(schema.record_id(), max_items=payloads.MAX_RECORDS),
+                "values": _VALUES,
+            },
+            {"reason": _REASON, "idempotency_key": schema.IDEMPOTENCY_KEY},
+        ),
+        result=PROPOSAL,
+    )
+    def _propose_write(
+        self, call: Call, model: str, ids: list[int], values: Any, reason: str | None = None
+    ) -> Json:
+        """Propose new values for records. Nothing changes until a person approves at the url."""
+        scope = call.rule_scope(model)
+        payload = {"ids": sorted(set(ids)), "values": payloads.parse(scope, values, "write")}
+        proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
+        return {"proposal_id": proposal.id}
+
+    @tool(
+        "erp_propose_create",
+        level=Level.DRAFT,
+        needs=("create",),
+        show="_show_proposal",
+        arguments=schema.arguments(
+            {"model": MODEL, "values": _VALUES, "idempotency_key": schema.IDEMPOTENCY_KEY},
+            {"reason": _REASON},
+        ),
+        result=PROPOSAL,
+    )
+    def _propose_create(
+        self, call: Call, model: str, values: Any, reason: str | None = None
+    ) -> Json:
+        """Propose a new record. Nothing is created until a person approves at the url."""
+        payload = {"values": payloads.parse(call.rule_scope(model), values, "create")}
+        proposal = self.env["agent.proposal"]._propose(
+            call, "create", model, payload, reason=reason
+        )
+        return {"proposal_id": proposal.id}
+
+    def _show_proposal(self, call: Call, proposal_id: int) -> Json:
+        proposal = self.env["agent.proposal"]._owned(call, proposal_id)
+        call.facts.update(proposal._facts())
+        return proposal._for_agent(call)
+
+    @tool(
+        "erp_commit",
+        level=Level.DRAFT,
+        needs=_WRITES,
+        destructive=True,
+        arguments=schema.arguments(_PROPOSAL_ID),
+        result=schema.result(
+            proposal_id={"type": "integer"}, status={"type": "string"}, written={"type": "array"}
+        ),
+    )
+    def _commit_proposal(self, call: Call, proposal_id: int) -> Json:
+        """Apply an approved proposal, or confirm that it was applied. It cannot approve one."""
+        proposal = self.env["agent.proposal"]._owned(call, proposal_id)
+        call.facts.update(proposal._facts())
+        proposal._commit_for(call)
+        call.facts.update(proposal._facts())
+        return {
+            "proposal_id": proposal.id,
+            "status": proposal.state,
+            "written": proposal._written(),
+        }
+
+    @tool(
+        "erp_proposal_status",
+        level=Level.READ,
+        needs=_WRITES,
+        arguments=schema.arguments(optional=_PROPOSAL_ID),
+        result=schema.page("proposals", "each proposal, with the approver's decision and reason"),
+    )
+    def _proposal_status(self, call: Call, proposal_id: int | None = None) -> Json:
+        """One proposal, or your recent ones, with the approver's decision."""
+        if proposal_id:
+            shown, has_more = [self._show_proposal(call, proposal_id)], False
+        else:
+            size = min(call.page_size(None), 20)
+            recent = self.env["agent.proposal"]._recent(call, size + 1)
+            shown = [proposal._for_agent(call) for proposal in recent[:size]]
+            has_more = len(recent) > size
+        call.rows_read += sum(len(proposal["diff"]) for proposal in shown)
+        return {"proposals": shown, "returned": len(shown), "has_more": has_more}
+
+    @tool(
+        "erp_withdraw_proposal",
+        level=Level.DRAFT,
+        needs=_WRITES,
+        arguments=schema.arguments(_PROPOSAL_ID),
+        result=PROPOSAL,
+    )
+    def _withdraw_proposal(self, call: Call, proposal_id: int) -> Json:
+        """Take back a proposal that has not been applied."""
+        self.env["agent.proposal"]._owned(call, proposal_id)._withdraw()
+        return self._show_proposal(call, proposal_id)

@@ -1,0 +1,166 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="view_agent_form" model="ir.ui.view">
+        <field name="model">agent.agent</field>
+        <field name="arch" type="xml">
+            <form>
+                <header>
+                    <button name="%(action_key_issue)d" type="action" string="Issue a Key" class="btn-primary" context="{'default_agent_id': id}"/>
+                    <button name="action_check_access" type="object" string="Check Access"/>
+                    <button name="action_pause" type="object" string="Pause" invisible="paused"/>
+                    <button name="action_resume" type="object" string="Resume" invisible="not paused"/>
+                    <button name="action_export_policy" type="object" string="Export Policy"/>
+                </header>
+                <sheet>
+                    <div class="oe_button_box" name="button_box"/>
+                    <widget name="web_ribbon" title="Archived" bg_color="text-bg-danger" invisible="active"/>
+                    <widget name="web_ribbon" title="Paused" bg_color="text-bg-warning" invisible="not paused or not active"/>
+                    <div class="oe_title">
+                        <h1><field name="name" placeholder="sales-assistant"/></h1>
+                    </div>
+                    <group>
+                        <group name="scope">
+                            <field name="mode" widget="radio" options="{'horizontal': True}"/>
+                            <field name="company_ids" widget="many2many_tags" required="1" options="{'no_create': True}"/>
+                            <field name="max_records"/>
+                        </group>
+                        <group name="locale">
+                            <field name="lang"/>
+                            <field name="tz"/>
+                        </group>
+                    </group>
+                    <notebook>
+                        <page name="tools" string="Tools">
+                            <field name="tool_choice" widget="radio"/>
+                            <field name="tool_rule_ids">
+                                <list editable="bottom">
+                                    <field name="tool"/>
+                                    <field name="description"/>
+                                    <field name="granted" column_invisible="parent.tool_choice != 'listed'"/>
+                                    <field name="calls_per_minute"/>
+                                </list>
+                            </field>
+                        </page>
+                        <page name="models" string="Models">
+                            <field name="model_rule_ids">
+                                <list>
+                                    <field name="model_id"/>
+                                    <field name="model"/>
+                                    <field name="summary"/>
+                                    <field name="domain"/>
+                                </list>
+                                <form string="Model Rule">
+                                    <group>
+                                        <field name="model_id" options="{'no_create': True, 'no_open': True}" domain="[('transient', '=', False)]" readonly="field_rule_ids" force_save="1"/>
+                                        <field name="model"/>
+                                        <field name="mode" widget="radio" options="{'horizontal': True}"/>
+                                        <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
+                                    </group>
+                                    <field name="field_rule_ids" invisible="not model">
+                                        <list editable="bottom">
+                                            <field name="field_id" domain="[('model_id', '=', parent.model_id)]" options="{'no_create': True, 'no_open': True}"/>
+                                            <field name="name"/>
+                                            <field name="can_read"/>
+                                            <field name="mask"/>
+                                            <field name="can_write"/>
+                                            <field name="can_create"/>
+                                        </list>
+                                    </field>
+                                </form>
+                            </field>
+                            <group>
+                                <field name="denied_models" placeholder="account.* hr.*"/>
+                                <field name="denied_fields" placeholder="credit*"/>
+                            </group>
+                        </page>
+                        <page name="approval" string="Approval">
+                            <group>
+                                <group>
+                                    <field name="approval_required"/>
+                                    <field name="approver_ids" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
+                                    <field name="approval_operator_may_approve"/>
+                                    <field name="approval_ask_password"/>
+                                </group>
+                                <group>
+                                    <field name="approval_apply" widget="radio"/>
+                                    <label for="approval_ttl_seconds"/>
+                                    <div><field name="approval_ttl_seconds" class="oe_inline"/> seconds</div>
+                                </group>
+                            </group>
+                        </page>
+                        <page name="limits" string="Limits">
+                            <group name="limits">
+                                <group name="quotas" string="Quotas">
+                                    <field name="calls_per_minute"/>
+                                    <field name="operator_calls_per_minute"/>
+                                    <field name="rows_per_day"/>
+                                    <field name="writes_per_day"/>
+                                </group>
+                            </group>
+                        </page>
+                        <page name="keys" string="Keys">
+                            <field name="key_ids" readonly="1">
+                                <list no_open="1" decoration-muted="state != 'active'">
+                                    <field name="prefix"/>
+                                    <field name="company_id"/>
+                                    <field name="operator_id"/>
+                                    <field name="create_date" string="Issued"/>
+                                    <field name="expires_at"/>
+                                    <field name="state" widget="badge" decoration-success="state == 'active'"/>
+                                    <button name="action_revoke" type="object" string="Revoke" invisible="state != 'active'"
+                                            confirm="Calls with this key are refused from now on, and its waiting proposals can no longer be applied."/>
+                                </list>
+                            </field>
+                        </page>
+                        <page name="user" string="Odoo User">
+                            <group>
+                                <field name="user_id"/>
+                                <field name="group_id"/>
+                                <field name="extra_group_ids" widget="many2many_tags" options="{'no_create': True}"/>
+                            </group>
+                            <button name="action_restore_rights" type="object" string="Restore Rights" class="btn-secondary" groups="base.group_system"/>
+                        </page>
+                    </notebook>
+                </sheet>
+            </form>
+        </field>
+    </record>
+
+    <record id="view_agent_list" model="ir.ui.view">
+        <field name="model">agent.agent</field>
+        <field name="arch" type="xml">
+            <list decoration-muted="paused" import="0">
+                <header>
+                    <button name="%(action_policy_import)d" type="action" string="Import Policy" display="always" groups="base.group_system"/>
+                    <button name="action_export_policy" type="object" string="Export Policy"/>
+                </header>
+                <field name="name"/>
+                <field name="mode"/>
+                <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
+                <field name="paused" widget="boolean_toggle"/>
+            </list>
+        </field>
+    </record>
+
+    <record id="view_agent_search" model="ir.ui.view">
+        <field name="model">agent.agent</field>
+        <field name="arch" type="xml">
+            <search>
+                <field name="name"/>
+                <filter name="paused" string="Paused" domain="[('paused', '=', True)]"/>
+                <filter name="writing" string="Can write" domain="[('mode', '=', 'read-write')]"/>
+                <separator/>
+                <filter name="archived" string="Archived" domain="[('active', '=', False)]"/>
+            </search>
+        </field>
+    </record>
+
+    <record id="action_agents" model="ir.actions.act_window">
+        <field name="name">Agents</field>
+        <field name="path">agents</field>
+        <field name="res_model">agent.agent</field>
+        <field name="view_mode">list,form</field>
+    </record>
+    <menuitem id="menu_agents" parent="menu_root" action="action_agents" sequence="5" groups="group_admin"/>
+    <menuitem id="menu_policy_import" parent="menu_configuration" action="action_policy_import" sequence="20" groups="base.group_system"/>
+</odoo>

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <template id="review_section">
+        <div class="o_agent_section border rounded mb-2">
+            <div class="px-2 py-1 bg-100 border-bottom">
+                <span class="text-muted me-1" t-out="section.kind"/>
+                <a t-if="section.url" class="fw-bold" t-att-href="section.url" target="_blank"><bdi t-out="section.title"/></a>
+                <bdi t-else="" class="fw-bold" t-out="section.title"/>
+            </div>
+            <div t-if="not section.is_new" class="o_agent_row o_agent_head small text-muted">
+                <div/>
+                <div>Before</div>
+                <div>After</div>
+            </div>
+            <div t-foreach="section.rows" t-as="row" t-attf-class="o_agent_row #{'o_agent_single' if section.is_new else ''}">
+                <div class="fw-bold">
+                    <t t-out="row.label"/>
+                    <small t-if="row.note" class="d-block fw-normal text-muted" t-out="row.note"/>
+                </div>
+                <div t-if="row.hidden" class="o_agent_wide text-muted fst-italic">Hidden from you</div>
+                <t t-else="">
+                    <div t-if="not section.is_new" class="o_agent_value o_agent_old"><bdi t-if="row.old" t-out="row.old"/><i t-else="" class="text-muted">empty</i></div>
+                    <div class="o_agent_value o_agent_new"><bdi t-if="row.new" t-out="row.new"/><i t-else="" class="text-muted">empty</i><small t-if="row.old == row.new and not section.is_new" class="ms-2 text-muted">unchanged</small></div>
+                </t>
+            </div>
+        </div>
+    </template>
+
+    <template id="review">
+        <div class="o_agent_review">
+            <t t-foreach="sections" t-as="section" t-call="agent_gateway.review_section"/>
+            <div t-if="reason" class="border-start border-3 ps-2 my-3">
+                <div class="small text-muted">The agent's own words, not verified</div>
+                <div class="o_agent_value fst-italic"><bdi t-out="reason"/></div>
+            </div>
+            <div t-if="automations" class="alert alert-warning my-3" role="status">
+                <div class="fw-bold">Automations that this change starts</div>
+                <div t-foreach="automations" t-as="name" t-out="name"/>
+            </div>
+            <t t-if="effects or created or deleted">
+                <h5 class="mt-3">What Odoo changes with it</h5>
+                <t t-foreach="effects" t-as="section" t-call="agent_gateway.review_section"/>
+                <div t-if="more_effects">Further records changed: <t t-out="more_effects"/></div>
+                <div t-foreach="created" t-as="count">Created: <t t-out="count[0]"/> (<t t-out="count[1]"/>)</div>
+                <div t-foreach="deleted" t-as="count" class="text-danger">Deleted: <t t-out="count[0]"/> (<t t-out="count[1]"/>)</div>
+            </t>
+        </div>
+    </template>
+</odoo>

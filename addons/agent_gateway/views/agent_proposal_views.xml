@@ -1,0 +1,134 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="view_proposal_form" model="ir.ui.view">
+        <field name="model">agent.proposal</field>
+        <field name="arch" type="xml">
+            <form create="0" edit="0" delete="0" duplicate="0">
+                <header>
+                    <button name="approve" type="object" string="Approve" class="btn-primary" context="{'digest': digest}"
+                            invisible="state != 'pending' or obstacle" groups="agent_gateway.group_approver" data-hotkey="q"/>
+                    <button name="action_reject" type="object" string="Reject"
+                            invisible="state not in ('pending', 'approved')" groups="agent_gateway.group_approver" data-hotkey="x"/>
+                    <button name="action_undo" type="object" string="Undo"
+                            invisible="state != 'committed' or op != 'write'" groups="agent_gateway.group_approver"/>
+                    <field name="state" widget="statusbar" statusbar_visible="pending,committed"/>
+                </header>
+                <div class="alert alert-info mb-2" role="status" invisible="not obstacle"><field name="obstacle"/></div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not failure"><field name="failure"/></div>
+                <sheet>
+                    <h2><field name="name"/></h2>
+                    <div class="d-flex flex-wrap column-gap-4 mb-3 o_agent_facts">
+                        <div><span class="text-muted me-1">Agent</span><field name="agent_id" class="w-auto" options="{'no_open': True}"/></div>
+                        <div invisible="not operator_id"><span class="text-muted me-1">On behalf of</span><field name="operator_id" class="w-auto" options="{'no_open': True}"/></div>
+                        <div groups="base.group_multi_company"><span class="text-muted me-1">Company</span><field name="company_id" class="w-auto" options="{'no_open': True}"/></div>
+                        <div invisible="not time_left"><span class="text-muted me-1">Time left</span><field name="time_left" class="w-auto"/></div>
+                    </div>
+                    <field name="review" class="w-100"/>
+                    <group>
+                        <group>
+                            <field name="create_date" string="Proposed"/>
+                            <field name="expires_at" invisible="not time_left"/>
+                            <field name="undone_id" invisible="not undone_id"/>
+                            <field name="digest" class="text-break" groups="base.group_no_one"/>
+                            <field name="digest" invisible="1"/>
+                        </group>
+                        <group invisible="not approver_id">
+                            <field name="approver_id" options="{'no_open': True}"/>
+                            <field name="decided_at"/>
+                            <field name="decision_reason" invisible="not decision_reason"/>
+                        </group>
+                    </group>
+                </sheet>
+            </form>
+        </field>
+    </record>
+
+    <record id="view_proposal_list" model="ir.ui.view">
+        <field name="model">agent.proposal</field>
+        <field name="arch" type="xml">
+            <list create="0" edit="0" delete="0" duplicate="0" import="0" export_xlsx="0">
+                <header>
+                    <button name="action_approve_many" type="object" string="Approve" class="btn-primary" groups="agent_gateway.group_approver"/>
+                    <button name="action_reject" type="object" string="Reject" groups="agent_gateway.group_approver"/>
+                </header>
+                <field name="id" string="No."/>
+                <field name="name"/>
+                <field name="subject"/>
+                <field name="agent_id"/>
+                <field name="operator_id" optional="show"/>
+                <field name="company_id" groups="base.group_multi_company" optional="hide"/>
+                <field name="create_date" string="Proposed" optional="show"/>
+                <field name="time_left"/>
+                <field name="approver_id" optional="hide"/>
+                <field name="state" widget="badge" decoration-info="state in ('pending', 'approved')"
+                       decoration-success="state == 'committed'" decoration-warning="state in ('stale', 'failed')"/>
+            </list>
+        </field>
+    </record>
+
+    <record id="view_proposal_kanban" model="ir.ui.view">
+        <field name="model">agent.proposal</field>
+        <field name="arch" type="xml">
+            <kanban create="0" records_draggable="0">
+                <templates>
+                    <t t-name="card">
+                        <field name="subject" class="fw-bold"/>
+                        <field name="name"/>
+                        <footer class="gap-2">
+                            <field name="agent_id" class="text-muted"/>
+                            <field name="time_left" class="ms-auto text-muted"/>
+                            <field name="state" widget="badge"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
+        </field>
+    </record>
+
+    <record id="view_proposal_search" model="ir.ui.view">
+        <field name="model">agent.proposal</field>
+        <field name="arch" type="xml">
+            <search>
+                <field name="name"/>
+                <field name="operator_id"/>
+                <field name="approver_id"/>
+                <filter name="mine" string="Waiting for me" domain="[('waits_for_me', '=', True)]"/>
+                <separator/>
+                <filter name="waiting" string="Waiting" domain="[('state', '=', 'pending')]"/>
+                <filter name="applied" string="Applied" domain="[('state', '=', 'committed')]"/>
+                <filter name="not_applied" string="Not applied" domain="[('state', 'not in', ('pending', 'approved', 'committed'))]"/>
+                <separator/>
+                <filter name="proposed" string="Proposed" date="create_date"/>
+                <group>
+                    <filter name="by_agent" string="Agent" context="{'group_by': 'agent_id'}"/>
+                    <filter name="by_state" string="Status" context="{'group_by': 'state'}"/>
+                    <filter name="by_approver" string="Decided By" context="{'group_by': 'approver_id'}"/>
+                </group>
+            </search>
+        </field>
+    </record>
+
+    <record id="action_inbox" model="ir.actions.act_window">
+        <field name="name">Waiting for Me</field>
+        <field name="path">agent-inbox</field>
+        <field name="res_model">agent.proposal</field>
+        <field name="view_mode">list,kanban,form</field>
+        <field name="domain">[('waits_for_me', '=', True)]</field>
+        <field name="help" type="html">
+            <p class="o_view_nocontent_smiling_face">Nothing is waiting for you</p>
+            <p>When an agent proposes a change that you may approve, it appears here and in your activities.</p>
+        </field>
+    </record>
+    <record id="action_proposals" model="ir.actions.act_window">
+        <field name="name">Proposals</field>
+        <field name="path">agent-proposals</field>
+        <field name="res_model">agent.proposal</field>
+        <field name="view_mode">list,kanban,form</field>
+        <field name="help" type="html">
+            <p class="o_view_nocontent_empty_folder">No proposals yet</p>
+            <p>An agent with a write grant proposes changes. Nothing is applied until a person approves.</p>
+        </field>
+    </record>
+    <menuitem id="menu_inbox" parent="menu_root" action="action_inbox" sequence="10" groups="group_approver"/>
+    <menuitem id="menu_proposals" parent="menu_root" action="action_proposals" sequence="20" groups="group_approver,group_auditor"/>
+</odoo>

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="view_key_issue" model="ir.ui.view">
+        <field name="model">agent.key.issue</field>
+        <field name="arch" type="xml">
+            <form>
+                <group>
+                    <field name="agent_id" invisible="1"/>
+                    <field name="company_id" required="1" domain="[('id', 'in', agent_company_ids)]" options="{'no_create': True, 'no_open': True}"/>
+                    <field name="operator_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
+                    <field name="days"/>
+                </group>
+                <p class="text-muted">Earlier keys keep working until they expire or you revoke them.</p>
+                <footer>
+                    <button name="action_issue" type="object" string="Issue" class="btn-primary"/>
+                    <button special="cancel" string="Cancel"/>
+                </footer>
+            </form>
+        </field>
+    </record>
+    <record id="action_key_issue" model="ir.actions.act_window">
+        <field name="name">Issue a Key</field>
+        <field name="res_model">agent.key.issue</field>
+        <field name="view_mode">form</field>
+        <field name="target">new</field>
+    </record>
+
+    <record id="view_key_show" model="ir.ui.view">
+        <field name="model">agent.key.show</field>
+        <field name="arch" type="xml">
+            <form>
+                <p>Copy the key now. Odoo keeps only its hash and cannot show it again.</p>
+                <field name="key" widget="CopyClipboardChar" class="font-monospace w-100"/>
+                <footer>
+                    <button special="cancel" string="Done" class="btn-primary"/>
+                </footer>
+            </form>
+        </field>
+    </record>
+</odoo>

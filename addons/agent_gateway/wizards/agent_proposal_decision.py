@@ -1,0 +1,64 @@
+"""Approving several proposals after seeing them all, or rejecting with a reason."""
+
+import json
+
+from markupsafe import Markup
+from odoo import api, fields, models
+from odoo.exceptions import UserError
+
+from ..core.canonical import Json
+from ..scope.types import Records
+
+MAX_PROPOSALS = 50
+
+
+class Decision(models.TransientModel):
+    _name = "agent.proposal.decision"
+    _description = "Decide on Agent Proposals"
+
+    decision = fields.Selection([("approve", "Approve"), ("reject", "Reject")], required=True)
+    digests = fields.Text(required=True, help="Each proposal's digest when this dialog opened.")
+    # Not sanitised: it comes from a QWeb template, which escapes every value.
+    review = fields.Html(compute="_compute_review", sanitize=False)
+    reason = fields.Text(help="The agent is told this.")
+
+    @api.model
+    def _open(self, proposals: Records, decision: str) -> Json:
+        waiting = proposals.filtered(lambda proposal: proposal.state in ("pending", "approved"))
+        if not waiting:
+            raise UserError(self.env._("None of these proposals is waiting."))
+        if len(waiting) > MAX_PROPOSALS:
+            raise UserError(self.env._("Decide on at most %s proposals at once.", MAX_PROPOSALS))
+        digests = json.dumps([(proposal.id, proposal.digest) for proposal in waiting])
+        wizard = self.create({"decision": decision, "digests": digests})
+        title = self.env._("Approve") if decision == "approve" else self.env._("Reject")
+        return wizard._get_records_action(target="new", name=title)
+
+    def _shown(self) -> tuple[Records, list[str]]:
+        digests = dict(json.loads(self.digests))
+        proposals = self.env["agent.proposal"].browse(digests)
+        proposals.check_access("read")
+        return proposals, list(digests.values())
+
+    @api.depends("digests")
+    def _compute_review(self) -> None:
+        for wizard in self:
+            wizard.review = Markup().join(
+                Markup('<h4 class="mt-3">#%s %s</h4>%s') % (p.id, p.name, p.review)
+                for p in wizard._shown()[0]
+            )
+
+    def action_approve(self) -> Json:
+        proposals, digests = self._shown()
+        return proposals._approve_each(digests)
+
+    def action_reject(self) -> Json:
+        proposals, _ = self._shown()
+        problems = []
+        for proposal in proposals:
+            try:
+                proposal.reject(self.reason)
+            except UserError as error:
+                problems.append(f"#{proposal.id}: {error}")
+        done = self.env._("Rejected: %s.", len(proposals) - len(problems))
+        return proposals._notice([done], problems)
