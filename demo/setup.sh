@@ -7,11 +7,18 @@ cd "$(dirname "$0")/.."
 apps=$(paste -s -d , demo/apps.txt)
 addons=agent_gateway,agent_gateway_sale,agent_gateway_sale_stock
 
-if [ ! -e "$DEMO_DATA/demo.json" ]; then
+# Each step leaves a mark, so that a later start does not install anything a second time.
+if [ ! -e "$DEMO_DATA/apps.done" ]; then
     "$@" server -d "$DEMO_DB" -i "$apps" --smtp= --stop-after-init --no-http
-    "$@" shell -d "$DEMO_DB" --no-http < demo/offline.py
+    touch "$DEMO_DATA/apps.done"
 fi
-"$@" server -d "$DEMO_DB" -i "$addons" -u "$addons" --stop-after-init --no-http
+if [ ! -e "$DEMO_DATA/addons.done" ]; then
+    "$@" shell -d "$DEMO_DB" --no-http < demo/offline.py
+    "$@" server -d "$DEMO_DB" -i "$addons" --stop-after-init --no-http
+    touch "$DEMO_DATA/addons.done"
+else
+    "$@" server -d "$DEMO_DB" -u "$addons" --stop-after-init --no-http
+fi
 
 details=$("$@" shell -d "$DEMO_DB" --no-http < demo/populate.py)
 umask 077

@@ -107,8 +107,12 @@ class Installation:
 
     def install_cleanly(self, database: str, names: Sequence[str]) -> None:
         """Install the addons or upgrade them. A warning counts as a failure."""
-        listed = ",".join(names)
-        if found := complaints(self.load(database, "-i", listed, "-u", listed)):
+        query = "SELECT name FROM ir_module_module WHERE state = 'installed'"
+        installed = set(self.cluster.sql(query, database))
+        # On an installed addon, --init would load even its `noupdate` data again.
+        actions = {"--init": set(names) - installed, "--update": set(names) & installed}
+        arguments = [f"{flag}={','.join(sorted(some))}" for flag, some in actions.items() if some]
+        if found := complaints(self.load(database, *arguments)):
             raise DevError("Installing the addons logged:\n" + "\n".join(found))
 
     def shell(self, database: str, script: str, **variables: str) -> str:

@@ -6,7 +6,15 @@ methods that mypy cannot see. Those values become `Any`. The rest of Odoo's API 
 
 from collections.abc import Callable
 
-from mypy.plugin import AttributeContext, FunctionContext, MethodContext, MethodSigContext, Plugin
+from mypy.nodes import Var
+from mypy.plugin import (
+    AttributeContext,
+    ClassDefContext,
+    FunctionContext,
+    MethodContext,
+    MethodSigContext,
+    Plugin,
+)
 from mypy.types import AnyType, FunctionLike, Instance, Type, TypeOfAny, UnionType, get_proper_type
 
 ANY = AnyType(TypeOfAny.special_form)
@@ -27,7 +35,28 @@ def _take_one_or_many(context: MethodSigContext) -> FunctionLike:
     return signature.copy_modified(arg_types=[ANY] * len(signature.arg_types))
 
 
+def _open_if_assembled(context: ClassDefContext) -> None:
+    """A model that inherits by name has members, and a superclass, from other classes."""
+    info = context.cls.info
+    if "_inherit" in info.names or any(base.name == "TransientModel" for base in info.mro):
+        info.fallback_to_any = True
+
+
+def _widen_placeholders(context: ClassDefContext) -> None:
+    """Odoo 18 sets `_name` and its like to None, for each model to replace."""
+    for name in ("_name", "_rec_name", "_table"):
+        symbol = context.cls.info.names.get(name)
+        if symbol and isinstance(symbol.node, Var):
+            symbol.node.type, symbol.node.is_inferred, symbol.node.is_ready = ANY, False, True
+
+
 class OdooPlugin(Plugin):
+    def get_base_class_hook(self, fullname: str) -> Callable[[ClassDefContext], None] | None:
+        return _open_if_assembled if fullname.startswith(ORM) else None
+
+    def get_metaclass_hook(self, fullname: str) -> Callable[[ClassDefContext], None] | None:
+        return _widen_placeholders if fullname.endswith(".MetaModel") else None
+
     def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], Type] | None:
         is_relation = fullname.endswith((".Many2one", ".One2many", ".Many2many"))
         return (lambda _context: ANY) if is_relation else None
