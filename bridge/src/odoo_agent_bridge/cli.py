@@ -56,7 +56,8 @@ class _KeylessFormatter(logging.Formatter):
     """Libraries quote what they are sent, and a caller may put a key in a URL or a message."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return re.sub(r"oag_[\w-]+", "oag_***", super().format(record))
+        # pydantic shortens the input that it quotes, which can part a key from its prefix.
+        return re.sub(r"(oag_)[\w-]+|(input_value=).*", r"\1\2***", super().format(record))
 
 
 def _parser() -> argparse.ArgumentParser:

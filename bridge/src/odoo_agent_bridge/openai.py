@@ -3,7 +3,7 @@
 from .refusals import Json
 
 # Strict mode does not take these. The addon still applies them.
-_UNSUPPORTED = {"default", "minLength", "maxLength", "uniqueItems"}
+_UNSUPPORTED = {"contentMediaType", "default", "minLength", "maxLength", "uniqueItems"}
 
 
 def as_function(tool: Json) -> Json:
