@@ -40,11 +40,14 @@ def _open_if_assembled(context: ClassDefContext) -> None:
     info = context.cls.info
     if "_inherit" in info.names or any(base.name == "TransientModel" for base in info.mro):
         info.fallback_to_any = True
+    rec_name = info.names.get("_rec_name")
+    if rec_name and isinstance(rec_name.node, Var):  # Odoo 18 declares it as None.
+        rec_name.node.allow_incompatible_override = True
 
 
 def _widen_placeholders(context: ClassDefContext) -> None:
     """Odoo 18 sets `_name` and its like to None, for each model to replace."""
-    for name in ("_name", "_rec_name", "_table"):
+    for name in ("_name", "_table"):
         symbol = context.cls.info.names.get(name)
         if symbol and isinstance(symbol.node, Var):
             symbol.node.type, symbol.node.is_inferred, symbol.node.is_ready = ANY, False, True

@@ -1,4 +1,4 @@
-"""What a proposal asks of each kind of change. The kind ``x`` is the model ``agent.operation.x``."""
+"""What a proposal asks of each kind of change. Kind ``x`` is the model ``agent.operation.x``."""
 
 from dataclasses import dataclass, field
 from typing import Any

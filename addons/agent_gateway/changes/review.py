@@ -36,7 +36,7 @@ class Section:
 def sections(env: Env, entries: list[Json]) -> list[Section]:
     """One section for each ``{model, id, changes}``. An id of None is a record to be created."""
     entries = [entry for entry in entries if entry["model"] in env and entry["changes"]]
-    ids = defaultdict(list)
+    ids: defaultdict[str, list[int]] = defaultdict(list)
     for entry in entries:
         ids[entry["model"]] += [entry["id"]] if entry["id"] else []
     names = {model: _names(env[model].browse(found)) for model, found in ids.items()}

@@ -114,7 +114,7 @@ class IrActionsServer(models.Model):
         if trace := _TRACE.get():
             # sudo: an automation's name is configuration, and is shown to the approver only.
             for action in self.sudo():
-                rule = action["base_automation_id"] if "base_automation_id" in action else None
+                rule = getattr(action, "base_automation_id", None)
                 trace.automations[f"{rule.name}: {action.name}" if rule else action.name] = None
             return False
         return super().run()

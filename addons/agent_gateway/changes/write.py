@@ -87,4 +87,4 @@ class Write(models.AbstractModel):
             records = self.env[name].browse(entry["id"] for entry in own).exists()
             records.check_access("read")
             records.check_access("write")
-            self._check_fields(records, {n for e in own for n in e.get("copied", e["changes"])})
+            self._check_fields(records, {n for e in own for n in e.get("copied") or e["changes"]})

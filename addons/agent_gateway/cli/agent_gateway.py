@@ -2,14 +2,15 @@
 
 import importlib
 import sys
+from typing import Any
 
 from odoo.cli import Command
 
 
-class AgentGateway(Command):  # type: ignore[misc]
+class AgentGateway(Command):
     """Manage agents' policies, keys, proposals and audit"""
 
-    name = "agent_gateway"
+    name: Any = "agent_gateway"
 
     def run(self, args: list[str]) -> None:
         runner = importlib.import_module("odoo.addons.agent_gateway.cli.runner")

@@ -17,6 +17,8 @@ from ..core.text import quote
 
 _logger = logging.getLogger(__name__)
 
+_current: Any = http.request  # A proxy, whose attributes a type checker cannot see.
+
 PROTOCOL = 1
 MAX_BODY = 1_048_576
 METHODS = {"hello": "_hello", "list_tools": "_list_tools", "call_tool": "_call_tool"}
@@ -46,10 +48,10 @@ class Endpoint(http.Controller):
 
 def _read_request() -> tuple[str, Json]:
     too_large = Refusal("too_large", "The request is larger than 1 MB. Send less at a time.")
-    if (http.request.httprequest.content_length or 0) > MAX_BODY:
+    if (_current.httprequest.content_length or 0) > MAX_BODY:
         raise too_large
     try:
-        body = http.request.httprequest.get_data()
+        body = _current.httprequest.get_data()
     except RequestEntityTooLarge:
         raise too_large from None
     if len(body) > MAX_BODY:
@@ -86,10 +88,10 @@ def _dispatch(method: str, request: Json) -> str:
 
 
 def _registry(database: Any) -> Any:
-    if database and database == http.request.db:
+    if database and database == _current.db:
         # Odoo's own transaction for this request has nothing to do, and may not outlive a restart.
-        http.request.env.cr.close()
-        return http.request.registry
+        _current.env.cr.close()
+        return _current.registry
     if not isinstance(database, str) or database not in http.db_list(force=True):
         message = f"This server has no database {quote(database)}. Check ODOO_DB and dbfilter."
         raise Refusal("odoo_unreachable", message, cause="unknown_database")

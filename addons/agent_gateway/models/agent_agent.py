@@ -20,7 +20,10 @@ _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
 
 class Agent(models.Model):
+    """Its user is in ``agent_agent_identity``, and its policy in ``agent_agent_policy``."""
+
     _name = "agent.agent"
+    _inherit = []
     _description = "Agent"
     _order = "name"
 
@@ -126,6 +129,8 @@ class Agent(models.Model):
     def create(self, vals_list: list[Json]) -> Records:
         for vals in vals_list:
             self._check_editor(vals)
+        # A default in the context must not choose the user either.
+        vals_list = [{**vals, **dict.fromkeys(_INTERNAL, False)} for vals in vals_list]
         agents = super(Agent, self._editing()).create(vals_list).with_env(self.env)
         agents._policy_changed()
         return agents
@@ -168,7 +173,7 @@ class Agent(models.Model):
         return self.env.context.get("agent_gateway_editing") is _EDITING
 
     def _check_editor(self, vals: Json) -> None:
-        if any(vals.get(name) for name in _INTERNAL):
+        if _INTERNAL.intersection(vals):
             raise AccessError(self.env._("An agent's user and revision are set by the gateway."))
         if set(vals) - {"paused"} and not self.env.is_system():
             message = self.env._(

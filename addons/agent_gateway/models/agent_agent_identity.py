@@ -38,7 +38,8 @@ class Agent(models.Model):
         string="Extra Groups",
         compute="_compute_extra_groups",
         inverse="_inverse_extra_groups",
-        compute_sudo=True,  # Gateway administrators see the list without the right to edit users.
+        # Gateway administrators see the list, though they cannot edit users.
+        compute_sudo=True,
         help="Ordinary groups for rights that Check access finds missing. The policy still applies.",
     )
 

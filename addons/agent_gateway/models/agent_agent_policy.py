@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import pytz
 from odoo import SUPERUSER_ID, Command, api, fields, models
@@ -69,11 +70,14 @@ class Agent(models.Model):
         """What is wrong with a section. Its names are put in Odoo's spelling, in place."""
         tools = self.env["agent.tools"]._all()
         limited = list(document["quota"].get("tools", ()))
-        for key, names in ((("tools",), document.get("tools", ())), (("quota", "tools"), limited)):
+        for place, names in (
+            (("tools",), document.get("tools", ())),
+            (("quota", "tools"), limited),
+        ):
             for position, name in enumerate(names):
                 if name not in tools:
                     hint = suggest(name, tools) or " Is the addon that offers it installed?"
-                    yield Problem((*key, position), f"Unknown tool {quote(name)}.{hint}")
+                    yield Problem((*place, position), f"Unknown tool {quote(name)}.{hint}")
         languages = [code for code, _ in self.env["res.lang"].get_installed()]
         zone = list(self._resolve(document, ("timezone",), "time zone", pytz.all_timezones))
         yield from zone
@@ -130,7 +134,7 @@ class Agent(models.Model):
         self, document: Json, path: Path, kind: str, known: list[str]
     ) -> Iterator[Problem]:
         """Put the name at ``path`` in the letter case of ``known``, or report it."""
-        holder = document[str(path[0])] if len(path) > 1 else document
+        holder: Any = document[str(path[0])] if len(path) > 1 else document
         name = holder[path[-1]]
         alike = [other for other in known if other.casefold() == str(name).casefold()]
         if name not in known and len(alike) != 1:

@@ -86,7 +86,8 @@ class Audit(models.Model):
             CREATE INDEX IF NOT EXISTS agent_audit_agent_time ON agent_audit (agent_ref, time);
             CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
             BEGIN
-                RAISE EXCEPTION 'agent_audit is append-only' USING ERRCODE = 'insufficient_privilege';
+                RAISE EXCEPTION 'agent_audit is append-only'
+                    USING ERRCODE = 'insufficient_privilege';
             END $$;
             DROP TRIGGER IF EXISTS agent_audit_append_only ON agent_audit;
             CREATE TRIGGER agent_audit_append_only
@@ -100,7 +101,7 @@ class Audit(models.Model):
 
     @api.model
     def _lock(self) -> Head:
-        """Become the chain's one writer until the commit. It must be a transaction's first query."""
+        """Become the chain's one writer until the commit. Call it before any other query."""
         # Raw query: see `agent.audit.lock`.
         self.env.cr.execute(
             """

@@ -128,7 +128,7 @@ class Gateway(models.AbstractModel):
     def _run(
         self, attempt: Attempt, caller: Caller, policy: Policy, tool: Tool, arguments: Json
     ) -> str:
-        """One transaction, begun again after a conflict. Odoo's own retry would repeat the audit."""
+        """One transaction, begun again after a conflict. Odoo's retry would repeat the intent."""
         for tries in itertools.count(1):
             call = Call(self.env, caller, policy, attempt.id)
             attempt.facts = call.facts

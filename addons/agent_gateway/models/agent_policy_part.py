@@ -12,6 +12,8 @@ class PolicyPart(models.AbstractModel):
     _name = "agent.policy.part"
     _description = "Agent Policy Part"
 
+    agent_id: Records
+
     def _editing(self) -> Records:
         return self.with_env(self.env["agent.agent"]._editing().env)
 

@@ -108,7 +108,7 @@ class Proposal(models.Model):
         return "expired" if overdue else str(self.state)
 
     def _lock(self) -> None:
-        """Be the only one to decide on or apply this proposal. A loser starts again, and sees why."""
+        """Be the only one to decide on or apply this proposal. A loser starts again."""
         self.flush_recordset()
         # Raw query: the ORM of Odoo 18 has no row lock.
         self.env.cr.execute(

@@ -87,7 +87,13 @@ class Proposal(models.Model):
         """Every gate again, as of now: the key, the policy, the guards and the old values."""
         own, gateway = self._unsealed(), self.env["agent.gateway"]
         attempt = Attempt(tool=own.tool)
-        caller, policy = gateway._authenticate(attempt, own.key_id._caller())
+        try:
+            caller, policy = gateway._authenticate(attempt, own.key_id._caller())
+        except Refusal as refusal:
+            if refusal.code != "unauthenticated":
+                raise
+            message = "The key that made this proposal is no longer valid, so nothing was written."
+            raise Refusal("invalid_state", message) from None
         if caller.owner != own.owner:
             raise Refusal("approval_invalid", "The proposal's key was altered after it was made.")
         gateway._granted(own.tool, policy)

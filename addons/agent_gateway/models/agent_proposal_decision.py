@@ -2,6 +2,7 @@
 
 import hmac
 from datetime import timedelta
+from typing import Any
 
 from odoo import SUPERUSER_ID, fields, http, models
 from odoo.addons.base.models.res_users import check_identity
@@ -98,7 +99,8 @@ class Proposal(models.Model):
 
     def _check_decider(self) -> None:
         # RPC with a password or an API key has no session, and server-side code has no request.
-        if self.env.su or not http.request or http.request.session.uid != self.env.uid:
+        request: Any = http.request
+        if self.env.su or not request or request.session.uid != self.env.uid:
             raise AccessError(self.env._("Proposals are decided in Odoo's screens, signed in."))
         self._check_eligible()
 

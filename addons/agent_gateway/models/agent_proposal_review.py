@@ -9,6 +9,7 @@ from odoo.tools.misc import get_lang
 from ..changes import review
 from ..core.canonical import Json
 from ..core.text import cut, reveal
+from ..scope.types import Records
 from .agent_proposal import OPEN
 
 MAX_EFFECTS = 50
@@ -33,7 +34,7 @@ class Proposal(models.Model):
     def _render_review(self) -> Markup:
         return self.env["ir.qweb"]._render("agent_gateway.review", self._review_values())
 
-    def _reviewer(self) -> models.BaseModel:
+    def _reviewer(self) -> Records:
         """The operation with the reader's rights, in the proposal's company if that is theirs."""
         own = self._unsealed()
         in_company = own.company_id in own.env.user.company_ids

@@ -69,7 +69,9 @@ def _constraint_sentence(call: Call, error: psycopg2.IntegrityError) -> str:
         return f"{error.diag.column_name} is required."
     for name in call.env:
         if call.env[name]._table == error.diag.table_name:
-            message = compat.constraint_messages(call.env[name]).get(error.diag.constraint_name)
+            message = compat.constraint_messages(call.env[name]).get(
+                error.diag.constraint_name or ""
+            )
             if message and isinstance(message, str):
                 return message
     return "A constraint of the database refuses these values."

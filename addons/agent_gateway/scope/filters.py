@@ -85,7 +85,7 @@ def _whole_day(path: str, operator: str, start: str, end: str) -> Domain:
 
 def agent_order(scope: Scope, sent: str | None) -> str:
     """An order that ends in the id. A model's own order may rest on a masked field."""
-    terms = {}
+    terms: dict[str, str] = {}
     for term in sent.split(",") if sent else ():
         match = _SORT_TERM.fullmatch(term)
         if not match or len(terms) == MAX_SORT_FIELDS:

@@ -11,6 +11,7 @@ from .types import LIST_TYPES, Env, Field
 # Odoo's own code reads these, as the current user, during any write.
 _READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
 _READ_BY_CREATES = ("ir.sequence", "ir.sequence.date_range")
+_HARMLESS_CONFIGURATION = ("ir.actions.report", "ir.sequence", "ir.model", "mail.activity.type")
 _READ_BY_CHATTER = ("mail.message.subtype",)
 _READ_BY_WRITES_OF = {"res.partner": ("snailmail.letter",)}
 
@@ -47,7 +48,7 @@ def _supporting_models(env: Env, view: View) -> Iterator[str]:
         yield from _READ_BY_CREATES if view.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.
         for field in model._fields.values():
-            if field.relational and field.store and _is_business(field.comodel_name):
+            if field.relational and field.store and _may_support(field.comodel_name):
                 yield field.comodel_name
 
 
@@ -56,8 +57,9 @@ def _read_to_compute(env: Env, field: Field) -> Iterator[str]:
         yield field.comodel_name
     if not field.store and not field.compute_sudo:
         reached = {source.comodel_name for source in twins.sources(env, field) if source.relational}
-        yield from filter(_is_business, reached)
+        yield from filter(_may_support, reached)
 
 
-def _is_business(model: str) -> bool:
-    return model in denials.REFERENCE_MODELS or not denials.matches(model, denials.MODELS)
+def _may_support(model: str) -> bool:
+    harmless = model in denials.REFERENCE_MODELS or model in _HARMLESS_CONFIGURATION
+    return harmless or not denials.matches(model, denials.MODELS)

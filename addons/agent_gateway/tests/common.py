@@ -9,6 +9,7 @@ import yaml
 from odoo import Command, api, http
 from odoo.addons.agent_gateway import compat
 from odoo.tests import TransactionCase, tagged
+from odoo.tools import SQL
 
 _serial = itertools.count(1)
 
@@ -145,3 +146,60 @@ def _browser_request(env):
         yield
     finally:
         http._request_stack.pop()
+
+
+class ProposalCase(GatewayCase):
+    """An agent that may change a contact's phone (masked), job title and more, and an approver."""
+
+    RULE = {
+        "read": ["name", "phone", "function", "street", "city", "country_id", "category_id"],
+        "write": ["phone", "function", "street", "ref", "country_id", "category_id", "comment"],
+        "create": ["name", "phone", "city"],
+        "mask": {"phone": "last4"},
+        "domain": [["city", "!=", "Forbidden City"]],
+    }
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.partner = cls.env["res.partner"].create(
+            {"name": "Ada Buyer", "phone": "+1 555 010 2001", "function": "Buyer", "ref": "R-1"}
+        )
+        cls.approver = cls.make_approver()
+        cls.key = cls.make_writer()
+        cls.agent = cls.agent_of(cls.key)
+
+    @classmethod
+    def make_approver(cls, **options):
+        return cls.make_user(
+            "agent_gateway.group_approver", "base.group_partner_manager", **options
+        )
+
+    @classmethod
+    def make_writer(cls, **policy):
+        tags = {"read": ["name"], "domain": [["name", "not ilike", "secret"]]}
+        models = {"res.partner": cls.RULE, "res.partner.category": tags}
+        return cls.make_key(**{"mode": "read-write", "models": models, **policy})
+
+    def write_request(self, records=None, **values):
+        ids = (records or self.partner).ids
+        return {"model": "res.partner", "ids": ids, "values": values or {"function": "Director"}}
+
+    def propose(self, key=None, records=None, **values):
+        """The record of a new proposal, by default for a new job title."""
+        request = self.write_request(records, **values)
+        reply = self.call(key or self.key, "erp_propose_write", **request)
+        return self.env["agent.proposal"].browse(reply["proposal_id"])
+
+    def tamper(self, proposal, **columns):
+        self.env.flush_all()
+        for name, value in columns.items():
+            column = SQL.identifier(name)
+            self.cr.execute(
+                SQL("UPDATE agent_proposal SET %s = %s WHERE id = %s", column, value, proposal.id)
+            )
+        self.env.invalidate_all()
+
+    def assert_untouched(self):
+        self.env.invalidate_all()
+        self.assertEqual((self.partner.function, self.partner.phone), ("Buyer", "+1 555 010 2001"))

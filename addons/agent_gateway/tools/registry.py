@@ -73,7 +73,7 @@ def tool(
     :param needs: for a tool that works on the policy's model rules, the grants (read, write,
         create) of which one must exist. A policy without a tool list gets such tools.
     :param show: a method that turns this one's result, which is stored with the idempotency key
-        and should hold ids only, into the reply. It runs again on a replay, under that day's policy.
+        and should hold ids only, into the reply. A replay runs it under that day's policy.
     :param destructive: whether it can replace existing values.
     """
     if level not in tuple(Level):

@@ -150,5 +150,5 @@ class Agent(models.Model):
     def action_restore_rights(self) -> None:
         """Generate the user's rights again, as after installing an app that adds to a model."""
         for agent in self:
-            agent._check_editor({"group_id": False})
+            agent._check_editor({"extra_group_ids": []})
             agent._sync_identity(agent._compile())
