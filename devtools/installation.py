@@ -123,6 +123,10 @@ class Installation:
     def filestore(self, database: str) -> Path:
         return self.data_dir / "filestore" / database
 
+    def audit_folder(self, database: str) -> Path:
+        """Left behind, its checkpoints would make a new database of that name fail to verify."""
+        return self.data_dir / "agent_gateway" / database
+
     def clone(self, template: str, database: str) -> None:
         shutil.rmtree(self.filestore(database), ignore_errors=True)
         # Odoo never changes a stored file, so copies can share them.
@@ -137,6 +141,7 @@ class Installation:
     def drop(self, database: str) -> None:
         self.cluster.sql(f'DROP DATABASE IF EXISTS "{database}" WITH (FORCE)')
         shutil.rmtree(self.filestore(database), ignore_errors=True)
+        shutil.rmtree(self.audit_folder(database), ignore_errors=True)
 
     @contextmanager
     def scratch(self, template: str | None = None) -> Iterator[str]:

@@ -4,5 +4,7 @@ from .scope.types import Env
 
 
 def uninstall(env: Env) -> None:
-    """Retire the agents' users and groups, which belong to no module."""
+    """Retire the agents' users and groups, which belong to no module, and drop the trigger."""
     env["agent.agent"].with_context(active_test=False).search([])._retire_identity()
+    # Raw query: the ORM does not know the audit's trigger function.
+    env.cr.execute("DROP FUNCTION IF EXISTS agent_audit_refuse CASCADE")

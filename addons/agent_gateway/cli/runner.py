@@ -9,9 +9,9 @@ from odoo.exceptions import UserError
 from odoo.modules.registry import Registry
 from odoo.tools import config
 
-from . import keys, policies, proposals
+from . import audit, keys, policies, proposals
 
-_FAMILIES = (policies, keys, proposals)
+_FAMILIES = (policies, keys, proposals, audit)
 
 
 def main(args: list[str]) -> int:

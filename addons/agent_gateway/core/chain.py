@@ -43,6 +43,7 @@ def entry_hash(entry: Json) -> str:
 
 def seal(facts: Json, *, sequence: int, time: str, previous_hash: str) -> Json:
     """The complete entry, with its ``hash``, that follows the one with ``previous_hash``."""
-    entry = {name: facts.get(name) for name in FIELDS}
+    # The ORM's empty value is False, which no column would give back as it was hashed.
+    entry = {name: None if facts.get(name) is False else facts.get(name) for name in FIELDS}
     entry.update(version=VERSION, sequence=sequence, time=time, previous_hash=previous_hash)
     return {**entry, "hash": entry_hash(entry)}

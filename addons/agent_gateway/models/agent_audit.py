@@ -1,9 +1,12 @@
 """The audit: entries in one hash chain, which can only be appended to."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError
+from odoo.tools import SQL
 
 from .. import compat
 from ..core import chain
@@ -15,6 +18,9 @@ _INSERT = f"""
     INSERT INTO agent_audit ({_QUOTED}) VALUES %s
     ON CONFLICT (call_id) WHERE event = 'outcome' DO NOTHING
 """
+# As hashed. A fraction of a second would show, so not even that can be added unnoticed.
+_AS_HASHED = SQL(_QUOTED.replace('"time"', "replace(time::text, ' ', 'T') || 'Z'"))
+_BATCH = 1000
 
 
 @dataclass
@@ -30,7 +36,7 @@ class Audit(models.Model):
     """It has no foreign key, so that no deletion or merge elsewhere can rewrite an entry."""
 
     _name = "agent.audit"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.sealed", "agent.inert.export"]
     _description = "Agent Audit Entry"
     _log_access = False
     _order = "sequence desc"
@@ -47,6 +53,7 @@ class Audit(models.Model):
             ("policy", "Policy change"),
             ("key", "Key change"),
             ("flood", "Counted refusals"),
+            ("checkpoint", "Checkpoint"),
         ],
         required=True,
     )
@@ -54,7 +61,7 @@ class Audit(models.Model):
     session_id = fields.Char("Session", help="The caller's own label for a run of calls.")
     agent = fields.Char()
     agent_ref = fields.Integer("Agent ID", aggregator=None)
-    key = fields.Char(help="The first characters of the key.")
+    key = fields.Char(help="The first characters of an agent's key, or a checkpoint's public key.")
     operator = fields.Char()
     company = fields.Char()
     company_ref = fields.Integer("Company ID", aggregator=None)
@@ -68,7 +75,7 @@ class Audit(models.Model):
     model = fields.Char()
     record_ids = fields.Text("Record IDs")
     proposal = fields.Integer(aggregator=None)
-    digest = fields.Char()
+    digest = fields.Char(help="The proposal's digest, or a checkpoint's signature.")
     approver = fields.Char()
     previous_hash = fields.Char(required=True)
     hash = fields.Char(required=True)
@@ -134,3 +141,74 @@ class Audit(models.Model):
         with self.pool.cursor() as cr:
             audit = self.with_env(self.env(cr=cr))
             audit._insert(audit._lock(), entries)
+
+    @contextlib.contextmanager
+    def _stream(
+        self, after: int | None = None, through: int | None = None
+    ) -> Iterator[Iterator[Json]]:
+        """The entries in order, as they were hashed. Without bounds, every row of the table."""
+        cr = self.env.cr
+
+        def entries() -> Iterator[Json]:
+            while True:
+                cr.execute(SQL("FETCH %s FROM agent_audit_stream", _BATCH))
+                rows = cr.fetchall()
+                for row in rows:
+                    yield dict(zip(_COLUMNS, row, strict=True))
+                if len(rows) < _BATCH:
+                    return
+
+        # Raw query: a server-side cursor keeps memory flat, and the ORM would read null as 0.
+        query = SQL(
+            "DECLARE agent_audit_stream NO SCROLL CURSOR FOR"
+            " SELECT %s FROM agent_audit WHERE %s AND %s ORDER BY sequence",
+            _AS_HASHED,
+            SQL("TRUE") if after is None else SQL("sequence > %s", after),
+            SQL("TRUE") if through is None else SQL("sequence <= %s", through),
+        )
+        with cr.savepoint(flush=False):  # Its rollback closes the cursor after an error.
+            cr.execute(query)
+            yield entries()
+            cr.execute("CLOSE agent_audit_stream")
+
+    @api.model
+    def _last_older_than(self, seconds: int) -> int:
+        # Raw query: entries are timed by the database's clock.
+        self.env.cr.execute(
+            """
+            SELECT sequence FROM agent_audit
+             WHERE time <= timezone('UTC', clock_timestamp()) - make_interval(secs => %s)
+          ORDER BY time DESC, sequence DESC LIMIT 1
+            """,
+            [seconds],
+        )
+        return int((self.env.cr.fetchone() or [0])[0])
+
+    @api.model
+    def _open_intents(self, after: int, through: int) -> list[Json]:
+        # Raw query: the ORM has no anti-join.
+        self.env.cr.execute(
+            SQL(
+                """
+                SELECT %s FROM agent_audit intent
+                 WHERE sequence > %s AND sequence <= %s AND event = 'intent' AND NOT EXISTS (
+                       SELECT FROM agent_audit WHERE call_id = intent.call_id AND event = 'outcome')
+              ORDER BY sequence
+                """,
+                *(_AS_HASHED, after, through),
+            )
+        )
+        return [dict(zip(_COLUMNS, row, strict=True)) for row in self.env.cr.fetchall()]
+
+    @api.model
+    def _prune(self, through: int) -> None:
+        """Delete archived entries. Switching the trigger off instead would block every call."""
+        # Raw query: the ORM refuses this to everyone.
+        self.env.cr.execute(
+            """
+            SET LOCAL agent_gateway.pruning = 'on';
+            DELETE FROM agent_audit WHERE sequence <= %s;
+            SET LOCAL agent_gateway.pruning = 'off'
+            """,
+            [through],
+        )

@@ -27,7 +27,7 @@ _SIGNED = (
 
 class Proposal(models.Model):
     _name = "agent.proposal"
-    _inherit = ["agent.sealed", "mail.thread", "mail.activity.mixin"]
+    _inherit = ["agent.sealed", "agent.inert.export", "mail.thread", "mail.activity.mixin"]
     _description = "Agent Proposal"
     _order = "id desc"
     _mail_post_access = "read"

@@ -13,7 +13,7 @@ from odoo import models
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.policy import Policy
-from ..core.text import cut, reveal
+from ..core.text import cut, inert, reveal
 from ..scope.caller import Caller
 from .agent_counter import Allowance, Tally
 from .agent_key import PREFIX
@@ -28,7 +28,8 @@ def new_call_id() -> str:
 
 
 def _label(sent: Any) -> str:
-    return reveal(cut(_KEY.sub("(a key)", sent[:200]), 64)) if isinstance(sent, str) else ""
+    """Inert already here, since a spreadsheet's group headings pass through no export hook."""
+    return inert(reveal(cut(_KEY.sub("(a key)", sent[:200]), 64))) if isinstance(sent, str) else ""
 
 
 @dataclass(kw_only=True)
