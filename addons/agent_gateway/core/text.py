@@ -38,8 +38,9 @@ def quote(name: object) -> str:
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence naming the nearest of ``known``, or nothing when none is near."""
-    nearest = difflib.get_close_matches(name[:64].lower(), sorted(known), n=1, cutoff=0.5)
-    return f" Did you mean '{nearest[0]}'?" if nearest else ""
+    spelling = {other.lower(): other for other in known}
+    nearest = difflib.get_close_matches(name[:64].lower(), spelling, n=1, cutoff=0.5)
+    return f" Did you mean '{spelling[nearest[0]]}'?" if nearest else ""
 
 
 def literal_pattern(text: str) -> str:

@@ -40,7 +40,7 @@ class Agent(models.Model):
         inverse="_inverse_extra_groups",
         # Gateway administrators see the list, though they cannot edit users.
         compute_sudo=True,
-        help="Ordinary groups for rights that Check access finds missing. The policy still applies.",
+        help="Ordinary groups, for rights that Check Access misses. The policy still applies.",
     )
 
     @api.depends("user_id")

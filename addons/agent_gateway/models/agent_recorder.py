@@ -40,7 +40,7 @@ class Attempt:
     session: Any = None
     actor: str | None = None
     id: str = field(default_factory=new_call_id)
-    started: float = field(default_factory=time.monotonic)
+    started: float = field(init=False)
     caller: Caller | None = None
     policy: Policy | None = None
     """Set once the call is admitted."""
@@ -51,6 +51,7 @@ class Attempt:
     rows_read: int = 0
 
     def __post_init__(self) -> None:
+        self.started = time.monotonic()
         self.tool, self.session = _label(self.tool), _label(self.session)
 
     def entry(self, event: str, refusal: Refusal | None = None) -> Json:

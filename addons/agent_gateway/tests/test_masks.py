@@ -36,6 +36,7 @@ class TestMasks(GatewayCase):
                 for n, parent in enumerate((cls.marked, cls.nameless, cls.outsider))
             ]
         )
+        cls.outsider.zip = False  # Odoo copied its first contact's.
         tools = [*TOOLS, "erp_propose_write", "erp_proposal_status"]
         cls.key = cls.make_key(mode="read-write", tools=tools, models={"res.partner": RULE})
 

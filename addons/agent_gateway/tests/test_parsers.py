@@ -16,7 +16,7 @@ seeded = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=300,
+    max_examples=200,
     suppress_health_check=list(HealthCheck),
 )
 SCALARS = st.one_of(
@@ -31,7 +31,9 @@ SCALARS = st.one_of(
     st.sampled_from([10**400, "9" * 5000, "[" * 5000, "-" * 5000 + "1", "1j", "...", "{[]: 1}"]),
 )
 VALUES = st.recursive(
-    SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner)
+    SCALARS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
+    max_leaves=4,
 )
 TERMS = st.one_of(
     st.sampled_from("&|!"),

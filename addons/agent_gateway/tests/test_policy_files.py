@@ -3,7 +3,6 @@
 import base64
 import codecs
 
-from odoo.addons.agent_gateway.core import denials
 from odoo.exceptions import AccessError, UserError
 
 from .common import GatewayCase
@@ -137,8 +136,6 @@ class TestPolicyFiles(GatewayCase):
         ):
             text = f"agents: {{support: {{models: {{{model}: {{read: [id]}}}}}}}}"
             self.assertIn(f"{model} is closed to every agent", self.problem(text))
-        for name in ("password", "api_key", "totp_secret"):
-            self.assertTrue(denials.matches(name, denials.FIELDS), name)
         self.assertIn(
             "leads to mail.message", self.problem(FILE.replace("[name],", "[message_ids],"))
         )

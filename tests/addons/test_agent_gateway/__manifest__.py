@@ -1,0 +1,16 @@
+{
+    "name": "Agent Gateway Tests",
+    "summary": "Tests of the gateway against Odoo's business apps. Not for production.",
+    "version": "1.0.0",
+    "author": "Odoo Agent Gateway maintainers",
+    "license": "LGPL-3",
+    "depends": [
+        "agent_gateway",
+        "base_automation",
+        "crm",
+        "purchase",
+        "sale_management",
+        "sale_stock",
+    ],
+    "data": ["ir.model.access.csv"],
+}
