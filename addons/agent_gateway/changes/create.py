@@ -49,6 +49,8 @@ class Create(models.AbstractModel):
         scope.check("create")
         if rules.is_document(model):
             values["state"] = "draft"  # A user-defined default could say otherwise.
+        for field in rules.parent_fields(model):
+            guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
         record = model.create(values)
         scope.call.flush()
         scope.check("create", record)

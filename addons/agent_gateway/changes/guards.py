@@ -41,7 +41,7 @@ def markers(records: Records) -> list[snapshots.Snapshot]:
 
 def check_records(scope: Scope, records: Records, names: Collection[str]) -> None:
     """Refuse a change to ``names`` on these records if it is level 2 or reaches too far."""
-    _check_itself(records, names)
+    check_itself(records, names)
     for name in names:
         for reached, through in _written_through(records, name):
             _check_reached(
@@ -57,7 +57,8 @@ def check_open(records: Records) -> None:
             raise Refusal("invalid_state", message)
 
 
-def _check_itself(records: Records, names: Collection[str]) -> None:
+def check_itself(records: Records, names: Collection[str]) -> None:
+    """Refuse records that no agent may change in this way, whatever its scope."""
     check_open(records)
     if records._name == "res.partner":
         _check_partners(records, names)
@@ -72,7 +73,7 @@ def _check_partners(partners: Records, names: Collection[str]) -> None:
         message = "This contact is one of the database's own companies or users. Ask a person."
         raise Refusal("policy_denied", message)
     if _FAMILY_FIELDS.intersection(names):
-        roots = partners.with_env(env).commercial_partner_id
+        roots = env["res.partner"].search([("id", "parent_of", partners.ids)])
         users |= env["res.users"].search([("partner_id", "child_of", roots.ids)])
     if users and {"email", *_FAMILY_FIELDS}.intersection(names):
         message = "This change could alter who signs in to the portal, or what they see there."
@@ -123,7 +124,7 @@ def _check_reached(call: Call, reached: Records, name: str, through: str | None)
         found = scope.search([("id", "in", reached.ids)])
         if len(found) == len(reached):
             scope.check("write", found)
-            _check_itself(found, [through or name])
+            check_itself(found, [through or name])
             return
     raise Refusal(
         "policy_denied",

@@ -65,16 +65,24 @@ def all_or_nothing(env: Env, *, keep: bool = True) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def dry_run(call: Call) -> Iterator[Trace]:
+def rehearsal(env: Env) -> Iterator[Trace]:
     """Whatever happens inside is rolled back. Automations are named and not run."""
     trace = Trace()
-    with all_or_nothing(call.env, keep=False), faults.explained(call):
+    with all_or_nothing(env, keep=False):
         token = _TRACE.set(trace)
         try:
             yield trace
-            call.flush()
+            env.flush_all()
         finally:
             _TRACE.reset(token)
+
+
+@contextlib.contextmanager
+def dry_run(call: Call) -> Iterator[Trace]:
+    """A rehearsal as the agent, whose errors are refusals."""
+    with rehearsal(call.env) as trace, faults.explained(call):
+        yield trace
+        call.flush()
 
 
 class Base(models.AbstractModel):

@@ -81,6 +81,8 @@ class Agent(models.Model):
             {
                 "name": f"{self.name} (agent)",
                 "login": f"agent-{tag}",
+                # Odoo refuses to log a message whose author has no address.
+                "email": f"agent-{tag}@agent.invalid",
                 "company_id": company.id,
                 "company_ids": [Command.set(company.ids)],
                 # Without explicit groups a new user gets those of the database's template user.

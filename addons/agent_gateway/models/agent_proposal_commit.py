@@ -101,7 +101,8 @@ class Proposal(models.Model):
         operation = self._operation().with_env(call.env)
         with faults.explained(call):
             operation._lock(call, change)
-            if _overwritten(operation._plan(call, change)) != _overwritten(change.plan):
+            plan = operation._plan(call, change)
+            if _overwritten(change.model, plan) != _overwritten(change.model, change.plan):
                 message = "The data changed after the proposal was made, so nothing was written."
                 raise Refusal("stale", message)
             with call.writing(len(change.plan["diff"])):
@@ -133,11 +134,13 @@ class Proposal(models.Model):
         records.sudo()._message_log_batch(dict.fromkeys(records.ids, body))
 
 
-def _overwritten(plan: Json) -> list[object]:
+def _overwritten(model: str, plan: Json) -> list[object]:
     """What must be unchanged: the diff, and the values that Odoo copies onto other records."""
+    own = {(model, entry["id"]) for entry in plan["diff"]}
     copies = [
         (effect["model"], effect["id"], name, effect["changes"][name]["from"])
         for effect in plan.get("effects", ())
+        if (effect["model"], effect["id"]) not in own
         for name in effect["copied"]
     ]
     return [plan["diff"], copies]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..core import denials
 from ..core.policy import Policy, View
 from . import twins, views
-from .types import LIST_TYPES, Env, Field
+from .types import LIST_TYPES, Env, Field, Records
 
 # Odoo's own code reads these, as the current user, during any write.
 _READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
@@ -50,6 +50,14 @@ def _supporting_models(env: Env, view: View) -> Iterator[str]:
         for field in model._fields.values():
             if field.relational and field.store and _may_support(field.comodel_name):
                 yield field.comodel_name
+                if view.create and field.type == "many2one" and field.required and field.default:
+                    # Its default is searched for, as a purchase's operation type by warehouse.
+                    yield from _linked_models(env[field.comodel_name])
+
+
+def _linked_models(model: Records) -> Iterator[str]:
+    links = (field for field in model._fields.values() if field.type == "many2one" and field.store)
+    return filter(_may_support, (field.comodel_name for field in links))
 
 
 def _read_to_compute(env: Env, field: Field) -> Iterator[str]:

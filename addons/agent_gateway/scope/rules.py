@@ -61,6 +61,8 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
         return "would move the record to another company or bank account"
     if denials.matches(name, denials.WRITE_FIELDS) or is_stage(model, field):
         return "would confirm, deliver, invoice, pay, move or delete something"
+    if field.relational and _is_ledger(env[field.comodel_name]):
+        return "would tie the record to an invoice, a payment or a transfer"
     parents = parent_fields(model)
     if parents and denials.matches(name, denials.LINE_PRICE_FIELDS):
         return "would set a price"
@@ -74,6 +76,11 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     if not field.store and field.type in NUMBER_TYPES:
         return "is a computed figure, whose change would book an adjustment"
     return None
+
+
+def _is_ledger(model: Records) -> bool:
+    closed = denials.matches(model._name, denials.WRITE_MODELS)
+    return closed and bool(is_document(model) or parent_fields(model))
 
 
 def is_stage(model: Records, field: Field) -> bool:

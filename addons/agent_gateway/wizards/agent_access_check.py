@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from odoo import Command, api, fields, models
-from odoo.exceptions import AccessError
+from odoo.exceptions import AccessError, UserError
+from psycopg2 import IntegrityError
 
 from .. import compat
-from ..changes.watch import all_or_nothing
+from ..changes import guards
+from ..changes.watch import all_or_nothing, rehearsal
 from ..core.canonical import Json
+from ..core.errors import Refusal
 from ..core.policy import Policy, View
-from ..scope import policy_check, rights
+from ..scope import policy_check, rights, rules
 from ..scope.types import Env, Records
 
 _OPERATIONS = ("read", "write", "create", "unlink")
@@ -51,6 +54,7 @@ class AccessCheck(models.TransientModel):
         needed = rights.needed_rights(self.env, policy)
         yield from self._missing_rights(as_agent, needed)
         yield from dict.fromkeys(f for view in views for f in self._missing_fields(as_agent, view))
+        yield from self._failing_changes(agent, policy)
         for warning in policy_check.copies_of_masked(self.env, policy):
             yield "copy", warning.split()[0], self.env._("%s Mask it too, or remove it.", warning)
         yield from self._excess(agent, policy, needed)
@@ -99,6 +103,38 @@ class AccessCheck(models.TransientModel):
             except AccessError as error:
                 fix = self.env._("Add a group named here to Extra Groups, or remove the field.")
                 yield "missing", str(field), f"{fix}\n{error}"
+
+    def _failing_changes(self, agent: Records, policy: Policy) -> Iterator[Finding]:
+        """Rehearse each granted write and create with the values of an existing record."""
+        context = {"allowed_company_ids": agent.company_ids[:1].ids, "lang": agent.lang}
+        as_agent = self.env(user=agent.user_id.id, context=context, su=False)
+        for view in policy.views.values():
+            model = as_agent[view.model]
+            for operation, names in (("write", view.write), ("create", view.create)):
+                names = tuple(n for n in names if compat.may_access_field(model, model._fields[n]))
+                if not (names and model.has_access("read")):
+                    continue
+                try:
+                    with rehearsal(as_agent):
+                        as_agent.invalidate_all()
+                        self._repeat(model, view, operation, names)
+                except AccessError as error:
+                    fix = self.env._(
+                        "A trial %s failed. Add a group named here to Extra Groups.", operation
+                    )
+                    yield "missing", view.model, f"{fix}\n{error}"
+                except (UserError, Refusal, IntegrityError):
+                    continue  # The sample's values were refused, which says nothing about rights.
+
+    def _repeat(self, model: Records, view: View, operation: str, names: tuple[str, ...]) -> None:
+        drafts = [("state", "=", "draft")] if rules.is_document(model) else []
+        for sample in model.search([*view.domain, *drafts], limit=1, order="id desc"):
+            values = sample._convert_to_write({name: sample[name] for name in names})
+            if operation == "create":
+                model.create(values)
+            else:
+                guards.check_itself(sample, names)
+                sample.write(values)
 
     def _excess(
         self, agent: Records, policy: Policy, needed: dict[str, set[str]]

@@ -56,6 +56,16 @@ class TestAnyModel(BusinessCase):
         self.assertRegex(row["name"], r"^P\d+$")
         self.assertEqual(self.findings(key, "missing"), {})
 
+    def test_check_access_finds_a_right_that_only_a_write_needs(self):
+        key = self.writer({"res.partner": ["function"]})
+        self.assertEqual(self.findings(key, "missing"), {})
+        self.env["res.partner"].create({"name": "Sample"})
+        self.patch(type(self.customer), "_fields_sync", lambda p, _: p.env["test.meter"].search([]))
+        self.refuse("policy_denied", key, self.customer, function="HQ")
+        self.assertRegex(
+            self.findings(key, "missing")["res.partner"], "(?s)trial write.*test.meter"
+        )
+
     def test_currencies_are_never_added(self):
         euro = self.env.ref("base.EUR")
         euro.active = True

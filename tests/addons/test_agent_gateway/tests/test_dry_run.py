@@ -4,7 +4,7 @@ from odoo import Command
 
 from .common import BusinessCase
 
-LEFTOVERS = ("mail.mail", "mail.message", "mail.followers", "mail.notification", "sale.order")
+LEFTOVERS = ("mail.mail", "mail.message", "mail.notification", "sale.order")
 
 
 class TestDryRun(BusinessCase):
