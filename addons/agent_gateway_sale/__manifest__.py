@@ -1,0 +1,16 @@
+{
+    "name": "Agent Gateway: Sales",
+    "summary": "Tools with which an agent finds products and orders, and drafts quotations",
+    "version": "1.0.0",
+    "category": "Sales/Sales",
+    "author": "Odoo Agent Gateway maintainers",
+    "license": "LGPL-3",
+    "depends": ["agent_gateway", "sale"],
+    "auto_install": True,
+    "data": [
+        "security/ir.model.access.csv",
+        "security/rules.xml",
+        "views/agent_agent_views.xml",
+        "views/sale_order_views.xml",
+    ],
+}

@@ -1,0 +1,1 @@
+from . import agent_agent, sale_order

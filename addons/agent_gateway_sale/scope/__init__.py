@@ -1,0 +1,1 @@
+"""What an agent may see of customers, products and orders."""

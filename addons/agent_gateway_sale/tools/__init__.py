@@ -1,0 +1,1 @@
+from . import products, orders, summary, quotations, warnings

@@ -1,0 +1,2 @@
+from . import models, tools
+from .hooks import grant_stock_rights
