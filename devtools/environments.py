@@ -28,7 +28,7 @@ def uv() -> Path:
     return built(_folder("uv"), build) / "bin/uv"
 
 
-def _locked_environment(name: str) -> Path:
+def locked_environment(name: str) -> Path:
     def build(folder: Path) -> None:
         installer, lock = uv(), REQUIREMENTS / f"{name}.txt"
         with step(f"Building the {name} environment"):
@@ -41,7 +41,7 @@ def _locked_environment(name: str) -> Path:
 @cache
 def odoo_python() -> Path:
     """The interpreter for Odoo, the addons' tests, ruff and mypy."""
-    return _locked_environment("odoo") / "bin/python"
+    return locked_environment("odoo") / "bin/python"
 
 
 @cache
@@ -51,7 +51,7 @@ def client_python() -> Path:
     It is a thin layer over the shared environment, so that each checkout runs its own bridge
     and can import its own `devtools` and `harness`.
     """
-    shared = _locked_environment("client")
+    shared = locked_environment("client")
     project = ROOT / "bridge/pyproject.toml"
 
     def build(folder: Path) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from devtools.console import step
-from devtools.environments import _locked_environment
+from devtools.environments import locked_environment
 from devtools.places import CACHE, ROOT, built, digest
 from devtools.system import on_path, require, run
 
@@ -16,7 +16,7 @@ FILES = ROOT / "tests/outside"
 
 def old_client() -> list[str | Path]:
     """The command of a client on the SDK's 1.x series."""
-    return [_locked_environment("mcp1") / "bin/python", FILES / "old_client.py"]
+    return [locked_environment("mcp1") / "bin/python", FILES / "old_client.py"]
 
 
 @cache

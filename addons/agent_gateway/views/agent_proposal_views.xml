@@ -5,18 +5,23 @@
         <field name="arch" type="xml">
             <form create="0" edit="0" delete="0" duplicate="0">
                 <header>
-                    <button name="approve" type="object" string="Approve" class="btn-primary" context="{'digest': digest}"
-                            invisible="state != 'pending' or obstacle" groups="agent_gateway.group_approver" data-hotkey="q"/>
-                    <button name="action_reject" type="object" string="Reject"
-                            invisible="state not in ('pending', 'approved')" groups="agent_gateway.group_approver" data-hotkey="x"/>
-                    <button name="action_undo" type="object" string="Undo"
-                            invisible="state != 'committed' or op != 'write'" groups="agent_gateway.group_approver"/>
                     <field name="state" widget="statusbar" statusbar_visible="pending,committed"/>
                 </header>
                 <div class="alert alert-info mb-2" role="status" invisible="not obstacle"><field name="obstacle"/></div>
                 <div class="alert alert-warning mb-2" role="status" invisible="not failure"><field name="failure"/></div>
                 <sheet>
-                    <h2><field name="name"/></h2>
+                    <!-- Not in the header, which Odoo 18 folds into a menu on a phone. -->
+                    <div class="d-flex flex-wrap justify-content-between gap-2 mb-2">
+                        <h2 class="mb-0"><field name="name"/></h2>
+                        <div class="d-flex align-items-start gap-2">
+                            <button name="approve" type="object" string="Approve" class="btn-primary" context="{'digest': digest}"
+                                    invisible="state != 'pending' or obstacle" groups="agent_gateway.group_approver" data-hotkey="q"/>
+                            <button name="action_reject" type="object" string="Reject" class="btn-secondary"
+                                    invisible="state not in ('pending', 'approved')" groups="agent_gateway.group_approver" data-hotkey="x"/>
+                            <button name="action_undo" type="object" string="Undo" class="btn-secondary"
+                                    invisible="state != 'committed' or op != 'write'" groups="agent_gateway.group_approver"/>
+                        </div>
+                    </div>
                     <div class="d-flex flex-wrap column-gap-4 mb-3 o_agent_facts">
                         <div><span class="text-muted me-1">Agent</span><field name="agent_id" class="w-auto" options="{'no_open': True}"/></div>
                         <div invisible="not operator_id"><span class="text-muted me-1">On behalf of</span><field name="operator_id" class="w-auto" options="{'no_open': True}"/></div>

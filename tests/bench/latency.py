@@ -1,0 +1,90 @@
+"""One call at a time through MCP, against plain XML-RPC and the fastest peer."""
+
+import asyncio
+import os
+from tempfile import TemporaryDirectory
+
+import mcp
+
+from bench.timing import interleave, verdict
+from bench.work import PAGE, Work
+from devtools.environments import locked_environment
+from harness import Lab
+
+ROUNDS = 300
+DRAFT_ROUNDS = 40
+
+
+def peer(work, home):
+    env = {
+        "HOME": home,  # It looks there for a configuration, which could name another server.
+        "ODOO_URL": work.odoo.url,
+        "ODOO_DB": work.odoo.db,
+        "ODOO_USERNAME": work.user.login,
+        "ODOO_PASSWORD": work.user.password,
+        "ODOO_TRANSPORT": "xmlrpc",
+    }
+    command = str(locked_environment("peer") / "bin/odoo-mcp")
+    server = mcp.StdioServerParameters(command=command, env=env, cwd=home)
+    return mcp.stdio_client(server, errlog=open(os.devnull, "w"))
+
+
+async def reads(work, client, other):
+    def requests():
+        return work.odoo.log.read_text().count("POST /xmlrpc/2/agent_gateway")
+
+    await client.list_tools()
+    await asyncio.sleep(0.2)
+    before = requests()
+    answer = await client.call_tool("erp_search_read", PAGE)
+    await asyncio.sleep(0.2)
+    print(
+        f"erp_search_read: {requests() - before} RPC, {len(answer.content[0].text)} bytes of text"
+    )
+    contenders = {
+        "plain search_read": (work.plain_page, work.check_page),
+        "odoo-mcp 1.3.0": (
+            lambda: other.call_tool("search_records", PAGE),
+            work.page_check("result"),
+        ),
+        "erp_search_read": (
+            lambda: client.call_tool("erp_search_read", PAGE),
+            work.page_check("records"),
+        ),
+        "odoo_search_sale_order": (
+            lambda: client.call_tool("odoo_search_sale_order", {"limit": 20}),
+            work.page_check("orders"),
+        ),
+        "our endpoint, no MCP": (
+            lambda: work.odoo.gateway(work.key).call("erp_search_read", **PAGE)["records"],
+            work.check_page,
+        ),
+    }
+    timings = await interleave(contenders, ROUNDS)
+    for name, timing in timings.items():
+        ratio = timing.median / timings["plain search_read"].median
+        ours = name.startswith(("erp_", "odoo_"))
+        print(f"{name:24} {timing}, ratio {verdict(ratio, 1.0) if ours else f'{ratio:.2f}'}")
+
+
+async def drafts(work, client):
+    check_plain, check_ours = work.draft_checks()
+    contenders = {
+        "plain create and read": (work.plain_draft, check_plain),
+        "three-line draft": (lambda: work.draft(client), check_ours),
+    }
+    plain, ours = (await interleave(contenders, DRAFT_ROUNDS)).values()
+    print(f"{'plain create and read':24} {plain}")
+    print(f"{'three-line draft':24} {ours}, ratio {verdict(ours.median / plain.median, 1.2)}")
+
+
+async def run(work):
+    with TemporaryDirectory() as home:
+        async with work.bridge() as client, mcp.Client(peer(work, home)) as other:
+            await reads(work, client, other)
+            await drafts(work, client)
+
+
+def main():
+    with Lab() as lab:
+        asyncio.run(run(Work(lab.serve())))
