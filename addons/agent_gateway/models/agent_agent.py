@@ -71,11 +71,19 @@ class Agent(models.Model):
     denied_models = fields.Char(help="Patterns separated by spaces, such as account.* hr.*")
     denied_fields = fields.Char(help="Patterns separated by spaces, such as *_salary credit*")
 
-    calls_per_minute = fields.Integer("Calls a Minute", default=_QUOTA["calls_per_minute"])
+    calls_per_minute = fields.Integer(
+        "Calls a Minute",
+        default=_QUOTA["calls_per_minute"],
+        help="For all of this agent's keys together. 0 refuses every call.",
+    )
     operator_calls_per_minute = fields.Integer(
         "Calls a Minute per Operator", help="0 sets no separate limit."
     )
-    rows_per_day = fields.Integer("Rows Read a Day", default=_QUOTA["rows_per_day"])
+    rows_per_day = fields.Integer(
+        "Rows Read a Day",
+        default=_QUOTA["rows_per_day"],
+        help="Bounds how much a stolen key can copy. A day ends at midnight in the agent's zone.",
+    )
     writes_per_day = fields.Integer(
         "Records Written a Day",
         default=_QUOTA["writes_per_day"],
@@ -100,6 +108,7 @@ class Agent(models.Model):
         "Apply Changes",
         required=True,
         default=_APPROVAL["apply"],
+        help="Either the approver's click writes the change, or the agent's next erp_commit does.",
     )
     approval_operator_may_approve = fields.Boolean(
         "Operator May Approve",

@@ -15,7 +15,7 @@ class FieldRule(models.Model):
     agent_id = fields.Many2one(related="rule_id.agent_id")
     field_id = fields.Many2one("ir.model.fields", "Field", required=True, ondelete="cascade")
     name = fields.Char("Technical Name", related="field_id.name")
-    can_read = fields.Boolean("Read", default=True)
+    can_read = fields.Boolean("Read", default=True, help="The agent sees it, masked or not.")
     can_write = fields.Boolean("Write", help="The agent may propose a new value.")
     can_create = fields.Boolean("Create", help="The agent may set it on a proposed new record.")
     mask = fields.Selection(

@@ -17,6 +17,7 @@ PREFIX = "oag_"
 PREFIX_LENGTH = 12
 DEFAULT_DAYS = 90
 MAX_DAYS = 3650
+_KEYS = SQL.identifier("agent_key")
 
 
 class Key(models.Model):
@@ -27,13 +28,17 @@ class Key(models.Model):
     _order = "id desc"
 
     agent_id = fields.Many2one("agent.agent", required=True, index=True, ondelete="cascade")
-    company_id = fields.Many2one("res.company", required=True, ondelete="cascade")
+    company_id = fields.Many2one(
+        "res.company", required=True, ondelete="cascade", help="The key works in this company only."
+    )
     # Cascade: a key that outlived its operator would have a wider scope than before.
     operator_id = fields.Many2one(
         "res.users", ondelete="cascade", help="The agent sees no more than this person does."
     )
     prefix = fields.Char("Key", required=True, help="The first characters of the key.")
-    expires_at = fields.Datetime("Expires", required=True)
+    expires_at = fields.Datetime(
+        "Expires", required=True, help="Issue a new key before then. Both work in the meantime."
+    )
     revoked = fields.Boolean()
     state = fields.Selection(
         [("active", "Active"), ("expired", "Expired"), ("revoked", "Revoked")],
@@ -115,7 +120,18 @@ class Key(models.Model):
         self.env.flush_all()
         return self._find_caller(SQL("k.id = %s", self.id or 0))
 
-    def _find_caller(self, condition: SQL) -> Caller | None:
+    @api.model
+    def _keyless_caller(self, agent_id: int, company_id: int, operator_id: int) -> Caller | None:
+        """The caller that a new key would be. ``operator_id`` may be false."""
+        imagined = SQL(
+            """(SELECT 0 AS id, NULL AS prefix, %s AS expires_at, FALSE AS revoked,
+                       %s AS agent_id, %s AS company_id, %s::integer AS operator_id)""",
+            fields.Datetime.now() + timedelta(days=DEFAULT_DAYS),
+            *(agent_id, company_id, operator_id or None),
+        )
+        return self._find_caller(SQL("TRUE"), imagined)
+
+    def _find_caller(self, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
         # Raw query: see `init`. It is not cached, so that a revocation or a pause holds at once.
         self.env.cr.execute(
             SQL(
@@ -129,13 +145,14 @@ class Key(models.Model):
                        o.id IS NULL OR (o.active AND o.share IS NOT TRUE AND EXISTS (
                            SELECT FROM res_company_users_rel WHERE user_id = o.id AND cid = c.id
                        )) AS operator_present
-                  FROM agent_key k
+                  FROM %s k
                   JOIN agent_agent a ON a.id = k.agent_id
                   JOIN res_users u ON u.id = a.user_id
                   JOIN res_company c ON c.id = k.company_id
              LEFT JOIN res_users o ON o.id = k.operator_id
                  WHERE %s
                 """,
+                keys,
                 condition,
             )
         )

@@ -18,7 +18,13 @@ class ModelRule(models.Model):
     _rec_name = "model"
 
     agent_id = fields.Many2one("agent.agent", required=True, index=True, ondelete="cascade")
-    model_id = fields.Many2one("ir.model", "Model", required=True, ondelete="cascade")
+    model_id = fields.Many2one(
+        "ir.model",
+        "Model",
+        required=True,
+        ondelete="cascade",
+        help="Users, access rights, settings, mail and secrets are denied whatever a rule says.",
+    )
     model = fields.Char("Technical Name", related="model_id.model")
     mode = fields.Selection(
         MODES,

@@ -17,7 +17,7 @@ class ToolRule(models.Model):
         lambda self: [(name, name) for name in self.env["agent.tools"]._all()], required=True
     )
     description = fields.Char(compute="_compute_description")
-    granted = fields.Boolean(default=True)
+    granted = fields.Boolean(default=True, help="When off, the agent cannot see or call the tool.")
     calls_per_minute = fields.Integer("Calls a Minute", help="0 sets no separate limit.")
 
     compat.sql_constraints(

@@ -36,6 +36,11 @@
         <field name="groups" eval="[Command.link(ref('group_agent_read'))]"/>
         <field name="domain_force">['|', '|', ('company_id', '=', False), ('company_id', 'parent_of', company_ids), ('partner_share', '=', False)]</field>
     </record>
+    <record id="rule_trial_own" model="ir.rule">
+        <field name="name">The arguments of a trial belong to the person who typed them</field>
+        <field name="model_id" ref="model_agent_trial"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
     <record id="rule_decision_own" model="ir.rule">
         <field name="name">A decision dialog belongs to the person who opened it</field>
         <field name="model_id" ref="model_agent_proposal_decision"/>

@@ -4,6 +4,8 @@ from . import (
     test_filters,
     test_keys,
     test_masks,
+    test_onboarding,
+    test_overview,
     test_parsers,
     test_policy_files,
     test_proposal_approval,

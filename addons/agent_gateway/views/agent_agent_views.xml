@@ -6,13 +6,25 @@
             <form>
                 <header>
                     <button name="%(action_key_issue)d" type="action" string="Issue a Key" class="btn-primary" context="{'default_agent_id': id}"/>
+                    <button name="%(action_trial)d" type="action" string="Try a Tool" context="{'default_agent_id': id}"/>
                     <button name="action_check_access" type="object" string="Check Access"/>
                     <button name="action_pause" type="object" string="Pause" invisible="paused"/>
                     <button name="action_resume" type="object" string="Resume" invisible="not paused"/>
                     <button name="action_export_policy" type="object" string="Export Policy"/>
                 </header>
+                <div class="alert alert-warning mb-2" role="status" invisible="not key_warning">
+                    <field name="key_warning" class="d-inline"/>
+                    <span class="ms-1">Issue a new key and give it to the client, or revoke this one.</span>
+                </div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not lacks_approver">
+                    Nobody can approve this agent's proposals. Give someone the Approver group on their user form.
+                </div>
                 <sheet>
-                    <div class="oe_button_box" name="button_box"/>
+                    <div class="oe_button_box" name="button_box">
+                        <button name="action_waiting_proposals" type="object" class="oe_stat_button" icon="fa-check-square-o" invisible="not waiting_count">
+                            <field name="waiting_count" widget="statinfo"/>
+                        </button>
+                    </div>
                     <widget name="web_ribbon" title="Archived" bg_color="text-bg-danger" invisible="active"/>
                     <widget name="web_ribbon" title="Paused" bg_color="text-bg-warning" invisible="not paused or not active"/>
                     <div class="oe_title">
@@ -131,14 +143,55 @@
         <field name="arch" type="xml">
             <list decoration-muted="paused" import="0">
                 <header>
+                    <button name="%(action_connect)d" type="action" string="Connect an Agent" class="btn-primary" display="always" groups="base.group_system"/>
                     <button name="%(action_policy_import)d" type="action" string="Import Policy" display="always" groups="base.group_system"/>
                     <button name="action_export_policy" type="object" string="Export Policy"/>
                 </header>
                 <field name="name"/>
-                <field name="mode"/>
+                <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state == 'paused'" decoration-danger="state == 'stopped'"/>
+                <field name="mode" optional="show"/>
                 <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
+                <field name="last_call"/>
+                <field name="calls_today"/>
+                <field name="refusals_today" decoration-danger="refusals_today"/>
+                <field name="rows_left" decoration-danger="not rows_left"/>
+                <field name="writes_left" decoration-danger="not writes_left" invisible="mode == 'read-only'"/>
+                <field name="waiting_count" decoration-bf="waiting_count"/>
+                <field name="key_expires_soon" widget="remaining_days" decoration-warning="1"/>
                 <field name="paused" widget="boolean_toggle"/>
             </list>
+        </field>
+    </record>
+
+    <record id="view_agent_kanban" model="ir.ui.view">
+        <field name="model">agent.agent</field>
+        <field name="arch" type="xml">
+            <kanban import="0">
+                <header>
+                    <button name="%(action_connect)d" type="action" string="Connect an Agent" class="btn-primary" display="always" groups="base.group_system"/>
+                </header>
+                <field name="mode"/>
+                <field name="paused"/>
+                <templates>
+                    <t t-name="card">
+                        <div class="d-flex justify-content-between align-items-start mb-2">
+                            <field name="name" class="fw-bold fs-5 text-break"/>
+                            <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state == 'paused'" decoration-danger="state == 'stopped'"/>
+                        </div>
+                        <div class="d-flex justify-content-between" invisible="not last_call"><span class="text-muted">Last Call</span><field name="last_call"/></div>
+                        <div class="d-flex justify-content-between"><span class="text-muted">Calls Today</span><field name="calls_today"/></div>
+                        <div class="d-flex justify-content-between"><span class="text-muted">Refused Today</span><field name="refusals_today"/></div>
+                        <div class="d-flex justify-content-between"><span class="text-muted">Rows Left</span><field name="rows_left"/></div>
+                        <div class="d-flex justify-content-between" invisible="mode == 'read-only'"><span class="text-muted">Writes Left</span><field name="writes_left"/></div>
+                        <div class="d-flex justify-content-between" invisible="mode == 'read-only'"><span class="text-muted">Waiting</span><field name="waiting_count"/></div>
+                        <field name="key_warning" class="text-warning mt-1" invisible="not key_warning"/>
+                        <footer class="pt-2">
+                            <button name="action_pause" type="object" string="Pause" class="btn btn-secondary btn-sm" invisible="paused"/>
+                            <button name="action_resume" type="object" string="Resume" class="btn btn-secondary btn-sm" invisible="not paused"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
         </field>
     </record>
 
@@ -159,8 +212,15 @@
         <field name="name">Agents</field>
         <field name="path">agents</field>
         <field name="res_model">agent.agent</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
+        <field name="help" type="html">
+            <p class="o_view_nocontent_smiling_face">Connect your first agent</p>
+            <p>Pick what it may do, get its key, and paste the configuration into Claude, Cursor or VS Code. Odoo checks and records every call.</p>
+            <p><a type="action" name="agent_gateway.action_connect" class="btn btn-primary text-white">Connect an Agent</a></p>
+            <p class="text-muted">This takes a settings administrator.</p>
+        </field>
     </record>
     <menuitem id="menu_agents" parent="menu_root" action="action_agents" sequence="5" groups="group_admin"/>
+    <menuitem id="menu_connect" parent="menu_configuration" action="action_connect" sequence="15" groups="base.group_system"/>
     <menuitem id="menu_policy_import" parent="menu_configuration" action="action_policy_import" sequence="20" groups="base.group_system"/>
 </odoo>

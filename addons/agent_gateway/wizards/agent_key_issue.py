@@ -2,8 +2,10 @@
 
 from odoo import api, fields, models
 
+from ..core import clients
 from ..core.canonical import Json
 from ..models.agent_key import DEFAULT_DAYS
+from ..scope.types import Records
 
 
 class KeyIssue(models.TransientModel):
@@ -26,7 +28,12 @@ class KeyIssue(models.TransientModel):
         ondelete="cascade",
         help="The person on whose behalf the agent acts. It then sees no more than they do.",
     )
-    days = fields.Integer("Valid for Days", default=DEFAULT_DAYS, required=True)
+    days = fields.Integer(
+        "Valid for Days",
+        default=DEFAULT_DAYS,
+        required=True,
+        help="Administrators are warned two weeks before the key expires.",
+    )
 
     @api.depends("agent_id")
     def _compute_company(self) -> None:
@@ -36,25 +43,29 @@ class KeyIssue(models.TransientModel):
 
     def action_issue(self) -> Json:
         key = self.agent_id._issue_key(self.company_id, self.operator_id, self.days)
-        return self.env["agent.key.show"]._open(key)
+        return self.env["agent.key.show"]._open(self.agent_id, key)
 
 
 class KeyShow(models.AbstractModel):
-    """It has no table, so the key that it shows is never stored."""
+    """A dialog that the browser draws by itself.
+
+    A form would send the key back with each request, and Odoo 19 caches those on disk.
+    """
 
     _name = "agent.key.show"
     _description = "Show an Agent Key"
 
-    id = fields.Id()
-    key = fields.Char(readonly=True)
-
     @api.model
-    def _open(self, key: str) -> Json:
+    def _open(self, agent: Records, key: str, then: Json | None = None) -> Json:
+        """``then`` is an action to run when the person is done."""
+        texts = clients.configurations(
+            agent=agent.name, url=agent.get_base_url(), database=self.env.cr.dbname, key=key
+        )
         return {
-            "type": "ir.actions.act_window",
+            "type": "ir.actions.client",
+            "tag": "agent_gateway.show_key",
             "name": self.env._("The Key Is Shown Once"),
-            "res_model": self._name,
-            "views": [(False, "form")],
             "target": "new",
-            "context": {"default_key": key},
+            "context": {"default_key": key, "footer": False},
+            "params": {"configurations": texts, "next": then},
         }

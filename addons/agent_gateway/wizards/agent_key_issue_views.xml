@@ -24,17 +24,4 @@
         <field name="view_mode">form</field>
         <field name="target">new</field>
     </record>
-
-    <record id="view_key_show" model="ir.ui.view">
-        <field name="model">agent.key.show</field>
-        <field name="arch" type="xml">
-            <form>
-                <p>Copy the key now. Odoo keeps only its hash and cannot show it again.</p>
-                <field name="key" widget="CopyClipboardChar" class="font-monospace w-100"/>
-                <footer>
-                    <button special="cancel" string="Done" class="btn-primary"/>
-                </footer>
-            </form>
-        </field>
-    </record>
 </odoo>

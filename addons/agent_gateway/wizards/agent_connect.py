@@ -1,0 +1,126 @@
+"""Connect an Agent: from a preset to a new agent and its first key, in one step."""
+
+import itertools
+
+from odoo import Command, api, fields, models
+from odoo.exceptions import UserError
+
+from .. import compat
+from ..core import policy_format
+from ..core.canonical import Json
+from ..models.agent_key import DEFAULT_DAYS
+from ..scope.types import Records
+
+
+class Connect(models.TransientModel):
+    _name = "agent.connect"
+    _description = "Connect an Agent"
+
+    preset = fields.Selection(
+        lambda self: [(name, p.label) for name, p in self.env["agent.preset"]._all().items()],
+        required=True,
+        default="analyst",
+        help="A starting point. You can change the policy on the agent's form afterwards.",
+    )
+    description = fields.Text(compute="_compute_description")
+    name = fields.Char(
+        compute="_compute_name",
+        store=True,
+        readonly=False,
+        help="Its name in policy files, commands and the audit.",
+    )
+    company_id = fields.Many2one(
+        "res.company",
+        required=True,
+        default=lambda self: self.env.company,
+        ondelete="cascade",
+        help="The key works in this company only.",
+    )
+    operator_id = fields.Many2one(
+        "res.users",
+        domain="[('share', '=', False), ('company_ids', 'in', [company_id])]",
+        ondelete="cascade",
+        help="The person on whose behalf the agent acts. It then sees no more than they do.",
+    )
+    days = fields.Integer(
+        "Valid for Days",
+        default=DEFAULT_DAYS,
+        required=True,
+        help="Administrators are warned two weeks before the key expires.",
+    )
+    lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
+    new_approver_ids = fields.Many2many(
+        "res.users",
+        string="Add as Approvers",
+        domain="[('share', '=', False), ('company_ids', 'in', [company_id])]",
+        help="They join the Approver group, and can approve changes that they could make by hand.",
+    )
+
+    def _document(self) -> Json:
+        return self.env["agent.preset"]._all()[self.preset].document if self.preset else {}
+
+    @api.depends("preset")
+    @api.depends_context("lang")
+    def _compute_description(self) -> None:
+        presets = self.env["agent.preset"]._all()
+        for wizard in self:
+            wizard.description = wizard.preset and presets[wizard.preset].description
+
+    @api.depends("preset")
+    def _compute_name(self) -> None:
+        """Suggest a free name, unless the person has typed their own."""
+        suggestions = {name: self._free_name(name) for name in self.env["agent.preset"]._all()}
+        for wizard in self:
+            if not wizard.name or wizard.name in suggestions.values():
+                wizard.name = suggestions.get(wizard.preset)
+
+    def _free_name(self, stem: str) -> str:
+        names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
+        return next(name for name in names if not self.env["agent.agent"]._named(name))
+
+    @api.depends("preset", "company_id")
+    def _compute_lacks_approver(self) -> None:
+        for wizard in self:
+            able = self.env["agent.agent"]._people_who_approve(wizard.company_id)
+            wizard.lacks_approver = wizard._document().get("mode") == "read-write" and not able
+
+    @api.onchange("preset", "company_id")
+    def _onchange_offer_to_approve(self) -> None:
+        offered = self.lacks_approver and self.company_id in self.env.user.company_ids
+        self.new_approver_ids = self.env.user if offered else False
+
+    def action_connect(self) -> Json:
+        self.ensure_one()
+        agent = self._create_agent()
+        self._add_approvers(agent)
+        key = agent._issue_key(self.company_id, self.operator_id, self.days)
+        return self.env["agent.key.show"]._open(agent, key, then=agent._get_records_action())
+
+    def _create_agent(self) -> Records:
+        """By ``create`` and not by an import, which would update an agent of the same name."""
+        agents, name = self.env["agent.agent"], (self.name or "").strip()
+        if taken := agents._named(name):
+            raise UserError(
+                self.env._(
+                    "An agent named %s exists, perhaps archived. Choose another name.", taken.name
+                )
+            )
+        person = self.operator_id or self.env.user
+        own = {**self._document(), "timezone": person.tz or "UTC"}
+        lang = person.lang or agents._default_lang()
+        document = policy_format.agent_documents({"agents": {name: own}}, lang)[name]
+        values = agents._policy_values(document)
+        return agents.create(
+            {**values, "name": name, "company_ids": [Command.set(self.company_id.ids)]}
+        )
+
+    def _add_approvers(self, agent: Records) -> None:
+        people = self.new_approver_ids
+        if any(user.share or self.company_id not in user.company_ids for user in people):
+            raise UserError(
+                self.env._("An approver must be an internal user of %s.", self.company_id.name)
+            )
+        if people:
+            group = self.env.ref("agent_gateway.group_approver")
+            people.write({compat.USER_GROUPS: [Command.link(group.id)]})
+            agent._note("policy", f"added to the approvers: {', '.join(people.mapped('login'))}")

@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="view_connect" model="ir.ui.view">
+        <field name="model">agent.connect</field>
+        <field name="arch" type="xml">
+            <form>
+                <group>
+                    <group>
+                        <field name="preset" widget="radio"/>
+                        <field name="description" nolabel="1" colspan="2" class="text-muted"/>
+                    </group>
+                    <group>
+                        <field name="name" required="1"/>
+                        <field name="company_id" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="operator_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="days"/>
+                    </group>
+                </group>
+                <div class="alert alert-warning mb-0" role="status" invisible="not lacks_approver">
+                    <p>Nobody in this company is in the Approver group yet, so the agent's proposals would wait in vain.</p>
+                    <div class="d-flex gap-3 align-items-baseline">
+                        <label for="new_approver_ids" class="fw-bold text-nowrap"/>
+                        <field name="new_approver_ids" widget="many2many_tags" class="flex-grow-1 mb-0" options="{'no_create': True}"/>
+                    </div>
+                </div>
+                <footer>
+                    <button name="action_connect" type="object" string="Create and Show the Key" class="btn-primary"/>
+                    <button special="cancel" string="Cancel"/>
+                </footer>
+            </form>
+        </field>
+    </record>
+    <record id="action_connect" model="ir.actions.act_window">
+        <field name="name">Connect an Agent</field>
+        <field name="res_model">agent.connect</field>
+        <field name="view_mode">form</field>
+        <field name="target">new</field>
+    </record>
+</odoo>

@@ -1,0 +1,127 @@
+"""Try a Tool: one reading call through the real pipeline, in a person's name."""
+
+import contextlib
+import json
+
+from odoo import api, fields, http, models
+from odoo.exceptions import UserError
+
+from ..core.canonical import Json
+from ..core.text import reveal
+from ..models.agent_recorder import Attempt
+from ..scope.caller import Caller
+from ..tools.registry import Level, Tool
+
+
+class Trial(models.TransientModel):
+    """It has no field for the reply, which goes to the browser and nowhere else."""
+
+    _name = "agent.trial"
+    _description = "Try an Agent's Tool"
+
+    agent_id = fields.Many2one("agent.agent", required=True, ondelete="cascade")
+    agent_company_ids = fields.Many2many(related="agent_id.company_ids")
+    key_id = fields.Many2one(
+        "agent.key",
+        ondelete="cascade",
+        domain="[('agent_id', '=', agent_id)]",
+        help="Call with this key's company and operator. An expired or revoked key is refused.",
+    )
+    company_id = fields.Many2one(
+        "res.company",
+        compute="_compute_company",
+        store=True,
+        readonly=False,
+        ondelete="cascade",
+        domain="[('id', 'in', agent_company_ids)]",
+        help="Call as a key for this company would.",
+    )
+    operator_id = fields.Many2one(
+        "res.users",
+        domain=[("share", "=", False)],
+        ondelete="cascade",
+        help="The person on whose behalf the agent acts. It then sees no more than they do.",
+    )
+    tool = fields.Selection(
+        lambda self: [(name, name) for name in self._reading_tools()],
+        help="Only tools that read can be tried.",
+    )
+    granted_tools = fields.Json(compute="_compute_granted_tools")
+    guide = fields.Text("The Agent Is Told", compute="_compute_guide")
+    arguments = fields.Text(help="A JSON object, as the agent would send it.")
+
+    def _reading_tools(self) -> dict[str, Tool]:
+        tools = self.env["agent.tools"]._all()
+        return {name: tool for name, tool in tools.items() if tool.level is Level.READ}
+
+    @api.depends("agent_id")
+    def _compute_company(self) -> None:
+        for trial in self:
+            companies = trial.agent_id.company_ids
+            trial.company_id = (companies & self.env.company) or companies[:1]
+
+    @api.depends("agent_id")
+    def _compute_granted_tools(self) -> None:
+        for trial in self:
+            agent = trial.agent_id
+            trial.granted_tools = list(
+                agent._policy(agent.id, agent.revision).tools if agent else ()
+            )
+
+    @api.depends("tool")
+    def _compute_guide(self) -> None:
+        for trial in self:
+            tool = self._reading_tools().get(trial.tool)
+            trial.guide = tool and "\n".join([tool.description, *_argument_lines(tool)])
+
+    @api.onchange("tool")
+    def _onchange_tool(self) -> None:
+        """Start from the arguments that the tool cannot do without."""
+        tool = self._reading_tools().get(self.tool)
+        required = tool.arguments.schema.get("required", ()) if tool else ()
+        self.arguments = json.dumps(dict.fromkeys(required, ""))
+
+    def action_try(self) -> Json:
+        self.ensure_one()
+        self.env["agent.key"]._check_manager()
+        if self.tool not in self._reading_tools():
+            raise UserError(self.env._("Only tools that read can be tried."))
+        reply = json.loads(self._serve(self._caller()))
+        [(kind, content)] = reply.items()
+        text = json.dumps(content, indent=2, ensure_ascii=False)
+        return {
+            "type": "ir.actions.client",
+            "tag": "agent_gateway.show_reply",
+            "params": {
+                "tool": self.tool,
+                "refused": kind == "refusal",
+                "text": reveal(text),
+            },
+        }
+
+    def _caller(self) -> Caller | None:
+        if self.key_id:
+            if self.key_id.agent_id != self.agent_id:
+                raise UserError(self.env._("This key belongs to another agent."))
+            return self.key_id._caller()
+        if not self.company_id:
+            raise UserError(self.env._("Choose a company or a key."))
+        self.env.flush_all()
+        keys = self.env["agent.key"]
+        return keys._keyless_caller(self.agent_id.id, self.company_id.id, self.operator_id.id)
+
+    def _serve(self, caller: Caller | None) -> str:
+        """As the endpoint does: without the person's request, context, cache or transaction."""
+        attempt = Attempt(tool=self.tool, session="try-a-tool", actor=self.env.user.login)
+        arguments = (self.arguments or "").strip() or None
+        unseen = http.borrow_request() if http.request else contextlib.nullcontext()
+        with unseen, self.pool.cursor() as cr:
+            return api.Environment(cr, None, {})["agent.gateway"]._serve(attempt, caller, arguments)
+
+
+def _argument_lines(tool: Tool) -> list[str]:
+    lines = []
+    for name, schema in tool.arguments.schema["properties"].items():
+        kind = " | ".join(schema.get("enum", [schema["type"]]))
+        lines.append(f"• {name} ({kind}) {schema.get('description', '')}".rstrip())
+    return lines
