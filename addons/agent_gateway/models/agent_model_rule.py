@@ -34,7 +34,7 @@ class ModelRule(models.Model):
     )
     domain = fields.Text("Records", help="The agent reaches only the records that match.")
     field_rule_ids = fields.One2many("agent.field.rule", "rule_id", "Fields", copy=True)
-    summary = fields.Char("Grants", compute="_compute_summary")
+    summary = fields.Text("Grants", compute="_compute_summary")
 
     compat.sql_constraints(
         locals(), model_unique=("UNIQUE (agent_id, model_id)", "An agent has one rule a model.")
@@ -54,7 +54,7 @@ class ModelRule(models.Model):
                 "can_create": self.env._("Create"),
             }
             named = ((label, rule._names(flag)) for flag, label in labels.items())
-            rule.summary = "; ".join(
+            rule.summary = "\n".join(
                 f"{label}: {', '.join(names)}" for label, names in named if names
             )
 

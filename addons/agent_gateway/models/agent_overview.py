@@ -56,6 +56,11 @@ class Agent(models.Model):
     waiting_count = fields.Integer(
         "Waiting", compute="_compute_waiting_count", help="Proposals that wait for a person."
     )
+    usable_tools = fields.Text(
+        "The Agent Sees",
+        compute="_compute_usable_tools",
+        help="The tools that the saved policy leaves, given its mode, grants and model rules.",
+    )
     lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
 
     @api.depends("active", "paused", "key_ids.revoked")
@@ -89,6 +94,14 @@ class Agent(models.Model):
                 quota = self.env["agent.counter"]._remaining(caller, policy)
                 agent.rows_left = quota["rows_per_day"]["left"]
                 agent.writes_left = quota["writes_per_day"]["left"]
+
+    @api.depends("revision")
+    def _compute_usable_tools(self) -> None:
+        for agent in self:
+            agent.usable_tools = ", ".join(agent._origin._tool_names())
+
+    def _tool_names(self) -> list[str]:
+        return list(self._policy(self.id, self.revision).tools) if self else []
 
     @api.depends_context("uid")
     def _compute_waiting_count(self) -> None:

@@ -86,7 +86,7 @@ class TestConnect(GatewayCase):
             self.wizards.with_user(self.make_user("agent_gateway.group_admin")).create({})
 
     def test_awkward_names_stay_text_in_every_configuration(self):
-        url, database = "https://example.com/a b?c=$(id)&d", "it's \"q\" `id`; \\ ñ"
+        url, database = "https://example.com/a b?c=$(id)&d", 'it\'s "q" `id`; \\ ñ'
         env = {"ODOO_URL": url, "ODOO_DB": database, "ODOO_API_KEY": "oag_k"}
         texts = clients.configurations(agent="-x; rm 销售", url=url, database=database, key="oag_k")
         for client, root in (
@@ -121,7 +121,11 @@ class TestTrial(ProposalCase):
         self.assertEqual(self.attempt(key_id=self.agent.key_ids.id), real)
         self.assertEqual(
             [(entry.actor, entry.key) for entry in self.entries(self.agent, event="outcome")],
-            [(False, self.key[:12]), (self.person.login, False), (self.person.login, self.key[:12])],
+            [
+                (False, self.key[:12]),
+                (self.person.login, False),
+                (self.person.login, self.key[:12]),
+            ],
         )
 
     def test_the_reply_is_not_stored(self):
@@ -151,7 +155,7 @@ class TestTrial(ProposalCase):
         self.assertEqual(self.attempt()["error"], "paused")
 
     def test_a_writing_tool_cannot_be_tried(self):
-        with self.assertRaises(ValueError):
+        with self.assertRaisesRegex(UserError, "Only tools that read"):
             self.attempt("erp_propose_write", arguments=json.dumps(self.write_request()))
         self.assertFalse(self.env["agent.proposal"].search([("agent_id", "=", self.agent.id)]))
 

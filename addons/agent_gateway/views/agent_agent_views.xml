@@ -43,13 +43,16 @@
                     </group>
                     <notebook>
                         <page name="tools" string="Tools">
-                            <field name="tool_choice" widget="radio"/>
+                            <group>
+                                <field name="tool_choice" widget="radio"/>
+                                <field name="usable_tools" class="text-muted" invisible="not id"/>
+                            </group>
                             <field name="tool_rule_ids">
                                 <list editable="bottom">
                                     <field name="tool"/>
                                     <field name="description"/>
                                     <field name="granted" column_invisible="parent.tool_choice != 'listed'"/>
-                                    <field name="calls_per_minute"/>
+                                    <field name="calls_per_minute" width="110px"/>
                                 </list>
                             </field>
                         </page>
@@ -57,7 +60,7 @@
                             <field name="model_rule_ids">
                                 <list>
                                     <field name="model_id"/>
-                                    <field name="model"/>
+                                    <field name="model" width="160px"/>
                                     <field name="summary"/>
                                     <field name="domain"/>
                                 </list>
@@ -119,7 +122,7 @@
                                     <field name="create_date" string="Issued"/>
                                     <field name="expires_at"/>
                                     <field name="state" widget="badge" decoration-success="state == 'active'"/>
-                                    <button name="action_revoke" type="object" string="Revoke" invisible="state != 'active'"
+                                    <button name="action_revoke" type="object" string="Revoke" invisible="state != 'active'" confirm-title="Revoke This Key" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on, and its waiting proposals can no longer be applied."/>
                                 </list>
                             </field>
@@ -152,11 +155,11 @@
                 <field name="mode" optional="show"/>
                 <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
                 <field name="last_call"/>
-                <field name="calls_today"/>
-                <field name="refusals_today" decoration-danger="refusals_today"/>
-                <field name="rows_left" decoration-danger="not rows_left"/>
-                <field name="writes_left" decoration-danger="not writes_left" invisible="mode == 'read-only'"/>
-                <field name="waiting_count" decoration-bf="waiting_count"/>
+                <field name="calls_today" width="90px"/>
+                <field name="refusals_today" width="110px" decoration-danger="refusals_today"/>
+                <field name="rows_left" width="90px" decoration-danger="not rows_left"/>
+                <field name="writes_left" width="90px" decoration-danger="not writes_left" invisible="mode == 'read-only'"/>
+                <field name="waiting_count" decoration-bf="waiting_count" width="70px"/>
                 <field name="key_expires_soon" widget="remaining_days" decoration-warning="1"/>
                 <field name="paused" widget="boolean_toggle"/>
             </list>

@@ -63,10 +63,7 @@ class Trial(models.TransientModel):
     @api.depends("agent_id")
     def _compute_granted_tools(self) -> None:
         for trial in self:
-            agent = trial.agent_id
-            trial.granted_tools = list(
-                agent._policy(agent.id, agent.revision).tools if agent else ()
-            )
+            trial.granted_tools = trial.agent_id._tool_names()
 
     @api.depends("tool")
     def _compute_guide(self) -> None:

@@ -1,1 +1,1 @@
-from . import agent_agent, sale_order
+from . import agent_agent, agent_preset, sale_order

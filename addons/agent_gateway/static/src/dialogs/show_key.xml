@@ -27,8 +27,9 @@
                 <t t-set="text" t-value="configuration"/>
                 <t t-set="name" t-value="'configuration'"/>
             </t>
-
-            <button name="done" type="button" class="btn btn-primary mt-3" t-on-click="done">Done</button>
+        </div>
+        <div class="sticky-bottom bg-view border-top p-3">
+            <button name="done" type="button" class="btn btn-primary" t-on-click="done">Done</button>
         </div>
     </t>
 
