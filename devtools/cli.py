@@ -12,15 +12,17 @@ from devtools.console import DevError, say
 from devtools.demo import admin, demo, shell, stop
 from devtools.environments import lock, python
 from devtools.lint import lint
+from devtools.packages import package
 from devtools.scripts import bench, faults, screenshots
 from devtools.testing import test
+from devtools.translations import translations
 
 COMMANDS = {
     command.__name__: command
     for command in (
         *(demo, admin, shell, stop),
         *(test, lint, ci, bench, faults, screenshots),
-        *(python, lock),
+        *(python, lock, package, translations),
     )
 }
 

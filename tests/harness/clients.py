@@ -3,7 +3,7 @@
 import json
 import uuid
 import xmlrpc.client
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPConnection
@@ -33,9 +33,15 @@ class McpClient:
     """The official SDK's client and a bridge process on stdio. Threads may call in parallel."""
 
     def __init__(
-        self, bridge: str | Path, url: str, db: str, key: str, env: Mapping[str, str] = {}
+        self,
+        bridge: str | Path,
+        url: str,
+        db: str,
+        key: str,
+        env: Mapping[str, str] = {},
+        args: Sequence[str] = (),
     ) -> None:
-        self._bridge = str(bridge)
+        self._bridge, self._args = str(bridge), list(args)
         self._env = {"ODOO_URL": url, "ODOO_DB": db, "ODOO_API_KEY": key, **env}
 
     def __enter__(self) -> Self:
@@ -43,7 +49,7 @@ class McpClient:
 
         with ExitStack() as stack:
             self.portal = stack.enter_context(start_blocking_portal())
-            bridge = mcp.StdioServerParameters(command=self._bridge, env=self._env)
+            bridge = mcp.StdioServerParameters(command=self._bridge, args=self._args, env=self._env)
             client = mcp.Client(bridge)
             self.sdk = stack.enter_context(self.portal.wrap_async_context_manager(client))
             self._stack = stack.pop_all()

@@ -113,7 +113,8 @@ class Trial(models.TransientModel):
         arguments = (self.arguments or "").strip() or None
         unseen = http.borrow_request() if http.request else contextlib.nullcontext()
         with unseen, self.pool.cursor() as cr:
-            return api.Environment(cr, None, {})["agent.gateway"]._serve(attempt, caller, arguments)
+            nobody = api.Environment(cr, None, {})  # type: ignore[arg-type]
+            return nobody["agent.gateway"]._serve(attempt, caller, arguments)
 
 
 def _argument_lines(tool: Tool) -> list[str]:
