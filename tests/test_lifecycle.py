@@ -45,6 +45,7 @@ def test_installing_upgrading_and_uninstalling_log_no_warning(lab):
     ]
     tables = odoo.cluster.sql("SELECT tablename FROM pg_tables", database)
     assert [table for table in tables if table.startswith("agent_")] == []
+    assert odoo.cluster.sql("SELECT proname FROM pg_proc WHERE proname ~ '^agent_'", database) == []
 
 
 def test_the_shipped_configuration_serves_a_database_with_the_addon_beside_one_without(lab):

@@ -93,6 +93,9 @@ class Audit(models.Model):
             CREATE INDEX IF NOT EXISTS agent_audit_agent_time ON agent_audit (agent_ref, time);
             CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
             BEGIN
+                IF TG_OP = 'DELETE' AND current_setting('agent_gateway.pruning', true) = 'on' THEN
+                    RETURN NULL;
+                END IF;
                 RAISE EXCEPTION 'agent_audit is append-only'
                     USING ERRCODE = 'insufficient_privilege';
             END $$;

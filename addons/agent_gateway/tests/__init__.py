@@ -1,5 +1,9 @@
 from . import (
     test_access,
+    test_audit,
+    test_audit_screens,
+    test_audit_tampering,
+    test_audit_upkeep,
     test_calls,
     test_filters,
     test_keys,
@@ -11,5 +15,6 @@ from . import (
     test_proposal_approval,
     test_proposal_forgery,
     test_proposals,
+    test_quotas,
     test_reads,
 )

@@ -7,6 +7,7 @@ import logging
 import re
 import sys
 import uuid
+from pathlib import Path
 
 from . import __version__
 from .gateway import Gateway
@@ -39,7 +40,7 @@ def main() -> int:
     # The other commands print their refusal; only a server needs it in the log.
     logging.getLogger(refusal.__module__).disabled = options.run is not _serve
     try:
-        options.run(options)
+        return options.run(options) or 0
     except SettingsError as error:
         print(error, file=sys.stderr)
         return 2
@@ -49,7 +50,6 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 class _KeylessFormatter(logging.Formatter):
@@ -95,7 +95,20 @@ def _parser() -> argparse.ArgumentParser:
     call = command("call", _call, "run one tool and print its result or refusal as JSON")
     call.add_argument("tool", metavar="TOOL")
     call.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="- reads stdin")
+    audit = command("verify-audit", _verify_audit, "check an exported audit; needs no Odoo")
+    audit.epilog = None
+    audit.add_argument("file", type=Path, metavar="FILE")
+    audit.add_argument(
+        "--public-key", type=_hex, action="append", default=[], help="who may have signed it"
+    )
+    audit.add_argument("--head", type=_hex, help="the hash of an entry that it must hold")
     return parser
+
+
+def _hex(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{64}", text.strip().lower()):
+        raise argparse.ArgumentTypeError("give 64 hexadecimal digits, as `checkpoint` prints them")
+    return text.strip().lower()
 
 
 def _address(text: str) -> tuple[str, int]:
@@ -145,3 +158,14 @@ def _call(options: argparse.Namespace) -> None:
     if not isinstance(arguments, dict):
         raise refusal("bad_json", detail="this is not an object", error="invalid_arguments")
     print(to_text(asyncio.run(gateway.call_tool(options.tool, arguments))))
+
+
+def _verify_audit(options: argparse.Namespace) -> int:
+    from .audit import Fault, verify
+
+    try:
+        print(verify(options.file, options.public_key, options.head))
+    except (Fault, OSError) as error:
+        print(f"FAILED: {error}")
+        return 1
+    return 0

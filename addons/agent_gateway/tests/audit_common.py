@@ -1,0 +1,55 @@
+"""A test case with an audit folder of its own, and a database administrator's powers."""
+
+import re
+import shutil
+import tempfile
+import traceback
+from pathlib import Path
+from unittest.mock import patch
+
+from odoo.addons.agent_gateway.models.agent_audit_notary import FOLDER_OPTION
+from odoo.tools import config
+
+from .common import ProposalCase
+
+
+class AuditCase(ProposalCase):
+    def setUp(self):
+        super().setUp()
+        self.scratch = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.scratch)
+        config[FOLDER_OPTION] = str(self.scratch)
+        self.addCleanup(config.__setitem__, FOLDER_OPTION, None)
+        self.audit, self.notary = self.env["agent.audit"], self.env["agent.audit.notary"]
+        self.folder = self.notary._folder()
+        self.env["agent.audit.outbox"]._deliver()
+
+    def read(self, key=None, **arguments):
+        arguments = {"model": "res.partner", "domain": [["name", "=", "Ada Buyer"]], **arguments}
+        return self.call(key or self.key, "erp_search_read", **arguments)
+
+    def head(self):
+        self.env.invalidate_all()
+        return self.audit.search([], limit=1)
+
+    def beneath_the_trigger(self, query, *params):
+        self.cr.execute("ALTER TABLE agent_audit DISABLE TRIGGER USER")
+        self.cr.execute(query, params)
+        self.cr.execute("ALTER TABLE agent_audit ENABLE TRIGGER USER")
+        self.env.invalidate_all()
+
+    def assert_no_added_query(self, record, **values):
+        """Save a record as its form does. The addons' code only ever passes the call on."""
+        execute, callers = self.cr.execute, set()
+
+        def spy(*args, **kwargs):
+            callers.update((frame.filename, frame.line) for frame in traceback.extract_stack())
+            return execute(*args, **kwargs)
+
+        self.env.invalidate_all()
+        with patch.object(self.cr, "execute", spy):
+            record.web_save(values, {"display_name": {}})
+            self.cr.flush()
+        ours = [line for file, line in callers if re.search(r"/agent_gateway\w*/(?!tests)", file)]
+        self.assertTrue(ours)
+        self.assertEqual([line for line in ours if "super()" not in line], [])
