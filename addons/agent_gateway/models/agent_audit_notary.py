@@ -64,7 +64,7 @@ class Notary(models.AbstractModel):
         if signed:
             lines.append(
                 _(
-                    "The last checkpoint is entry %(entry)s, of %(time)s. Since then: %(count)s.",
+                    "The last checkpoint is entry %(entry)s, of %(time)s; %(count)s follow it.",
                     entry=signed,
                     time=witness.times[signed],
                     count=walk.end.sequence - signed,

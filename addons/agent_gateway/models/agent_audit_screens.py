@@ -104,5 +104,6 @@ class Audit(models.Model):
 
 
 def _notice(kind: str, title: str, message: str) -> Json:
-    params = {"type": kind, "title": title, "message": message, "sticky": True}
+    params: Json = {"type": kind, "title": title, "message": message, "sticky": True}
+    params["next"] = {"type": "ir.actions.act_window_close"}  # Reloads the list.
     return {"type": "ir.actions.client", "tag": "display_notification", "params": params}

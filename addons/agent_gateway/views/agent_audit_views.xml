@@ -25,7 +25,7 @@
                 <field name="model" optional="show"/>
                 <field name="row_count" optional="show"/>
                 <field name="duration_ms" optional="hide"/>
-                <field name="summary" widget="char" optional="show"/>
+                <field name="summary" optional="hide"/>
             </list>
         </field>
     </record>
@@ -102,7 +102,7 @@
                 <filter name="calls" string="Calls" domain="[('event', '=', 'outcome')]"/>
                 <filter name="writes" string="Writes" domain="[('is_write', '=', True)]"/>
                 <filter name="decisions" string="Decisions" domain="[('event', '=', 'decision')]"/>
-                <filter name="administration" string="Policy and Key Changes" domain="[('event', 'in', ('policy', 'key'))]"/>
+                <filter name="administration" string="Policies and Keys" domain="[('event', 'in', ('policy', 'key'))]"/>
                 <filter name="checkpoints" string="Checkpoints" domain="[('event', '=', 'checkpoint')]"/>
                 <separator/>
                 <filter name="refusals" string="Refusals" domain="[('status', '=', 'refused')]"/>
