@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
-from bench.timing import verdict
+from bench.timing import Timing, verdict
 from bench.work import PAGE, Work, content
 from harness import Lab
 
@@ -55,8 +55,7 @@ async def run(work):
     for name, (_warm_up, *bursts) in results.items():
         rates[name] = statistics.median(rate for rate, _ in bursts)
         ms = [value for _, latencies in bursts for value in latencies]
-        spread = f"median {statistics.median(ms):.0f} ms, p95 {statistics.quantiles(ms, n=20)[-1]:.0f} ms"
-        print(f"{name:24} {rates[name]:.0f} calls a second, {spread}")
+        print(f"{name:24} {rates[name]:.0f} calls a second, {Timing.of(ms)}")
     ratio = rates["erp_search_read"] / rates["plain search_read"]
     print(f"ratio {verdict(ratio, 0.85, at_least=True)}")
 

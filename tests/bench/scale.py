@@ -23,9 +23,10 @@ import json, threading
 for name, key, tool, arguments in json.loads({calls!r}):
     queries = []
     with env.registry.cursor() as cr:
-        threading.current_thread().query_hooks = [lambda c, q, p, *_: queries.append(c.mogrify(q, p))]
-        reply = env(cr=cr)["agent.gateway"]._call_tool(dict(key=key, tool=tool, arguments=arguments))
-        threading.current_thread().query_hooks = []
+        thread, request = threading.current_thread(), dict(key=key, tool=tool, arguments=arguments)
+        thread.query_hooks = [lambda c, q, p, *_: queries.append(c.mogrify(q, p))]
+        reply = env(cr=cr)["agent.gateway"]._call_tool(request)
+        thread.query_hooks = []
         assert "result" in json.loads(reply), reply
         nodes = []
         for query in queries:
@@ -36,7 +37,8 @@ for name, key, tool, arguments in json.loads({calls!r}):
     for node in nodes:
         nodes += node.get("Plans", [])
         if node.get("Relation Name") in {tables!r}:
-            visited += (node["Actual Rows"] + node.get("Rows Removed by Filter", 0)) * node["Actual Loops"]
+            rows = node["Actual Rows"] + node.get("Rows Removed by Filter", 0)
+            visited += rows * node["Actual Loops"]
     print("PLAN", name + ":", int(visited), "rows of the large tables visited")
 """
 
@@ -57,7 +59,7 @@ def clone(cursor, table, source, count, changed):
 
 
 def grow(work, orders, operator):
-    """Past orders of one line, by many customers: one in ten a draft, one in twenty the operator's."""
+    """Past orders of one line: one in ten a draft, one in twenty the operator's."""
     with closing(work.odoo.connect()) as connection:
         connection.autocommit = True
         cursor = connection.cursor()

@@ -13,6 +13,10 @@ class Timing(NamedTuple):
     median: float
     p95: float
 
+    @classmethod
+    def of(cls, ms):
+        return cls(statistics.median(ms), statistics.quantiles(ms, n=20)[-1])
+
     def __str__(self):
         return f"median {self.median:7.2f} ms, p95 {self.p95:7.2f} ms"
 
@@ -31,10 +35,7 @@ async def interleave(contenders, rounds):
                 answer = await answer
             samples[name].append((time.perf_counter() - began) * 1000)
             check(answer)
-    return {
-        name: Timing(statistics.median(ms[WARM_UP:]), statistics.quantiles(ms[WARM_UP:], n=20)[-1])
-        for name, ms in samples.items()
-    }
+    return {name: Timing.of(ms[WARM_UP:]) for name, ms in samples.items()}
 
 
 def verdict(value, target, *, at_least=False):
