@@ -157,15 +157,26 @@ class Gateway(models.AbstractModel):
             kept = self._invoke(call, tool.method, given)
         except Settled as refusal:
             receipt._complete({**call.facts, "status": "refused", "error": refusal.code})
-            self.env.cr.commit()
+            self._commit(receipt)
             raise
         call.flush()
         shown = {**self._invoke(call, tool.show, kept), "replayed": False} if tool.show else kept
         reply = self._encode(call, shown)
         receipt._complete({**call.facts, "status": "ok"}, kept=compact(kept), reply=reply)
         call.flush()
-        self.env.cr.commit()
+        self._commit(receipt)
         return reply
+
+    def _commit(self, receipt: models.BaseModel) -> None:
+        """Odoo's commit also raises when a hook fails after it, such as one that sends mail. The
+        write then stands, and must be neither tried again nor recorded as refused."""
+        try:
+            self.env.cr.commit()
+        except Exception:
+            self.env.cr.rollback()
+            if not receipt.exists():
+                raise
+            _logger.exception("A step after the commit of call %s failed", receipt["call_id"])
 
     def _replay(self, call: Call, tool: Tool, receipt: models.BaseModel) -> str:
         """The first reply if the policy is the same and it holds no proposal, else today's view."""

@@ -6,6 +6,8 @@ from unittest.mock import patch
 from freezegun import freeze_time
 from odoo import fields
 from odoo.addons.agent_gateway.models import agent_counter
+from odoo.tools import mute_logger
+from psycopg2 import errors
 
 from .audit_common import AuditCase
 
@@ -71,6 +73,28 @@ class TestReconciliation(AuditCase):
             self.refusal("timeout", self.key, "erp_commit", proposal_id=self.proposal.id)
         self.assert_untouched()
         self.assertEqual(self.outcomes(self.head()).mapped("status"), ["interrupted"])
+
+    def test_a_hook_that_fails_after_the_commit_neither_repeats_nor_denies_the_write(self):
+        receipts, failures = self.registry["agent.receipt"], [errors.SerializationFailure()]
+        complete = receipts._complete
+
+        def with_failing_hook(receipt, *arguments, **options):
+            """As mail that is sent after the commit may fail. Test cursors run no such hook."""
+            cr, commit = receipt.env.cr, receipt.env.cr.commit
+
+            def commit_and_fail():
+                commit()
+                if failures:
+                    raise failures.pop()
+
+            cr.commit = commit_and_fail
+            return complete(receipt, *arguments, **options)
+
+        request = {"model": "res.partner", "values": {"name": "New"}, "idempotency_key": "once-123"}
+        hooked = patch.object(receipts, "_complete", autospec=True, side_effect=with_failing_hook)
+        with hooked as run, mute_logger("odoo.addons.agent_gateway.models.agent_gateway"):
+            self.call(self.key, "erp_propose_create", **request)
+        self.assertEqual((run.call_count, failures, self.head().status), (1, [], "ok"))
 
     def test_a_young_intent_is_left_alone_and_not_forgotten(self):
         intent = self.die_in("agent.recorder", "_outcome")
