@@ -13,6 +13,7 @@ from devtools.demo import admin, demo, shell, stop
 from devtools.environments import lock, python
 from devtools.lint import lint
 from devtools.packages import package
+from devtools.reference import tools
 from devtools.scripts import bench, faults, screenshots
 from devtools.testing import test
 from devtools.translations import translations
@@ -22,7 +23,7 @@ COMMANDS = {
     for command in (
         *(demo, admin, shell, stop),
         *(test, lint, ci, bench, faults, screenshots),
-        *(python, lock, package, translations),
+        *(python, lock, package, translations, tools),
     )
 }
 

@@ -7,6 +7,6 @@
     "license": "LGPL-3",
     "depends": ["agent_gateway_sale", "sale_stock"],
     "auto_install": True,
-    "data": ["views/agent_agent_views.xml"],
+    "data": ["security/ir.model.access.csv", "views/agent_agent_views.xml"],
     "post_init_hook": "grant_stock_rights",
 }

@@ -10,6 +10,7 @@ from odoo.addons.agent_gateway.core.text import cut
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.rendering import MAX_TEXT
 from odoo.addons.agent_gateway.scope.scope import Scope
+from odoo.addons.agent_gateway.scope.types import Records
 
 from ..scope import reads
 from ..scope.reads import LINE, ORDER, PARTNER, PRODUCT, WARNING_FIELDS
@@ -31,31 +32,30 @@ def _customer(call: Call, order: Json) -> Iterator[Json]:
     partners = reads.open_scope(call, PARTNER)
     if not partners or not call.scope(ORDER).shows("partner_id"):
         return
-    ids = [order["partner_id"]]
-    if partners.shows("parent_id"):
-        ids += partners.model.browse(ids)._filtered_access("read").parent_id.ids
-    messages = _messages(partners, ids)
-    for partner_id in ids if order["partner_id"] in call.seen[PARTNER] else ():
-        if partner_id in messages:
-            yield {"code": "customer_warning", "message": messages[partner_id]}
+    customers = partners.search([("id", "=", order["partner_id"])])
+    if partners.shows("parent_id") and customers.parent_id:
+        customers |= partners.search([("id", "=", customers.parent_id.id)])
+    for message in _messages(partners, customers).values():
+        yield {"code": "customer_warning", "message": message}
 
 
 def _products(call: Call, order: Json) -> Iterator[Json]:
     products = reads.open_scope(call, PRODUCT)
     if products and not reads.hides(call, LINE, ["product_id"]):
         ids = [line["product_id"] for line in order["order_line"] if line["product_id"]]
-        for product_id, message in _messages(products, ids).items():
+        found = products.search([("id", "in", ids)])
+        for product_id, message in _messages(products, found).items():
             yield {"code": "product_warning", "message": message, "product_id": product_id}
 
 
-def _messages(scope: Scope, ids: list[int]) -> dict[int, str]:
+def _messages(scope: Scope, records: Records) -> dict[int, str]:
     """The sale warnings that are switched on."""
     message, *switch = names = WARNING_FIELDS[scope.view.model]
     if not all(map(scope.shows, names)):
         return {}
     return {
         record.id: cut(record[message], MAX_TEXT)
-        for record in scope.search([("id", "in", ids)])
+        for record in records
         if record[message] and all(record[name] in ("warning", "block") for name in switch)
     }
 
