@@ -67,5 +67,5 @@ class KeyShow(models.AbstractModel):
             "name": self.env._("The Key Is Shown Once"),
             "target": "new",
             "context": {"default_key": key, "footer": False},
-            "params": {"configurations": texts, "next": then},
+            "params": {"configurations": texts, "next": then or False},
         }
