@@ -33,6 +33,7 @@ class GatewayCase(TransactionCase):
         super().setUp()
         if compat.ODOO_19:
             self.registry_enter_test_mode()
+            self.http_request_allow_all = True  # Or no cursor could be opened in `signed_in`.
         else:
             self.registry.enter_test_mode(self.cr)
             self.addCleanup(self.registry.leave_test_mode)

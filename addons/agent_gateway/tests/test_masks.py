@@ -124,7 +124,7 @@ class TestMasks(GatewayCase):
     def generated_calls(self, seed, count):
         rng = random.Random(seed)
         texts = [EMAIL, "qmarked", "qother", PHONE, VAT, "Mark", "r", "Bern", "Outsider", None]
-        names = ["name", "name", "name", "city", "city", "parent_id", "email", "vat", "function"]
+        names = ["name", "name", "name", "city", "city", "parent_id", "email", "vat", "website"]
         values = {"name": texts, "city": texts, "parent_id": [*self.children.parent_id.ids, EMAIL]}
         for _ in range(count):
             tool, chosen = rng.choice([*TOOLS, *TOOLS[:3] * 3]), values
@@ -150,7 +150,7 @@ class TestMasks(GatewayCase):
                 "email": "qother.two@example.com",
                 "phone": "+44 20 7946 2001",
                 "vat": "AAOTHER99991234",
-                "function": "Hidden title",
+                "website": "https://hidden.example.com",
             }
         )
         self.nameless.write({"name": "qother@example.com", "email": "qother@example.com"})

@@ -34,7 +34,7 @@ class TestOverview(ProposalCase):
         self.approve(self.propose().id, self.approver)
         waiting = self.propose(function="Chair")
         self.assertEqual(self.shown(*figures), [4, 1, 199_998, 499, 1])
-        last = self.entries(self.agent, event="outcome")[-1]
+        last = self.entries(self.agent, event="outcome", actor=False)[-1]
         self.assertEqual(self.shown("last_call"), [last.time])
         action = self.agent.action_waiting_proposals()
         self.assertEqual(waiting.search(action["domain"]), waiting)

@@ -27,5 +27,8 @@ class Create(models.AbstractModel):
 
     def _create_checked(self, scope: Scope, sent: Json) -> Records:
         if scope.view.model == ORDER:
-            scope.model = scope.model.with_context(default_agent_name=scope.call.caller.agent)
+            defaults = {"agent_name": scope.call.caller.agent, **scope.model._agent_defaults()}
+            scope.model = scope.model.with_context(
+                **{f"default_{name}": value for name, value in defaults.items()}
+            )
         return super()._create_checked(scope, sent)

@@ -107,11 +107,12 @@ class TestReading(SalesCase):
 
     def test_every_grouping_agrees_with_sales_analysis(self):
         march = [("date", ">=", "2021-03-01"), ("date", "<", "2021-04-01"), ("state", "=", "sale")]
+        analysis = self.env["sale.report"].with_context(tz="UTC")
         periods = {unit: f"date:{unit}" for unit in ("day", "week", "month", "quarter", "year")}
         related = {"salesperson": "user_id", "customer": "commercial_partner_id"}
         for name, key in {**periods, **related, "product": "product_id"}.items():
             with self.subTest(name):
-                rows = self.env["sale.report"]._read_group(march, [key], ["price_total:sum"])
+                rows = analysis._read_group(march, [key], ["price_total:sum"])
                 groups = self.call(self.key, SUMMARY, group_by=[name], **MARCH)["groups"]
                 self.assertCountEqual([g["amount_total"] for g in groups], [row[1] for row in rows])
 

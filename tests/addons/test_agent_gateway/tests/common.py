@@ -4,6 +4,7 @@ from odoo.addons.agent_gateway.tests.common import GatewayCase
 MANAGER = (
     "agent_gateway.group_approver",
     "base.group_partner_manager",
+    "product.group_product_manager",
     "purchase.group_purchase_manager",
     "sales_team.group_sale_manager",
     "stock.group_stock_manager",

@@ -9,6 +9,7 @@ LEFTOVERS = ("mail.mail", "mail.message", "mail.notification", "sale.order")
 
 class TestDryRun(BusinessCase):
     def automate(self, model, code):
+        self.env.flush_all()  # Pending computations would start the automation.
         model_id = self.env["ir.model"]._get_id(model)
         action = {"name": "Step", "state": "code", "code": code, "model_id": model_id}
         rule = self.env["base.automation"].create(
