@@ -17,4 +17,5 @@ from . import (
     test_proposals,
     test_quotas,
     test_reads,
+    test_translations,
 )
