@@ -53,7 +53,7 @@ class Agent(models.Model):
         help="Names are searched, shown and changed in this language.",
     )
     tz = fields.Selection(
-        [(name, name) for name in pytz.all_timezones],
+        lambda _: [(name, name) for name in pytz.all_timezones],
         "Time Zone",
         required=True,
         default=DEFAULTS["timezone"],

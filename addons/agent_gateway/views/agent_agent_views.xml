@@ -150,9 +150,9 @@
                     <button name="%(action_policy_import)d" type="action" string="Import Policy" display="always" groups="base.group_system"/>
                     <button name="action_export_policy" type="object" string="Export Policy"/>
                 </header>
-                <field name="name"/>
+                <field name="name" width="150px"/>
                 <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state == 'paused'" decoration-danger="state == 'stopped'"/>
-                <field name="mode" optional="show"/>
+                <field name="mode" optional="hide"/>
                 <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
                 <field name="last_call"/>
                 <field name="calls_today" width="90px"/>
