@@ -12,7 +12,7 @@ POLICY = {
 CHANGES = (
     ("base.res_partner_12", {"street": "18 Harbour Road"}, "They moved offices in March."),
     ("base.res_partner_address_15", {"function": "Head of Purchasing"}, "From an email signature."),
-    ("base.res_partner_2", {"phone": "+1 555 010 7345"}, "The customer gave a new number today."),
+    ("base.res_partner_2", {"phone": "+1 603-555-0145"}, "The customer gave a new number today."),
 )
 
 

@@ -3,7 +3,8 @@
     <record id="view_proposal_form" model="ir.ui.view">
         <field name="model">agent.proposal</field>
         <field name="arch" type="xml">
-            <form create="0" edit="0" delete="0" duplicate="0">
+            <!-- With the focus on Approve, a space meant to scroll the page would approve. -->
+            <form create="0" edit="0" delete="0" duplicate="0" disable_autofocus="1">
                 <header>
                     <field name="state" widget="statusbar" statusbar_visible="pending,committed"/>
                 </header>
@@ -62,7 +63,7 @@
                 <field name="agent_id"/>
                 <field name="operator_id" optional="show"/>
                 <field name="company_id" groups="base.group_multi_company" optional="hide"/>
-                <field name="create_date" string="Proposed" optional="show"/>
+                <field name="create_date" string="Proposed" optional="hide"/>
                 <field name="time_left"/>
                 <field name="approver_id" optional="hide"/>
                 <field name="state" widget="badge" decoration-info="state in ('pending', 'approved')"
