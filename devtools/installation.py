@@ -20,6 +20,7 @@ from devtools.postgres import ROLE, Cluster
 from devtools.source import Source, find_source
 from devtools.system import LOOPBACK, run
 
+LAUNCHER = ROOT / "devtools/odoo-bin"
 LOG_RECORD = re.compile(r"^(?=\d{4}-\d\d-\d\d \d\d:\S+ \d+ [A-Z]+ )", re.MULTILINE)
 COMPLAINT = re.compile(r"\S+ \S+ \d+ (WARNING|ERROR|CRITICAL) ")
 
@@ -78,7 +79,7 @@ class Installation:
 
     def command(self, *arguments: str | Path) -> list[str | Path]:
         # Odoo looks for an addon's command before it reads the configuration file.
-        return [odoo_python(), "-m", "odoo", f"--addons-path={self.addons_path}", *arguments]
+        return [odoo_python(), "-P", LAUNCHER, f"--addons-path={self.addons_path}", *arguments]
 
     def on(self, database: str, *arguments: str | Path) -> list[str | Path]:
         """The command line for one of Odoo's commands on a database."""

@@ -43,7 +43,7 @@ class Shop:
     """An agent that orders for a customer of its own. The reference is also the idempotency key."""
 
     def __init__(self, odoo):
-        self.odoo = odoo
+        self.odoo, self.supervisor = odoo, threading.Lock()
         quota = {"calls_per_minute": 10**6, "writes_per_day": 10**6}
         self.key = odoo.make_agent({"mode": "read-write", "tools": [TOOL], "quota": quota})
         self.gateway = odoo.gateway(self.key)
@@ -66,12 +66,20 @@ class Shop:
             try:
                 return self.gateway.call(TOOL, **self.arguments(ref))
             except NO_ANSWER:
+                self.revive()
                 return None
             except Refused as refusal:
                 assert refusal.body["retryable"], refusal
                 return None
 
         return eventually(attempt)
+
+    def revive(self):
+        """As a service manager would: Odoo 19 exits if it spawns a worker with PostgreSQL down."""
+        with self.supervisor:
+            if self.odoo.server.process.poll() is not None:
+                self.odoo.server.kill()
+                self.odoo.server.start()
 
     def order_and_hang_up(self, ref):
         request = self.gateway.envelope | {"tool": TOOL, "arguments": self.arguments(ref)}
@@ -163,18 +171,18 @@ def plan(chance):
 
 
 def test_under_faults_every_acknowledged_write_exists_once_and_every_intent_ends(site, capsys):
-    shop, chance, one_restart = Shop(site), random.Random(SEED), threading.Lock()
-    faults = plan(chance)
+    shop, faults = Shop(site), plan(random.Random(SEED))
 
     def write(number, fault):
         ref = f"write-{number:05}"
         if fault == "kill":
             kill(site.worker_pids()[number % 2 :][:1])
         elif fault in ("restart", "crash"):
-            with one_restart:
+            with shop.supervisor:
                 site.cluster.restart("fast" if fault == "restart" else "immediate")
         elif fault in ("drop", "abandon"):
-            shop.order_and_hang_up(ref)
+            with suppress(ConnectionError):  # The server may be down just now.
+                shop.order_and_hang_up(ref)
         return None if fault == "abandon" else (ref, shop.order(ref)["order"]["id"])
 
     with ThreadPoolExecutor(CLIENTS) as pool:

@@ -33,7 +33,9 @@ def rush(servers, key, calls, tool, arguments):
     with ThreadPoolExecutor(CLIENTS) as pool:
         ended = Counter(pool.map(call, range(calls)))
     assert verification(servers[0]).startswith("Verified")
-    assert [complaints(server.log.read_text()) for server in servers] == [[], []]
+    logged = [record for server in servers for record in complaints(server.log.read_text())]
+    # Odoo 19 warns of the generic XML-RPC through which this test sets things up.
+    assert [record for record in logged if "odoo.addons.rpc." not in record] == []
     return ended
 
 

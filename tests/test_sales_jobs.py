@@ -114,7 +114,7 @@ def assert_drafted(shop, order, form, company):
 def analysis(shop, company, *domain):
     """The untaxed total of confirmed orders in March, in Odoo's Sales Analysis."""
     march = [("date", ">=", "2021-03-01"), ("date", "<", "2021-04-01"), ("state", "=", "sale")]
-    context = {"allowed_company_ids": [company]}
+    context = {"allowed_company_ids": [company], "tz": "UTC"}
     rows = shop.odoo.admin(
         "sale.report", "search_read", [*march, *domain], ["price_subtotal"], context=context
     )

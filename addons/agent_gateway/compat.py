@@ -51,6 +51,12 @@ def may_access_field(model: Any, field: Any, operation: str = "read") -> bool:
     return bool(field.is_accessible(model.env))
 
 
+def flush_as(env: Any) -> None:
+    """Name the user as whom savepoints and commits flush. Odoo 18 picks one by itself."""
+    if ODOO_19:
+        env.transaction.default_env = env
+
+
 def cached_texts(env: Any, field: Any) -> Iterator[tuple[int | None, str]]:
     """The record ids and values that this transaction has in its cache for a text field."""
     cache = env.transaction.field_data if ODOO_19 else env.cache._data

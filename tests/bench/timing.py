@@ -27,8 +27,6 @@ async def interleave(contenders, rounds):
     for _ in range(WARM_UP + rounds):
         for name in rng.sample(list(contenders), len(contenders)):
             call, check = contenders[name]
-            # Odoo's server lingers 10 ms on each connection; the next call must not pay for that.
-            time.sleep(0.015)
             began = time.perf_counter()
             answer = call()
             if inspect.isawaitable(answer):

@@ -11,6 +11,7 @@ from odoo import api, http
 from odoo.modules.registry import Registry
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from .. import compat
 from ..core.canonical import Json, compact
 from ..core.errors import Refusal, invalid
 from ..core.text import quote
@@ -75,25 +76,29 @@ def _read_request() -> tuple[str, Json]:
 
 
 def _dispatch(method: str, request: Json) -> str:
-    registry = _registry(request.get("db"))
-    if "agent.gateway" not in registry:
-        message = "Agent Gateway is not installed in this database. Install it from Apps."
-        raise Refusal("odoo_unreachable", message, cause="not_installed")
+    # The cursor is closed here, so that Odoo does not commit on a connection that a restart broke.
     # Business code must not find the HTTP request, or a browser session that came with it.
-    with http.borrow_request(), registry.cursor() as cr:
+    with _cursor(request.get("db")) as cr, http.borrow_request():
         # No user: until the key is known, the environment has nobody's rights.
-        reply: str = getattr(api.Environment(cr, None, {})["agent.gateway"], method)(request)
-    registry.signal_changes()
+        env = api.Environment(cr, None, {})
+        compat.flush_as(env)
+        if "agent.gateway" not in env:
+            message = "Agent Gateway is not installed in this database. Install it from Apps."
+            raise Refusal("odoo_unreachable", message, cause="not_installed")
+        reply: str = getattr(env["agent.gateway"], method)(request)
+    env.registry.signal_changes()
     return reply
 
 
-def _registry(database: Any) -> Any:
+def _cursor(database: Any) -> Any:
     if database and database == _current.db:
-        # Odoo's own transaction for this request has nothing to do, and may not outlive a restart.
-        _current.env.cr.close()
-        return _current.registry
+        # The request's own connection, less its snapshot and the environments of its session.
+        cr = _current.env.cr
+        cr.rollback()
+        cr.transaction = None
+        return cr
     if not isinstance(database, str) or database not in http.db_list(force=True):
         message = f"This server has no database {quote(database)}. Check ODOO_DB and dbfilter."
         raise Refusal("odoo_unreachable", message, cause="unknown_database")
     threading.current_thread().dbname = database  # type: ignore[attr-defined]
-    return Registry(database).check_signaling()
+    return Registry(database).check_signaling().cursor()

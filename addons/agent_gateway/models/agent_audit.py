@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError
@@ -14,7 +15,16 @@ from ..core.canonical import Json
 
 _COLUMNS = (*chain.FIELDS, "hash")
 _QUOTED = ", ".join(f'"{name}"' for name in _COLUMNS)
+_NULL, _NOTHING = SQL("NULL"), SQL()
+_LOCK = """
+    SET LOCAL lock_timeout = '10s';
+    LOCK TABLE agent_audit_lock IN EXCLUSIVE MODE;
+    SELECT now, sequence, hash, %s
+      FROM timezone('UTC', clock_timestamp()) AS now
+ LEFT JOIN (SELECT sequence, hash FROM agent_audit ORDER BY sequence DESC LIMIT 1) head ON TRUE
+"""
 _INSERT = f"""
+    %s;
     INSERT INTO agent_audit ({_QUOTED}) VALUES %s
     ON CONFLICT (call_id) WHERE event = 'outcome' DO NOTHING
 """
@@ -30,6 +40,7 @@ class Head:
     sequence: int
     hash: str
     time: str
+    probed: Any
 
 
 class Audit(models.Model):
@@ -110,31 +121,29 @@ class Audit(models.Model):
         raise AccessError(self.env._("Audit entries cannot be created, changed or deleted."))
 
     @api.model
-    def _lock(self) -> Head:
-        """Become the chain's one writer until the commit. Call it before any other query."""
+    def _lock(self, probe: SQL = _NULL) -> Head:
+        """Become the chain's one writer until the commit. Call it before any other query.
+
+        Every call waits for this lock, so a value that is needed under it comes along as ``probe``.
+        """
         # Raw query: see `agent.audit.lock`.
-        self.env.cr.execute(
-            """
-            SET LOCAL lock_timeout = '10s';
-            LOCK TABLE agent_audit_lock IN EXCLUSIVE MODE;
-            SELECT now, sequence, hash
-              FROM timezone('UTC', clock_timestamp()) AS now
-         LEFT JOIN (SELECT sequence, hash FROM agent_audit ORDER BY sequence DESC LIMIT 1) head
-                ON TRUE
-            """
-        )
-        now, sequence, last_hash = self.env.cr.fetchone()
-        return Head(sequence or 0, last_hash or chain.GENESIS, now.strftime(chain.TIME_FORMAT))
+        self.env.cr.execute(SQL(_LOCK, probe))
+        now, sequence, last_hash, probed = self.env.cr.fetchone()
+        time = now.strftime(chain.TIME_FORMAT)
+        return Head(sequence or 0, last_hash or chain.GENESIS, time, probed)
 
     @api.model
-    def _insert(self, head: Head, entries: list[Json]) -> None:
-        """Append under the lock. A second outcome for one call is left out."""
+    def _insert(self, head: Head, entries: list[Json], before: SQL = _NOTHING) -> None:
+        """Append under the lock. A second outcome for one call is left out.
+
+        ``before`` is a statement that travels with each insert.
+        """
         for facts in entries:
             entry = chain.seal(
                 facts, sequence=head.sequence + 1, time=head.time, previous_hash=head.hash
             )
             # Raw query: the ORM refuses these rows to everyone, and would store null as 0.
-            self.env.cr.execute(_INSERT, [tuple(entry[name] for name in _COLUMNS)])
+            self.env.cr.execute(SQL(_INSERT, before, tuple(entry[name] for name in _COLUMNS)))
             if self.env.cr.rowcount:
                 head.sequence, head.hash = entry["sequence"], entry["hash"]
 

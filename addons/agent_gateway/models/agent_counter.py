@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 import pytz
 from odoo import api, fields, models
@@ -24,6 +25,12 @@ from ..scope.values import day_bounds
 RECORDED_REFUSALS_PER_HOUR = 100
 _UNRECORDED = "unrecorded"
 _FOREVER = 1e12
+_UPSERT = """
+    INSERT INTO agent_counter (name, used, closes) VALUES {}
+    ON CONFLICT (name) DO UPDATE SET used = EXCLUDED.used, closes = EXCLUDED.closes
+"""
+# The databases and agents that this process last saw over a quota of calls. It is only a hint.
+_OVER: set[tuple[str, int]] = set()
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,12 @@ class Tally:
             self.windows[allowance.name] = (used + allowance.amount, closes)
             self.changed.add(allowance.name)
 
+    def update(self) -> SQL:
+        """The statement that stores what was charged."""
+        rows = [(name, *self.windows[name]) for name in sorted(self.changed)]
+        # Raw query: the ORM has no upsert.
+        return SQL(_UPSERT.format(", ".join(["%s"] * len(rows))), *rows) if rows else SQL()
+
     def may_record(self, caller: Caller | None, refusal: Refusal) -> bool:
         """Whether a call that was not admitted gets an entry. If not, it is counted."""
         subject = f"{caller.agent_id if caller else 0}:{refusal.code}"
@@ -130,11 +143,20 @@ class Counter(models.Model):
 
     @api.model
     def _check_calls(self, caller: Caller, policy: Policy, tool: str) -> list[Allowance]:
-        """Refuse early, without the lock, a call that the exact charge would refuse anyway."""
+        """Refuse early, before it runs, a call that the exact charge would refuse anyway.
+
+        Only an agent that has run into a quota pays for this query.
+        """
         allowances: list[Allowance] = self._calls(caller, policy, tool)
-        if refusal := self._tally(allowances).refusal(allowances):
-            raise refusal
+        if (subject := (self.env.cr.dbname, caller.agent_id)) in _OVER:
+            if refusal := self._tally(allowances).refusal(allowances):
+                raise refusal
+            _OVER.discard(subject)
         return allowances
+
+    @api.model
+    def _expect_refusals(self, caller: Caller) -> None:
+        _OVER.add((self.env.cr.dbname, caller.agent_id))
 
     @api.model
     def _remaining(self, caller: Caller, policy: Policy) -> Json:
@@ -149,31 +171,26 @@ class Counter(models.Model):
         return {n: {"limit": limits[n], "left": max(limits[n] - used[n], 0)} for n in used}
 
     @api.model
-    def _tally(self, allowances: Iterable[Allowance]) -> Tally:
-        # Raw query: it runs on every call, and reads the database's clock with the counters.
-        self.env.cr.execute(
-            """
-            SELECT now, name, used, closes
-              FROM date_part('epoch', clock_timestamp()) AS now
-         LEFT JOIN agent_counter ON name = ANY(%s) AND closes > now
-            """,
-            [[allowance.name for allowance in allowances]],
+    def _probe(self, allowances: Iterable[Allowance]) -> SQL:
+        """An expression for the database's clock and these counters, which ``_tally_of`` reads."""
+        # Raw query: it runs on every call, as a part of the statement that takes the audit's lock.
+        return SQL(
+            """(SELECT json_build_array(date_part('epoch', clock_timestamp()),
+                                        json_object_agg(name, json_build_array(used, closes)))
+                  FROM agent_counter WHERE name = ANY(%s))""",
+            [allowance.name for allowance in allowances],
         )
-        rows = self.env.cr.fetchall()
-        return Tally(self, rows[0][0], {name: (used, end) for _, name, used, end in rows if name})
 
     @api.model
-    def _store(self, tally: Tally) -> None:
-        if tally.changed:
-            rows = SQL(", ").join(SQL("%s", (n, *tally.windows[n])) for n in sorted(tally.changed))
-            # Raw query: the ORM has no upsert.
-            self.env.cr.execute(
-                SQL(
-                    "INSERT INTO agent_counter (name, used, closes) VALUES %s ON CONFLICT (name)"
-                    " DO UPDATE SET used = EXCLUDED.used, closes = EXCLUDED.closes",
-                    rows,
-                )
-            )
+    def _tally_of(self, probed: list[Any]) -> Tally:
+        now, windows = probed[0], (probed[1] or {}).items()
+        return Tally(self, now, {name: (used, end) for name, (used, end) in windows if end > now})
+
+    @api.model
+    def _tally(self, allowances: Iterable[Allowance]) -> Tally:
+        # Raw query: see `_probe`.
+        self.env.cr.execute(SQL("SELECT %s", self._probe(allowances)))
+        return self._tally_of(self.env.cr.fetchone()[0])
 
     @api.model
     def _record_floods(self) -> None:

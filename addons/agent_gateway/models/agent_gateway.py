@@ -10,6 +10,7 @@ import psycopg2
 from odoo import fields, models, release
 from odoo.tools import SQL
 
+from .. import compat
 from ..core.canonical import Json, compact
 from ..core.errors import Refusal, Settled
 from ..core.policy import Policy
@@ -132,6 +133,7 @@ class Gateway(models.AbstractModel):
         for tries in itertools.count(1):
             call = Call(self.env, caller, policy, attempt.id)
             attempt.facts = call.facts
+            compat.flush_as(call.env)
             try:
                 with faults.explained(call):
                     self._limit_time()

@@ -9,7 +9,7 @@ from odoo.exceptions import AccessError, UserError
 from odoo.tools import SQL
 
 from .. import compat
-from ..core.canonical import sha256
+from ..core.canonical import Json, sha256
 from ..scope.caller import Caller
 from ..scope.types import Records
 
@@ -133,23 +133,21 @@ class Key(models.Model):
 
     def _find_caller(self, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
         # Raw query: see `init`. It is not cached, so that a revocation or a pause holds at once.
+        # With the users joined in as well, PostgreSQL would take twice as long to plan it.
         self.env.cr.execute(
             SQL(
                 """
                 SELECT k.id AS key_id, k.prefix AS key, k.expires_at, k.revoked IS TRUE AS revoked,
                        a.id AS agent_id, a.name AS agent, a.revision, a.user_id,
-                       a.paused IS TRUE OR NOT (a.active AND u.active AND c.active) AS paused,
+                       a.paused IS TRUE OR NOT (a.active AND c.active AND EXISTS (
+                           SELECT FROM res_users WHERE id = a.user_id AND active
+                       )) AS paused,
                        c.id AS company_id, c.name AS company, c.parent_path AS company_path,
                        c.agent_calls_per_minute AS company_calls_per_minute,
-                       k.operator_id, o.login AS operator,
-                       o.id IS NULL OR (o.active AND o.share IS NOT TRUE AND EXISTS (
-                           SELECT FROM res_company_users_rel WHERE user_id = o.id AND cid = c.id
-                       )) AS operator_present
+                       k.operator_id
                   FROM %s k
                   JOIN agent_agent a ON a.id = k.agent_id
-                  JOIN res_users u ON u.id = a.user_id
                   JOIN res_company c ON c.id = k.company_id
-             LEFT JOIN res_users o ON o.id = k.operator_id
                  WHERE %s
                 """,
                 keys,
@@ -157,7 +155,22 @@ class Key(models.Model):
             )
         )
         row = self.env.cr.dictfetchone()
-        return Caller(**row) if row else None
+        return Caller(**row, **self._operator_of(row)) if row else None
+
+    def _operator_of(self, row: Json) -> Json:
+        if not row["operator_id"]:
+            return {"operator": None, "operator_present": True}
+        # Raw query: no user is known yet, and an operator's departure must hold at once.
+        self.env.cr.execute(
+            """
+            SELECT login AS operator, active AND share IS NOT TRUE AND EXISTS (
+                       SELECT FROM res_company_users_rel WHERE user_id = u.id AND cid = %s
+                   ) AS operator_present
+              FROM res_users u WHERE id = %s
+            """,
+            [row["company_id"], row["operator_id"]],
+        )
+        return dict(self.env.cr.dictfetchone())
 
 
 class Agent(models.Model):

@@ -86,7 +86,7 @@ class Recorder(models.AbstractModel):
                 attempt.policy, attempt.allowances = None, []
                 raise refusal
             tally.charge(attempt.allowances)
-            self._end(head, tally, [attempt.entry("intent")])
+            self._end(head, tally, attempt.entry("intent"))
         except psycopg2.Error as error:
             raise self._unavailable(attempt) from error
         attempt.allowances = []
@@ -94,8 +94,8 @@ class Recorder(models.AbstractModel):
     def _outcome(self, attempt: Attempt, refusal: Refusal | None = None) -> Refusal | None:
         """Commit the outcome. Returns the refusal to send, if the call ends as one.
 
-        The quotas are charged here, under the audit's lock, which is what makes them exact: a read
-        that loses the race for the last call of a minute has run, and its result is dropped.
+        The quotas are charged here, under the audit's lock, which is what makes them exact: the
+        first read beyond a quota has run, and its result is dropped.
         """
         calls, rows = attempt.allowances, []
         if attempt.rows_read and attempt.caller and attempt.policy and not refusal:
@@ -107,6 +107,7 @@ class Recorder(models.AbstractModel):
             admitted = attempt.policy is not None
             if over := tally.refusal(calls):
                 refusal, admitted = over, False
+                self.env["agent.counter"]._expect_refusals(attempt.caller)
             else:
                 tally.charge(calls)
                 refusal = refusal or tally.refusal(rows)
@@ -114,22 +115,23 @@ class Recorder(models.AbstractModel):
                 tally.charge(rows)
             elif refusal.code == "quota_exceeded":
                 attempt.facts.pop("record_ids", None)
-            entries = [attempt.entry("outcome", refusal)]
-            if refusal and not admitted and not tally.may_record(attempt.caller, refusal):
-                entries = []
-            self._end(head, tally, entries)
+            listed = admitted or not refusal or tally.may_record(attempt.caller, refusal)
+            self._end(head, tally, attempt.entry("outcome", refusal) if listed else None)
         except psycopg2.Error:
             return self._unavailable(attempt)
         return refusal
 
     def _begin(self, allowances: list[Allowance]) -> tuple[Any, Tally]:
         self.env.cr.rollback()
-        head = self.env["agent.audit"]._lock()
-        return head, self.env["agent.counter"]._tally(allowances)
+        counters = self.env["agent.counter"]
+        head = self.env["agent.audit"]._lock(counters._probe(allowances))
+        return head, counters._tally_of(head.probed)
 
-    def _end(self, head: Any, tally: Tally, entries: list[Json]) -> None:
-        self.env["agent.counter"]._store(tally)
-        self.env["agent.audit"]._insert(head, entries)
+    def _end(self, head: Any, tally: Tally, entry: Json | None) -> None:
+        if entry:
+            self.env["agent.audit"]._insert(head, [entry], before=tally.update())
+        else:
+            self.env.cr.execute(tally.update())
         self.env.cr.commit()
 
     def _unavailable(self, attempt: Attempt) -> Refusal:

@@ -34,6 +34,9 @@ class Call:
             "mail_auto_subscribe_no_notify": True,
         }
         self.env: Env = env(user=caller.user_id, context=context, su=False)
+        # Record rules ask for this, and Odoo would fetch the company's whole row to answer.
+        company = self.env["res.company"].browse(caller.company_id)
+        company._update_cache({"parent_path": caller.company_path}, validate=False)
         self.operator_env: Env | None = (
             self.env(user=caller.operator_id) if caller.operator_id else None
         )

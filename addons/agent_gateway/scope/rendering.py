@@ -129,8 +129,8 @@ def record_names(call: Call, model: str, ids: Iterable[int]) -> Names:
     if label is None or not scope.may_access(label):
         return dict.fromkeys(scope.search([("id", "in", ids)]).ids)
     field = scope.model._fields[label]
-    records = scope.search([("id", "in", ids)], fetch=[label])
-    values = ((record.id, _value(scope, field, record[label], {})) for record in records)
+    found = scope.stored([("id", "in", ids)], [label])
+    values = ((row["id"], _value(scope, field, row[label], {})) for row in found)
     return {record_id: value and cut(value, MAX_LABEL) for record_id, value in values}
 
 

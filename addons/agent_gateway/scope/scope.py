@@ -12,7 +12,7 @@ from ..core.domain import Domain, check_complete
 from ..core.errors import Refusal
 from ..core.policy import View
 from ..core.text import literal_pattern, quote, suggest
-from . import rendering
+from . import columns, rendering
 from .twins import NAME_FIELDS
 from .types import Field, Records
 
@@ -125,12 +125,29 @@ class Scope:
         fetch: Sequence[str] = (),
     ) -> Records:
         """Records for a tool's own use. What it returns of them goes through ``read``."""
-        sorted_on = [term.split()[0].split(".")[0] for term in order.split(",")]
         records = self.model.search_fetch(
-            self.domain(domain, sorted_on), list(fetch), offset=offset, limit=limit, order=order
+            self._sortable(domain, order), list(fetch), offset=offset, limit=limit, order=order
         )
         self.call.seen[self.view.model].update(records.ids)
         return records
+
+    def stored(
+        self,
+        domain: Domain,
+        names: Sequence[str],
+        *,
+        order: str = "id",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Json]:
+        """Unmasked values, which reach a reply only through ``rendering.rows``."""
+        paging = {"order": order, "limit": limit, "offset": offset}
+        rows = columns.search_read(self.model, self._sortable(domain, order), names, **paging)
+        self.call.seen[self.view.model].update(row["id"] for row in rows)
+        return rows
+
+    def _sortable(self, domain: Domain, order: str) -> Domain:
+        return self.domain(domain, [term.split()[0].split(".")[0] for term in order.split(",")])
 
     def get(self, ids: int | Sequence[int], domain: Sequence[Any] = ()) -> Records:
         """The records with these ids, or ``not_found`` alike for a hidden and a missing one."""
@@ -154,8 +171,9 @@ class Scope:
     def read(self, records: Records, fields: Sequence[str] | None = None) -> list[Json]:
         """Rows for a reply, in the records' order, less what the policy hides."""
         names = self._kept(fields)
-        found = self.search([("id", "in", records.ids)], fetch=self._fetched(names))
-        return self._rows(records & found, names)
+        stored = self.stored([("id", "in", records.ids)], self._fetched(names))
+        found = {row["id"]: row for row in stored}
+        return self._rows([found[i] for i in dict.fromkeys(records.ids) if i in found], names)
 
     def page(
         self,
@@ -169,11 +187,11 @@ class Scope:
     ) -> Json:
         """One page of rows under ``name``, with ``returned`` and ``has_more``."""
         names, size = self._kept(fields), self.call.page_size(limit)
-        records = self.search(
-            domain, order=order, limit=size + 1, offset=offset, fetch=self._fetched(names)
+        found = self.stored(
+            domain, self._fetched(names), order=order, limit=size + 1, offset=offset
         )
-        rows = self._rows(records[:size], names)
-        return {name: rows, "returned": len(rows), "has_more": len(records) > size}
+        rows = self._rows(found[:size], names)
+        return {name: rows, "returned": len(rows), "has_more": len(found) > size}
 
     def _kept(self, fields: Sequence[str] | None) -> list[str]:
         if fields is None:
@@ -183,7 +201,6 @@ class Scope:
     def _fetched(self, names: list[str]) -> list[str]:
         return list(dict.fromkeys([*names, *rendering.currency_fields(self, names).values()]))
 
-    def _rows(self, records: Records, names: list[str]) -> list[Json]:
-        self.call.returned(self.view.model, records.ids)
-        # `load=None`, since Odoo's own labels of related records are computed as superuser.
-        return rendering.rows(self, records._read_format(self._fetched(names), load=None), names)
+    def _rows(self, stored: list[Json], names: list[str]) -> list[Json]:
+        self.call.returned(self.view.model, [row["id"] for row in stored])
+        return rendering.rows(self, stored, names)

@@ -34,7 +34,7 @@
         <field name="name">Agents read the contacts of their key's company, and shared ones</field>
         <field name="model_id" ref="base.model_res_partner"/>
         <field name="groups" eval="[Command.link(ref('group_agent_read'))]"/>
-        <field name="domain_force">['|', '|', ('company_id', '=', False), ('company_id', 'parent_of', company_ids), ('partner_share', '=', False)]</field>
+        <field name="domain_force">['|', ('company_id', 'in', user.company_ids.browse(company_ids).parent_ids.ids + [False]), ('partner_share', '=', False)]</field>
     </record>
     <record id="rule_trial_own" model="ir.rule">
         <field name="name">The arguments of a trial belong to the person who typed them</field>

@@ -121,8 +121,7 @@ def product_names(call: Call, ids: Iterable[int]) -> rendering.Names:
     if scope is None or not ids:
         return {}
     names = [name for name in ("name", VARIANT_FIELD) if name in scope.readable]
-    found = scope.search([("id", "in", ids)], fetch=names)
-    rows = rendering.rows(scope, found._read_format(names, load=None), names)
+    rows = rendering.rows(scope, scope.stored([("id", "in", ids)], names), names)
     return {row["id"]: variant_name(row.get("name"), row.get(VARIANT_FIELD)) for row in rows}
 
 
