@@ -1,13 +1,14 @@
 """`./dev ci`: every check, on every Odoo that this machine has."""
 
 import os
-import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from devtools.console import say
 from devtools.places import ROOT
 from devtools.source import checkout_source, last_checkout
 from devtools.system import on_path
+from devtools.testing import stream
 
 
 def ci(_arguments: list[str]) -> int:
@@ -20,14 +21,18 @@ def ci(_arguments: list[str]) -> int:
         sources["Odoo 19 (Debian)"] = ""
     first = next(iter(sources))
     checks = [(first, "lint"), *((odoo, "test") for odoo in sources), (first, "test --odoo-runner")]
-    outcomes = [_passes(command, sources[odoo]) for odoo, command in checks]
+
+    def passes(check: tuple[str, str]) -> bool:
+        odoo, command = check
+        say(f"=== ./dev {command}, {odoo}")
+        env = os.environ | {"ODOO_SRC": sources[odoo]}
+        label = f"{odoo.split()[1]} {'runner' if 'runner' in command else command}"
+        return stream([sys.executable, ROOT / "dev", *command.split()], env, label) == 0
+
+    # Most of a suite waits for one process at a time, so two at once halve the time.
+    with ThreadPoolExecutor(max_workers=2) as pool:
+        outcomes = [passes(checks[0]), *pool.map(passes, checks[1:])]
     for (odoo, command), passed in zip(checks, outcomes, strict=True):
         print(f"{'passed' if passed else 'FAILED'}  ./dev {command}, {odoo}")
     print(f"Odoo versions covered: {', '.join(sources)}")
     return 0 if all(outcomes) else 1
-
-
-def _passes(command: str, checkout: str) -> bool:
-    say(f"=== ./dev {command}")
-    env = os.environ | {"ODOO_SRC": checkout}
-    return subprocess.call([sys.executable, ROOT / "dev", *command.split()], env=env) == 0

@@ -128,10 +128,10 @@ def _pytest(python: Path, arguments: list[str], env: Mapping[str, str], label: s
         report = Path(folder, "report.xml")
         # -P keeps the working folder off the import path, where `addons` would shadow Odoo's.
         pytest: Command = [python, "-P", "-m", "pytest", f"--junitxml={report}", *arguments]
-        return from_pytest(report, _stream(pytest, env, label))
+        return from_pytest(report, stream(pytest, env, label))
 
 
-def _stream(command: Command, env: Mapping[str, str], label: str) -> int:
+def stream(command: Command, env: Mapping[str, str], label: str) -> int:
     """Run a command in view. With a label, which starts each line, it can share the screen."""
     if not label:
         return subprocess.call(command, env=env, cwd=ROOT)
@@ -139,7 +139,7 @@ def _stream(command: Command, env: Mapping[str, str], label: str) -> int:
         command, env=env, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
         for line in process.stdout or ():
-            sys.stdout.write(f"{label:6} | {line}")
+            sys.stdout.write(f"{label:9} | {line}")
             sys.stdout.flush()
     return process.returncode
 

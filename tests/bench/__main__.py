@@ -5,7 +5,10 @@ import importlib
 import os
 import platform
 
-SECTIONS = ("latency", "load", "proposals", "memory", "scale", "audit_scale", "bridge_start")
+SECTIONS = (
+    *("latency", "breakdown", "load", "proposals", "memory"),
+    *("scale", "audit_scale", "bridge_start"),
+)
 
 
 def main():

@@ -43,9 +43,13 @@ async def run(work):
 
             return call
 
+        def direct():
+            return work.odoo.gateway(work.key).call("erp_search_read", **PAGE)["records"]
+
         contenders = {
             "plain search_read": [lambda: loop.run_in_executor(threads, work.plain_page)] * CLIENTS,
             "erp_search_read": list(map(through, bridges)),
+            "our endpoint, no MCP": [lambda: loop.run_in_executor(threads, direct)] * CLIENTS,
         }
         results = {name: [] for name in contenders}
         for _ in range(1 + ROUNDS):
@@ -58,6 +62,7 @@ async def run(work):
         print(f"{name:24} {rates[name]:.0f} calls a second, {Timing.of(ms)}")
     ratio = rates["erp_search_read"] / rates["plain search_read"]
     print(f"ratio {verdict(ratio, 0.85, at_least=True)}")
+    print(f"without MCP {rates['our endpoint, no MCP'] / rates['plain search_read']:.2f}")
 
 
 def main():

@@ -5,7 +5,6 @@ import json
 from contextlib import AsyncExitStack, closing
 
 from bench.audit_scale import fill_audit
-
 from bench.timing import interleave, verdict
 from bench.work import PAGE, POLICY, Work, content
 from harness import Lab

@@ -21,7 +21,7 @@ _HOOKS = ("search_fetch", "fetch", "_fetch_query", "_read_format")
 
 def search_read(model: Records, domain: Any, names: Sequence[str], **paging: Any) -> list[Json]:
     """Rows as ``read(load=None)`` gives them. Odoo's own labels would be computed as superuser."""
-    if not _are_columns(model, names):
+    if not are_plain(model, names):
         return list(model.search_fetch(domain, names, **paging)._read_format(names, load=None))
     # The query holds the access rules, and each column checks its field's groups.
     query = model._search(domain, **paging)
@@ -38,7 +38,8 @@ def search_read(model: Records, domain: Any, names: Sequence[str], **paging: Any
     ]
 
 
-def _are_columns(model: Records, names: Sequence[str]) -> bool:
+def are_plain(model: Records, names: Sequence[str]) -> bool:
+    """Whether reading these fields gives just what their columns hold."""
     wanted = [model._fields[name] for name in names]
     return all(
         type(field) in _NULLS and field.store and not callable(field.translate) for field in wanted

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,10 @@ from odoo import fields
 from odoo.tools import html2plaintext
 
 from ..core.canonical import Json
-from ..core.denials import REFERENCE_MODELS
 from ..core.masks import ADDRESS, mask
 from ..core.text import cut
+from . import labels
+from .labels import Names
 from .twins import NAME_FIELDS
 from .types import LIST_TYPES, TEXT_TYPES, Field
 
@@ -25,11 +26,9 @@ MAX_TEXT = 2000
 MAX_LABEL = 200
 MAX_RELATED = 50
 
-Names = dict[int, str | None]
-
 
 def rows(scope: Scope, stored: list[Json], names: Sequence[str]) -> list[Json]:
-    """Render rows in the format of ``read(load=None)``. Costs one query a related model."""
+    """Render rows in the format of ``read(load=None)``. Their labels cost one query."""
     model_fields = scope.model._fields
     currencies = currency_fields(scope, names)
     related = _related_names(scope, stored, [*names, *currencies.values()])
@@ -112,32 +111,18 @@ def _related_names(scope: Scope, stored: list[Json], names: Sequence[str]) -> di
             for source in stored:
                 if value := source.get(name):
                     ids.update(value if field.type in LIST_TYPES else [value])
-    return {model: record_names(scope.call, model, ids) for model, ids in wanted.items()}
+    return _masked_names(scope.call, wanted)
 
 
 def record_names(call: Call, model: str, ids: Iterable[int]) -> Names:
     """The names of related records. One outside the agent's scope is left out."""
-    ids = sorted(ids)
-    if not ids:
-        return {}
-    if model in REFERENCE_MODELS:
-        return _reference_names(call, model, ids)
-    scope = call.naming_scope(model)
-    if scope is None:
-        return dict.fromkeys(ids)
-    label = scope.view.label
-    if label is None or not scope.may_access(label):
-        return dict.fromkeys(scope.search([("id", "in", ids)]).ids)
-    field = scope.model._fields[label]
-    found = scope.stored([("id", "in", ids)], [label])
-    values = ((row["id"], _value(scope, field, row[label], {})) for row in found)
-    return {record_id: value and cut(value, MAX_LABEL) for record_id, value in values}
+    return _masked_names(call, {model: set(ids)})[model]
 
 
-def _reference_names(call: Call, model: str, ids: list[int]) -> Names:
-    # sudo: the names of users and of reference data are shown to every agent. The query selects
-    # that one column and leaves nothing in the cache for the agent's own reads to find.
-    source = call.env[model].sudo()
-    query = source.browse(ids)._as_query(ordered=False)
-    columns = [source._field_to_sql(source._table, name, query) for name in ("id", "name")]
-    return dict(source.env.execute_query(query.select(*columns)))
+def _masked_names(call: Call, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
+    names, scopes = labels.stored(call, wanted)
+    for model, scope in scopes.items():
+        field = scope.model._fields[scope.view.label]
+        values = {key: _value(scope, field, name, {}) for key, name in names[model].items()}
+        names[model] = {key: value and cut(value, MAX_LABEL) for key, value in values.items()}
+    return names

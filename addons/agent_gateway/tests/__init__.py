@@ -5,6 +5,7 @@ from . import (
     test_audit_tampering,
     test_audit_upkeep,
     test_calls,
+    test_costs,
     test_filters,
     test_keys,
     test_masks,

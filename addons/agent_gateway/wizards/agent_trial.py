@@ -6,6 +6,7 @@ import json
 from odoo import api, fields, http, models
 from odoo.exceptions import UserError
 
+from .. import compat
 from ..core.canonical import Json
 from ..core.text import reveal
 from ..models.agent_recorder import Attempt
@@ -114,6 +115,7 @@ class Trial(models.TransientModel):
         unseen = http.borrow_request() if http.request else contextlib.nullcontext()
         with unseen, self.pool.cursor() as cr:
             nobody = api.Environment(cr, None, {})  # type: ignore[arg-type]
+            compat.flush_as(nobody)
             return nobody["agent.gateway"]._serve(attempt, caller, arguments)
 
 

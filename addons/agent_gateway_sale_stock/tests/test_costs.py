@@ -19,13 +19,13 @@ from odoo.addons.agent_gateway_sale.tests.shop import sell
 # The most queries of one call on Odoo 18 and 19, the pipeline's own included. For a preview and a
 # draft, that is with three lines.
 BUDGETS = {
-    PRODUCTS: (21, 21),
-    SEARCH: (12, 12),
-    GET: (17, 17),
-    SUMMARY: (16, 16),
-    PREVIEW: (54, 54),
-    CREATE: (89, 89),
-    ADD: (78, 78),
+    PRODUCTS: (17, 15),
+    SEARCH: (6, 6),
+    GET: (12, 12),
+    SUMMARY: (13, 13),
+    PREVIEW: (50, 45),
+    CREATE: (84, 78),
+    ADD: (73, 66),
 }
 FOLLOW_UP = [
     "erp_describe",

@@ -37,7 +37,8 @@ _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 def verify(path: Path, public_keys: list[str], head: str | None) -> str:
     """A report of what the file proves. Raises ``Fault`` at the first bad line."""
-    number, start, end, last, head_seen = 0, (0, GENESIS), None, {}, False
+    number, start, end, head_seen = 0, (0, GENESIS), None, False
+    last: Entry = {}
     starts = {start}
     for number, entry, entry_hash, export_end in _entries(path):
         follows = (entry["sequence"] - 1, entry["previous_hash"])
