@@ -120,7 +120,8 @@ def test_an_agent_is_made_in_the_form_and_a_gateway_administrator_runs_it(odoo, 
 
     exported["agents"]["by-hand"]["max_records"] = 2
     page.goto(f"{odoo.url}/odoo/agents")
-    page.get_by_role("button", name="Import Policy").click()
+    page.get_by_role("button", name="Configuration").click()
+    page.get_by_role("menuitem", name="Import a Policy").click()
     file = {"name": "policy.yaml", "mimeType": "text/yaml", "buffer": yaml.dump(exported).encode()}
     page.set_input_files(".modal input[type=file]", file)
     expect(page.locator(".modal [name=file] input[type=text]")).to_have_value("policy.yaml")

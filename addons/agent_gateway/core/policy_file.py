@@ -175,7 +175,12 @@ def _compose(data: bytes) -> yaml.Node:
         root: yaml.Node | None = yaml.compose(data, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise PolicyError([Problem((), f"Not valid YAML: {error.problem}.", line)]) from None
+        problems = [Problem((), f"Not valid YAML: {error.problem}.", line)]
+        before, space, _ = data.partition("\N{NO-BREAK SPACE}".encode())
+        if space:  # Pasted from a web page, it looks like a space and is none to YAML.
+            hint = "This line has a no-break space. Replace it with an ordinary one."
+            problems.append(Problem((), hint, before.count(b"\n") + 1))
+        raise PolicyError(problems) from None
     except yaml.YAMLError as error:
         reason = str(error).splitlines()[0]
         raise PolicyError([Problem((), f"Save the file as UTF-8 text ({reason}).")]) from None

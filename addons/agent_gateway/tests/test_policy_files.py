@@ -124,6 +124,7 @@ class TestPolicyFiles(GatewayCase):
             ("max_records: 5", "companies: [Nowhere]", "line 18, .*no company 'Nowhere'"),
             ("version: 1", "version: 2", "line 1, version"),
             ("  steward:", "\tsteward:", "line 16: Not valid YAML"),
+            ("max_records: 5", "max_records:\xa05", "line 18: .*no-break space"),
         ):
             with self.subTest(new):
                 self.assertRegex(self.problem(FILE.replace(old, new)), expected)

@@ -147,7 +147,6 @@
             <list decoration-muted="paused" import="0">
                 <header>
                     <button name="%(action_connect)d" type="action" string="Connect an Agent" class="btn-primary" display="always" groups="base.group_system"/>
-                    <button name="%(action_policy_import)d" type="action" string="Import Policy" display="always" groups="base.group_system"/>
                     <button name="action_export_policy" type="object" string="Export Policy"/>
                 </header>
                 <field name="name" width="150px"/>
