@@ -3,6 +3,7 @@
 from odoo import models
 from odoo.models import MAGIC_COLUMNS
 
+from ..core import denials
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..scope import rules
@@ -11,6 +12,9 @@ from ..scope.scope import Scope
 from ..scope.types import Records
 from . import guards, payloads, snapshots, watch
 from .operation import Change, moved_to_level_2
+
+# What Odoo fills in here is part of what is approved. Other defaults may be a time or a number.
+_TERMS = (*denials.LINE_PRICE_FIELDS, *denials.DOCUMENT_PARTY_FIELDS)
 
 
 class Create(models.AbstractModel):
@@ -40,6 +44,7 @@ class Create(models.AbstractModel):
                 *effects,
             ],
             "markers": markers,
+            "terms": {name: both for name, both in filled.items() if denials.matches(name, _TERMS)},
             **self._traced(trace),
         }
 
@@ -102,3 +107,9 @@ class Create(models.AbstractModel):
         self._check_fields(model, change.payload["values"])
         for parent in self._parents(model, change):
             parent.exists().check_access("write")
+
+    def _check_result(self, records: Records) -> None:
+        """Record rules can be checked only on a record that exists."""
+        if not records.with_env(self.env).has_access("create"):
+            message = "The approver may not create this record, so nothing was written."
+            raise Refusal("approval_invalid", message)

@@ -58,6 +58,9 @@ class Operation(models.AbstractModel):
         """Raise ``AccessError`` unless the current user could make this change unaided."""
         raise NotImplementedError
 
+    def _check_result(self, records: Records) -> None:
+        """Refuse what the current user turns out to have had no right to. It is rolled back."""
+
     def _needs_person(self, call: Call, change: Change) -> bool:
         return bool(call.policy.document["approval"]["required"])
 
@@ -101,6 +104,7 @@ class Operation(models.AbstractModel):
                     }
                     for name in sent
                 },
+                **_truncated(old, new),
             }
             for entry, old, new in zip(diff, rows, rows, strict=False)
         ]
@@ -120,6 +124,11 @@ class Operation(models.AbstractModel):
         for name in names:
             if not compat.may_access_field(model, model._fields[name], "write"):
                 raise AccessError(self.env._("You may not change the field %s.", name))
+
+
+def _truncated(*rows: Json) -> Json:
+    names = sorted({name for row in rows for name in row.get("truncated", ())})
+    return {"truncated": names} if names else {}
 
 
 def moved_to_level_2() -> Refusal:

@@ -38,7 +38,7 @@ class Write(models.AbstractModel):
         effects = snapshots.side_effects(trace, before, after, {change.model: (old, names)})
         guards.check_trace(scope, records, trace, effects)
         # With a hidden field among them, this answer would confirm a guess at its value.
-        if old == new and all(map(scope.shows, names)) and not change.plan:
+        if old == new and all(map(scope.shows_whole, names)) and not change.plan:
             raise invalid(
                 "These records already have these values, so there is nothing to propose."
             )

@@ -163,6 +163,7 @@ class Audit(models.Model):
 
         def entries() -> Iterator[Json]:
             while True:
+                # Raw query: see the cursor's declaration below.
                 cr.execute(SQL("FETCH %s FROM agent_audit_stream", _BATCH))
                 rows = cr.fetchall()
                 for row in rows:

@@ -18,6 +18,7 @@ from .. import compat
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.policy import Policy
+from ..scope.call import Call
 from ..scope.caller import Caller
 from ..scope.types import Records
 from ..scope.values import day_bounds
@@ -153,6 +154,14 @@ class Counter(models.Model):
                 raise refusal
             _OVER.discard(subject)
         return allowances
+
+    @api.model
+    def _clear_rows(self, call: Call, amount: int) -> None:
+        """Before a write whose reply shows existing records: refuse if they pass the quota."""
+        rows = [self._rows(call.caller, call.policy, amount)]
+        if refusal := self._tally(rows).refusal(rows):
+            raise refusal
+        call.rows_cleared += amount
 
     @api.model
     def _expect_refusals(self, caller: Caller) -> None:

@@ -138,10 +138,13 @@ class Gateway(models.AbstractModel):
                 with faults.explained(call):
                     self._limit_time()
                     if tool.level is Level.DRAFT:
-                        return self._write_once(call, tool, arguments)
-                    reply = self._encode(call, self._invoke(call, tool.method, arguments))
-                    attempt.rows_read = call.facts["row_count"] = call.rows_read
-                    return reply
+                        reply = self._write_once(call, tool, arguments)
+                        attempt.rows_read, attempt.committed = call.rows_cleared, True
+                        return reply
+                    try:
+                        return self._encode(call, self._invoke(call, tool.method, arguments))
+                    finally:
+                        attempt.rows_read = call.facts["row_count"] = call.rows_read
             except faults.CONFLICTS:
                 if tries == MAX_TRIES:
                     break
@@ -204,12 +207,13 @@ class Gateway(models.AbstractModel):
                 _logger.info("Call %s was refused after: %r", attempt.id, error.__cause__)
         else:
             _logger.error("Call %s failed", attempt.id, exc_info=error)
-            if isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError):
-                # The commit may have gone through. Reconciliation will record which it was.
-                message = "The database went away. Repeat the call with the same idempotency key."
-                return compact({"refusal": Refusal("odoo_unreachable", message).reply(attempt.id)})
             refusal = Refusal("internal_error", "Odoo failed. Its log has the details, by call_id.")
-        self._roll_back()
+        try:
+            self._roll_back()
+        except psycopg2.Error:
+            # The commit may have gone through. Reconciliation will record which it was.
+            message = "The database went away. Repeat the call with the same idempotency key."
+            return compact({"refusal": Refusal("odoo_unreachable", message).reply(attempt.id)})
         refusal = self.env["agent.recorder"]._outcome(attempt, refusal) or refusal
         return compact({"refusal": refusal.reply(attempt.id)})
 

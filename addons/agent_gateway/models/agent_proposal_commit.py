@@ -66,6 +66,8 @@ class Proposal(models.Model):
                 if not self._is_intact():
                     raise Refusal("approval_invalid", "The proposal was altered after it was made.")
                 records = apply()
+                if approver := self._unsealed().approver_id:
+                    self._as(approver)._operation()._check_result(records)
                 self._log_on(records)
         except Refusal as error:
             refusal = error
@@ -135,7 +137,7 @@ class Proposal(models.Model):
 
 
 def _overwritten(model: str, plan: Json) -> list[object]:
-    """What must be unchanged: the diff, and the values that Odoo copies onto other records."""
+    """What must be unchanged: the diff, prices and terms, and what Odoo copies elsewhere."""
     own = {(model, entry["id"]) for entry in plan["diff"]}
     copies = [
         (effect["model"], effect["id"], name, effect["changes"][name]["from"])
@@ -143,4 +145,4 @@ def _overwritten(model: str, plan: Json) -> list[object]:
         if (effect["model"], effect["id"]) not in own
         for name in effect["copied"]
     ]
-    return [plan["diff"], copies]
+    return [plan["diff"], plan.get("terms"), copies]

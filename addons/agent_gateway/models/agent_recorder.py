@@ -49,6 +49,7 @@ class Attempt:
     summary: str | None = None
     facts: Json = field(default_factory=dict)
     rows_read: int = 0
+    committed: bool = False
 
     def __post_init__(self) -> None:
         self.started = time.monotonic()
@@ -98,7 +99,8 @@ class Recorder(models.AbstractModel):
         first read beyond a quota has run, and its result is dropped.
         """
         calls, rows = attempt.allowances, []
-        if attempt.rows_read and attempt.caller and attempt.policy and not refusal:
+        returns_rows = not refusal or "candidates" in refusal.details
+        if attempt.rows_read and attempt.caller and attempt.policy and returns_rows:
             rows = [
                 self.env["agent.counter"]._rows(attempt.caller, attempt.policy, attempt.rows_read)
             ]
@@ -110,10 +112,11 @@ class Recorder(models.AbstractModel):
                 self.env["agent.counter"]._expect_refusals(attempt.caller)
             else:
                 tally.charge(calls)
-                refusal = refusal or tally.refusal(rows)
-            if not refusal:
+                over = None if attempt.committed else tally.refusal(rows)
+                refusal = over or refusal
+            if not over:
                 tally.charge(rows)
-            elif refusal.code == "quota_exceeded":
+            else:
                 attempt.facts.pop("record_ids", None)
             listed = admitted or not refusal or tally.may_record(attempt.caller, refusal)
             self._end(head, tally, attempt.entry("outcome", refusal) if listed else None)
@@ -131,7 +134,7 @@ class Recorder(models.AbstractModel):
         if entry:
             self.env["agent.audit"]._insert(head, [entry], before=tally.update())
         else:
-            self.env.cr.execute(tally.update())
+            self.env.cr.execute(tally.update())  # Raw query: see `Tally.update`.
         self.env.cr.commit()
 
     def _unavailable(self, attempt: Attempt) -> Refusal:

@@ -44,6 +44,8 @@ class Call:
         """The ids of each model that have come through a scope."""
         self.tool = ""
         self.rows_read = 0
+        self.rows_cleared = 0
+        """Rows that a write returns. Their quota is checked first, since a commit stands."""
         self.facts: Json = {}
         """What the tool adds to the call's audit entry."""
 

@@ -23,7 +23,7 @@ def search_read(model: Records, domain: Any, names: Sequence[str], **paging: Any
     """Rows as ``read(load=None)`` gives them. Odoo's own labels would be computed as superuser."""
     if not are_plain(model, names):
         return list(model.search_fetch(domain, names, **paging)._read_format(names, load=None))
-    # The query holds the access rules, and each column checks its field's groups.
+    # Raw query: Odoo's own. It holds the access rules, and each column checks its field's groups.
     query = model._search(domain, **paging)
     if query.is_empty():
         return []

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 import traceback
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -14,18 +13,14 @@ from psycopg2 import errors
 
 from .. import compat
 from ..core.errors import Refusal
-from ..core.masks import ADDRESS, REDACTED
 from ..core.text import cut
-from .types import TEXT_TYPES
+from .scrubbing import without_hidden_values
 
 if TYPE_CHECKING:
     from .call import Call
 
 # Errors after which the same transaction may well succeed.
 CONFLICTS = (errors.SerializationFailure, errors.DeadlockDetected, errors.LockNotAvailable)
-_ALWAYS_SEARCHED = ("res.partner", "res.partner.bank")
-_LONG_NUMBER = re.compile(r"\+?\d(?:[ ()-]{0,2}\d){8,}")
-_SHORTEST_SECRET = 4
 
 
 @contextlib.contextmanager
@@ -58,9 +53,11 @@ def _refusal(call: Call, error: Exception) -> Refusal | None:
         return Refusal("business_rule", _constraint_sentence(call, error))
     if isinstance(error, psycopg2.DataError):
         return Refusal("invalid_arguments", "A value is outside what the database can hold.")
+    if isinstance(error, errors.ProgramLimitExceeded):
+        return Refusal("too_large", "A value is too long for the database to index. Shorten it.")
     if isinstance(error, psycopg2.Error):
         return None
-    return Refusal("business_rule", _without_hidden_values(call, cut(str(error.args[0]), 4000)))
+    return Refusal("business_rule", without_hidden_values(call, cut(str(error.args[0]), 4000)))
 
 
 def _constraint_sentence(call: Call, error: psycopg2.IntegrityError) -> str:
@@ -75,23 +72,3 @@ def _constraint_sentence(call: Call, error: psycopg2.IntegrityError) -> str:
             if message and isinstance(message, str):
                 return message
     return "A constraint of the database refuses these values."
-
-
-def _without_hidden_values(call: Call, sentence: str) -> str:
-    """Whatever a sentence quotes was read in this transaction, and so is in the cache."""
-    policy, hidden = call.policy, set()
-    for model in {*policy.views, *policy.fixed_views, *_ALWAYS_SEARCHED}:
-        views = [view for view in (policy.views.get(model), policy.fixed_views.get(model)) if view]
-        clear = {name for view in views for name in view.read if name not in view.masks}
-        cached = [
-            (field.name in clear and record_id in call.seen[model], text)
-            for field in call.env[model]._fields.values()
-            if field.type in TEXT_TYPES
-            for record_id, text in compat.cached_texts(call.env, field)
-        ]
-        visible = {text for shown, text in cached if shown}
-        hidden |= {text for _, text in cached if len(text) >= _SHORTEST_SECRET} - visible
-    for text in sorted(hidden, key=len, reverse=True):
-        sentence = sentence.replace(text, REDACTED)
-    # Addresses and long numbers may have been reformatted on their way into the sentence.
-    return _LONG_NUMBER.sub(REDACTED, ADDRESS.sub(REDACTED, sentence))

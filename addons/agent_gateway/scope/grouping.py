@@ -73,6 +73,9 @@ def aggregate(
             totals[name].add(*row[start : start + len(_PARTS)])
 
     shown = list(merged.items())[:size]
+    cut_at = tuple(map(_stored, rows[-1][: len(keys)])) if len(rows) == MAX_GROUPS else None
+    if splits and any(key[:-1] == cut_at for key, _ in shown):
+        raise Refusal("too_large", "These amounts come from too many sources. Narrow the domain.")
     groups = _describe_keys(scope, keys, [key for key, _ in shown], with_currency=bool(currency))
     for group, (_, (count, totals)) in zip(groups, shown, strict=True):
         group["count"] = count.count
@@ -116,7 +119,7 @@ def _currency_field(scope: Scope, numbers: list[str]) -> str | None:
         if field.type == "monetary":
             found.add(field.get_currency_field(scope.model))
         elif field.type == "float" and _MONEY.search(name) and "currency_id" in scope.model._fields:
-            found.add("currency_id")
+            found.add("cost_currency_id" if name == "standard_price" else "currency_id")
     if len(found) > 1:
         raise invalid("These measures have different currency fields. Ask for them separately.")
     if found and not scope.can_filter(*found):
@@ -131,7 +134,8 @@ def _currency_columns(scope: Scope, currency: str | None) -> list[str]:
     model = scope.model
     if currency is None or model._fields[currency].store:
         return [currency] if currency else []
-    sources = {path.split(".")[0] for path in model.pool.field_depends[model._fields[currency]]}
+    field = model._fields[currency].base_field  # A variant has its template's fields too.
+    sources = {path.split(".")[0] for path in model.pool.field_depends[field]}
     sources = sources or {"company_id"} & set(model._fields)
     if not all(filters.is_column(model._fields[name], lists=False) for name in sources):
         raise invalid("These amounts cannot be totalled: their currency is not stored.")

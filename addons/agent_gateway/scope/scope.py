@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from odoo.tools import SQL, Query
+
 from .. import compat
 from ..core.canonical import Json
 from ..core.domain import Domain, check_complete
@@ -19,8 +21,8 @@ from .types import Field, Records
 if TYPE_CHECKING:
     from .call import Call
 
-# A LIKE pattern for every name in which `rendering` would hide an email address.
-_HOLDS_ADDRESS = "@%."
+# PostgreSQL's pattern for every name in which `masks.ADDRESS` finds an email address.
+_HOLDS_ADDRESS = r'@[^ <>"(),;.]+\.'
 
 
 class Scope:
@@ -64,6 +66,10 @@ class Scope:
         """Whether the agent sees this field's real value."""
         return name == "id" or (name in self.readable and name not in self.view.masks)
 
+    def shows_whole(self, name: str) -> bool:
+        """Whether it does so for every record: a name can be a masked email address."""
+        return self.shows(name) and not (self.view.hides_addresses and name in NAME_FIELDS)
+
     def can_filter(self, name: str) -> bool:
         """Whether a tool's own domain or order may use a field."""
         return name not in self.view.hidden and self.may_access(name)
@@ -93,8 +99,15 @@ class Scope:
         bounds = list(self._bounds)
         if self.view.hides_addresses:
             # A name that is an email address would give the address away, letter by letter.
-            bounds += [(name, "not like", _HOLDS_ADDRESS) for name in sorted(used & NAME_FIELDS)]
+            bounds += [("id", "in", self._no_address(name)) for name in sorted(used & NAME_FIELDS)]
         return [*bounds, *domain]
+
+    def _no_address(self, name: str) -> Query:
+        query = Query(self.model.env, self.model._table, self.model._table_sql)
+        column = self.model._field_to_sql(self.model._table, name, query)
+        # Raw query: domains have no regular expressions. It only narrows a search.
+        query.add_where(SQL("COALESCE(%s, '') !~ %s", column, _HOLDS_ADDRESS))
+        return query
 
     @cached_property
     def _bounds(self) -> Domain:

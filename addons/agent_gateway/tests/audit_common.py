@@ -1,11 +1,8 @@
 """A test case with an audit folder of its own, and a database administrator's powers."""
 
-import re
 import shutil
 import tempfile
-import traceback
 from pathlib import Path
-from unittest.mock import patch
 
 from odoo.addons.agent_gateway.models.agent_audit_notary import FOLDER_OPTION
 from odoo.tools import config
@@ -37,19 +34,3 @@ class AuditCase(ProposalCase):
         self.cr.execute(query, params)
         self.cr.execute("ALTER TABLE agent_audit ENABLE TRIGGER USER")
         self.env.invalidate_all()
-
-    def assert_no_added_query(self, record, **values):
-        """Save a record as its form does. The addons' code only ever passes the call on."""
-        execute, callers = self.cr.execute, set()
-
-        def spy(*args, **kwargs):
-            callers.update((frame.filename, frame.line) for frame in traceback.extract_stack())
-            return execute(*args, **kwargs)
-
-        self.env.invalidate_all()
-        with patch.object(self.cr, "execute", spy):
-            record.web_save(values, {"display_name": {}})
-            self.cr.flush()
-        ours = [line for file, line in callers if re.search(r"/agent_gateway\w*/(?!tests)", file)]
-        self.assertTrue(ours)
-        self.assertEqual([line for line in ours if "super()" not in line], [])

@@ -3,9 +3,13 @@
 import contextlib
 import itertools
 import json
+import re
+import traceback
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import yaml
+from jsonschema import Draft202012Validator
 from odoo import Command, api, http
 from odoo.addons.agent_gateway import compat
 from odoo.tests import TransactionCase, tagged
@@ -85,6 +89,7 @@ class GatewayCase(TransactionCase):
         reply = self.send("_call_tool", key=key, tool=tool, arguments=arguments, session="test")
         if "refusal" in reply:
             raise Refused(reply["refusal"])
+        Draft202012Validator(self.env["agent.tools"]._all()[tool].result).validate(reply["result"])
         return reply["result"]
 
     def refusal(self, code, key, tool, /, **arguments):
@@ -103,6 +108,22 @@ class GatewayCase(TransactionCase):
         before = self.cr.sql_log_count
         self.call(key, tool, **arguments)
         return self.cr.sql_log_count - before
+
+    def assert_no_added_query(self, record, **values):
+        """Save a record as its form does. The addons' code only ever passes the call on."""
+        execute, callers = self.cr.execute, set()
+
+        def spy(*args, **kwargs):
+            callers.update((frame.filename, frame.line) for frame in traceback.extract_stack())
+            return execute(*args, **kwargs)
+
+        self.env.invalidate_all()
+        with patch.object(self.cr, "execute", spy):
+            record.web_save(values, {"display_name": {}})
+            self.cr.flush()
+        ours = [line for file, line in callers if re.search(r"/agent_gateway\w*/(?!tests)", file)]
+        self.assertTrue(ours)
+        self.assertEqual([line for line in ours if "super()" not in line], [])
 
     def entries(self, agent, **equal):
         """An agent's audit entries, oldest first. Test cursors skip the after-commit delivery."""

@@ -106,7 +106,12 @@ class TestAccess(ProposalCase):
             and not name.startswith("_")
             and not hasattr(super(cls, self.env[model]), name)
         }
-        self.assertEqual({n for n in public if not n.startswith("action_")}, {"approve", "reject"})
+        buttons = """
+            approve approve_many check_access checkpoint connect export_policy import issue
+            open_call open_proposal open_records pause preview reject restore_rights resume revoke
+            try undo verify waiting_proposals
+        """
+        self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})
 
     def test_a_deleted_agent_leaves_a_user_without_rights(self):
         user = self.agent.user_id

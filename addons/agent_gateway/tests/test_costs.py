@@ -12,7 +12,7 @@ BUDGETS = {
     "erp_search_read": (6, 6),
     "erp_aggregate": (6, 6),
     "odoo_search_partner": (6, 6),
-    "erp_propose_write": (36, 35),
+    "erp_propose_write": (37, 36),
     "erp_propose_create": (38, 40),
     "erp_proposal_status": (7, 7),
     "erp_commit": (63, 62),
@@ -50,6 +50,16 @@ class TestCosts(ProposalCase):
         }.items():
             with self.subTest(tool):
                 self.assert_within_budget(tool, arguments.copy)
+
+    def test_a_longer_page_costs_no_more(self):
+        for tool, arguments in {
+            "odoo_search_partner": {},
+            "erp_aggregate": {**PARTNERS, "group_by": ["name", "country_id"]},
+        }.items():
+            few, many = (self.make_writer(tools=[tool], max_records=size) for size in (3, 30))
+            self.assertEqual(self.call(many, tool, **arguments)["returned"], 30)
+            counts = [self.count_queries(key, tool, **arguments) for key in (few, many)]
+            self.assertEqual(*counts, tool)
 
     def test_proposing_a_write(self):
         self.assert_within_budget(

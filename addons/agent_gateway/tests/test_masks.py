@@ -121,6 +121,29 @@ class TestMasks(GatewayCase):
             body = self.refusal("business_rule", self.key, "erp_propose_write", **request)
         self.assertEqual(body["message"], "Mark Edwards (***, ***) is ***")
 
+    def test_a_business_rule_loses_hidden_numbers_and_keeps_its_own(self):
+        def refuse(partner, values):
+            hidden = partner.partner_latitude
+            raise ValidationError(f"Max 500: {hidden}, {hidden:,.2f} or 1.234,57.")
+
+        self.marked.partner_latitude = 1234.567
+        request = {"model": "res.partner", "ids": self.marked.ids, "values": {"function": "x"}}
+        with patch.object(type(self.marked), "_fields_sync", refuse):
+            body = self.refusal("business_rule", self.key, "erp_propose_write", **request)
+        self.assertEqual(body["message"], "Max 500: ***, *** or ***.")
+
+    def test_a_guess_at_an_address_that_is_a_name_is_a_proposal_like_any_other(self):
+        rule = {"read": ["name"], "write": ["name"]}
+        key = self.make_key(mode="read-write", models={"res.partner": rule})
+        for guess in (EMAIL, "wrong@example.com"):
+            request = {"model": "res.partner", "ids": self.nameless.ids, "values": {"name": guess}}
+            self.assertEqual(self.call(key, "erp_propose_write", **request)["status"], "pending")
+
+    def test_a_name_with_an_at_sign_that_is_no_address_is_found(self):
+        self.marked.name = "Bed@Home B.V."
+        found = self.call(self.key, "odoo_search_partner", query="bed@home")["partners"]
+        self.assertEqual([row["name"] for row in found], ["Bed@Home B.V."])
+
     def generated_calls(self, seed, count):
         rng = random.Random(seed)
         texts = [EMAIL, "qmarked", "qother", PHONE, VAT, "Mark", "r", "Bern", "Outsider", None]

@@ -33,7 +33,7 @@ class TestOverview(ProposalCase):
         self.refusal("policy_denied", self.key, "erp_search_read", model="res.users")
         self.approve(self.propose().id, self.approver)
         waiting = self.propose(function="Chair")
-        self.assertEqual(self.shown(*figures), [4, 1, 199_998, 499, 1])
+        self.assertEqual(self.shown(*figures), [4, 1, 199_996, 499, 1])
         last = self.entries(self.agent, event="outcome", actor=False)[-1]
         self.assertEqual(self.shown("last_call"), [last.time])
         action = self.agent.action_waiting_proposals()

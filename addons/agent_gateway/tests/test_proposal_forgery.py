@@ -107,4 +107,11 @@ class TestForgery(ProposalCase):
                 with self.assertRaises(AccessError):
                     forge()
         self.assertFalse(hopeful.load([".id", "state"], [[str(proposal.id), "approved"]])["ids"])
+        texts = {name: value for name, value in values.items() if isinstance(value, str)}
+        links = {f"{name}/.id": str(values[name]) for name in ("agent_id", "company_id")}
+        row = {**texts, **links, "expires_at": "2099-01-01 00:00:00"}
+        imported = hopeful.load(list(row), [list(row.values())])
+        self.assertFalse(imported["ids"])
+        self.assertIn("Only the agent gateway", imported["messages"][0]["message"])
         self.assertEqual(proposal.search([]).mapped("state"), ["pending"])
+        self.assert_untouched()

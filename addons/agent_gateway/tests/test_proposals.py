@@ -1,9 +1,11 @@
 """Proposals from the agent's side: making, repeating, committing and withdrawing them."""
 
+import random
 from datetime import timedelta
 
 from freezegun import freeze_time
 from odoo import fields
+from odoo.tools import mute_logger
 
 from .common import ProposalCase
 
@@ -180,6 +182,22 @@ class TestProposals(ProposalCase):
         key = self.agent._issue_key(operator=self.make_user("base.group_user"))
         body = self.refusal("policy_denied", key, "erp_propose_write", **self.write_request())
         self.assertIn("operator", body["message"])
+        self.assertFalse(self.env["agent.proposal"].search([]))
+
+    def test_a_diff_says_which_values_it_cut(self):
+        reply = self.call(self.key, "erp_propose_write", **self.write_request(street="x" * 2001))
+        self.assertEqual(reply["diff"][0]["truncated"], ["street"])
+
+    def test_a_value_too_long_to_index_is_refused_recorded_and_frees_its_key(self):
+        request = {"model": "res.partner", "idempotency_key": "long"}
+        name = random.Random(0).randbytes(4500).hex()
+        with mute_logger("odoo.sql_db"):
+            self.refusal(
+                "too_large", self.key, "erp_propose_create", **request, values={"name": name}
+            )
+        self.assertEqual(self.entries(self.agent, event="outcome").error, "too_large")
+        reply = self.call(self.key, "erp_propose_create", **request, values={"name": "Short"})
+        self.assertEqual((reply["status"], reply["replayed"]), ("pending", False))
 
     def test_expiry_holds_at_the_click_and_by_the_scheduled_job(self):
         clicked, forgotten = self.propose(), self.propose(function="Owner")

@@ -79,6 +79,13 @@ class TestQuotas(ProposalCase):
         self.exceeded(key, "erp_commit", proposal_id=self.propose(key).id)
         self.assert_untouched()
 
+    def test_the_old_values_in_a_proposal_count_as_rows(self):
+        key = self.make_writer(quota={"rows_per_day": 1})
+        first = self.propose(key)
+        self.exceeded(key, "erp_propose_write", **self.write_request(function="Owner"))
+        self.exceeded(key, "erp_search_read", **READ)
+        self.assertEqual(first.search([]), first)
+
     def test_rows_a_day_are_exact_and_return_at_the_agents_midnight(self):
         key = self.make_writer(quota={"rows_per_day": 5}, timezone="Asia/Kolkata")
         refusal = self.admitted(key, 2, "erp_search_read", limit=2, **READ)

@@ -52,6 +52,7 @@ class AgentTools(models.AbstractModel):
         """Propose new values for records. Nothing changes until a person approves at the url."""
         scope = call.rule_scope(model)
         payload = {"ids": sorted(set(ids)), "values": payloads.parse(scope, values, "write")}
+        self.env["agent.counter"]._clear_rows(call, len(payload["ids"]))
         proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
         return {"proposal_id": proposal.id}
 

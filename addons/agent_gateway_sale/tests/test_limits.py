@@ -143,6 +143,7 @@ class TestLimits(SalesCase):
                     "approval_invalid", key, "erp_commit", proposal_id=proposal["proposal_id"]
                 )
         self.assertEqual(order.order_line.product_uom_qty, 1)
+        self.assertNotEqual(order.date_order.year, 2020)
 
     def test_limits_are_described_and_survive_export_and_import(self):
         self.assertLessEqual(

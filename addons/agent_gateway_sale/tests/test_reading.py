@@ -31,6 +31,15 @@ class TestReading(SalesCase):
         self.assertEqual(self.found(customer_id=self.wombat.id), expected)
         self.assertEqual(self.found(customer="wombat", limit=1, offset=1), self.own.ids)
 
+    def test_the_candidates_of_an_ambiguous_name_count_as_rows(self):
+        key = self.sales_key(quota={"rows_per_day": 3})
+        self.assertEqual(
+            len(self.refusal("ambiguous", key, SEARCH, customer="Works")["candidates"]), 2
+        )
+        self.assertNotIn(
+            "candidates", self.refusal("quota_exceeded", key, SEARCH, customer="Works")
+        )
+
     def test_orders_are_found_by_state_number_and_reference(self):
         self.assertEqual(self.found(customer="wombat", state="quotation"), self.quoted.ids)
         self.assertEqual(self.found(query=self.own.name), self.own.ids)

@@ -20,6 +20,8 @@ from odoo.tools import ormcache
 
 WAREHOUSE, QUANT, MOVE = "stock.warehouse", "stock.quant", "stock.move"
 _READS = {WAREHOUSE: Reads(("code",)), **dict.fromkeys((QUANT, MOVE, "stock.location"), Reads(()))}
+# With Manufacturing, Odoo looks for a kit's bill of materials to work out any figure.
+_KITS = dict.fromkeys(("mrp.bom", "mrp.bom.line"), Reads(()))
 # Each figure's field on the product, and the fields that Odoo sums for it.
 _FIGURES: dict[str, tuple[str, dict[str, tuple[str, ...]]]] = {
     "on_hand": ("qty_available", {QUANT: ("quantity",)}),
@@ -35,7 +37,7 @@ class AgentTools(models.AbstractModel):
     def _declared(self, classes: int) -> dict[str, Tool]:
         tools = dict(super()._declared(classes))
         for name in ("odoo_search_product", *reads.QUOTING_TOOLS):
-            tools[name] = replace(tools[name], reads={**tools[name].reads, **_READS})
+            tools[name] = replace(tools[name], reads={**tools[name].reads, **_READS, **_KITS})
         return tools
 
     def _stock_of(self, call: Call, ids: list[int], warehouse: str | None) -> dict[int, list[Json]]:

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from odoo.addons.agent_gateway.scope import grouping
 from odoo.exceptions import UserError
 
 from .common import MANAGER, BusinessCase
@@ -65,6 +66,40 @@ class TestAnyModel(BusinessCase):
         self.assertRegex(
             self.findings(key, "missing")["res.partner"], "(?s)trial write.*test.meter"
         )
+
+    def test_a_total_of_products_is_whole_and_a_cost_is_in_the_companys_currency(self):
+        self.patch(grouping, "MAX_GROUPS", 5)
+        euro, products = self.env.ref("base.EUR"), self.env["product.product"]
+        south = self.env["res.company"].create({"name": "Euro South", "currency_id": euro.id})
+        rules = {"product.product": {"read": ["list_price", "standard_price"]}}
+        agent = self.make_agent(models=rules, companies=[south.name])
+        agent.extra_group_ids = self.env.ref("base.group_user")
+        key, shared = agent._issue_key(), products.search_count([("company_id", "=", False)])
+        for measure, currency in (("list_price:avg", "USD"), ("standard_price:avg", "EUR")):
+            reply = self.call(key, "erp_aggregate", model=products._name, measures=[measure])
+            [group] = reply["groups"]
+            self.assertEqual((group["currency"], group["count"]), (currency, shared))
+        self.patch(grouping, "MAX_GROUPS", 1)
+        self.refusal("too_large", key, "erp_aggregate", model=products._name, measures=[measure])
+
+    def test_an_approver_cannot_create_what_their_record_rules_forbid(self):
+        own_only = self.make_user("agent_gateway.group_approver", "sales_team.group_sale_salesman")
+        key = self.writer({"crm.lead": {"create": ["name", "user_id"]}})
+        for owner, state, made in ((self.approver, "failed", 0), (own_only, "committed", 1)):
+            proposal = self.create(key, "crm.lead", name="Whose?", user_id=owner.id)
+            self.approve(proposal.id, own_only)
+            count = self.env["crm.lead"].search_count([("name", "=", "Whose?")])
+            self.assertEqual((proposal.state, count), (state, made))
+
+    def test_a_proposed_line_is_stale_once_its_price_has_moved(self):
+        order, readable = self.make_order(), {"read": ["name"]}
+        rules = {"sale.order": readable, "product.product": readable}
+        key = self.writer({**rules, "sale.order.line": {"create": ["order_id", "product_id"]}})
+        line = {"order_id": order.id, "product_id": self.product.id}
+        proposal = self.create(key, "sale.order.line", **line)
+        self.product.list_price = 1
+        self.approve(proposal.id, self.approver)
+        self.assertEqual((proposal.state, len(order.order_line)), ("stale", 1))
 
     def test_currencies_are_never_added(self):
         euro = self.env.ref("base.EUR")
