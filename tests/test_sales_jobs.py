@@ -280,3 +280,11 @@ def test_a_runaway_discount_waits_for_a_person_who_then_finds_the_draft(shop, sp
     assert_drafted(shop, order, "discount", shop.company)
     page.goto(order["url"])
     expect(page.locator(".o_form_view [name=agent_name]")).to_have_text("es")
+
+    page.goto(f"{shop.odoo.url}/odoo/action-sale.action_quotations")
+    page.click(".o_facet_remove")
+    page.click(".o_searchview_dropdown_toggler")
+    page.get_by_text("Drafted by an Agent").click()
+    drafted = shop.odoo.admin("sale.order", "search_count", [("agent_name", "!=", False)])
+    expect(page.locator(".o_pager_limit")).to_have_text(str(drafted))
+    assert 0 < drafted < order_count(shop)

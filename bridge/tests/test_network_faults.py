@@ -6,6 +6,7 @@ import ipaddress
 import socket
 import ssl
 import threading
+import time
 import xmlrpc.client
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -182,7 +183,9 @@ def test_a_path_in_the_url_is_kept_as_a_prefix(peer, monkeypatch):
 
 def test_a_silent_server_times_out(silent, monkeypatch):
     monkeypatch.setenv("ODOO_TIMEOUT", "0.3")
+    began = time.monotonic()
     body = refused()
+    assert 0.3 <= time.monotonic() - began < 20  # The default would be 30.
     assert (body["error"], body["cause"], body["retryable"]) == ("timeout", "no_reply", True)
     assert "same idempotency_key" in body["message"]
 

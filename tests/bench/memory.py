@@ -9,7 +9,7 @@ from bench.work import PAGE, Work
 from harness import Lab
 
 CALLS = 20_000
-WARM_UP = 2000
+WARM_UP = 10_000
 STEPS = 4
 PARALLEL = 4
 
