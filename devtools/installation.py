@@ -15,7 +15,7 @@ from pathlib import Path
 from devtools.addons import ALL_FOLDERS, find_addons
 from devtools.console import DevError, tail
 from devtools.environments import odoo_python
-from devtools.places import ROOT, STATE, digest, write_private
+from devtools.places import CACHE, ROOT, STATE, digest, write_private
 from devtools.postgres import ROLE, Cluster
 from devtools.source import Source, find_source
 from devtools.system import LOOPBACK, run
@@ -54,7 +54,9 @@ class Installation:
     def env(self) -> dict[str, str]:
         """Environment variables for Odoo, without those that would override its configuration."""
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("PG", "ODOO_"))}
-        return kept | {"PYTHONPATH": str(self.source.path)}
+        # Without bytecode every start compiles Odoo again. It goes to the cache, not the source.
+        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
+        return kept | bytecode | {"PYTHONPATH": str(self.source.path)}
 
     def config(self, options: Mapping[str, object] = {}, base: Path | None = None) -> Path:
         """Write a configuration file: `base`, then this machine's paths, then `options`."""

@@ -43,7 +43,9 @@ def choose(page, field, label):
         control.select_option(label=label)
     else:
         control.click()
-        control.fill(label)
+        # Odoo 19's selection clears itself if it is typed in and left within the same moment.
+        if "o-autocomplete--input" in control.get_attribute("class"):
+            control.fill(label)
         items = page.locator(".o-autocomplete--dropdown-item, .o_select_menu_item")
         items.filter(has_text=re.compile(rf"^\s*{re.escape(label)}( \(.*\))?\s*$")).first.click()
 

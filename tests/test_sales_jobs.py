@@ -102,7 +102,7 @@ def figures(order):
 
 
 def order_count(shop):
-    return shop.odoo.sql("SELECT count(*) FROM sale_order")
+    return shop.odoo.sql("SELECT count(*) FROM sale_order")[0][0]
 
 
 def assert_drafted(shop, order, form, company):

@@ -1,6 +1,7 @@
 """People's side of a proposal: who may decide, and what their buttons do."""
 
 import hmac
+import logging
 from datetime import timedelta
 from typing import Any
 
@@ -16,6 +17,8 @@ from ..scope.types import Records
 from .agent_proposal import OPEN, TO_DO
 from .agent_proposal_commit import TRANSIENT
 from .agent_recorder import Attempt
+
+_logger = logging.getLogger(__name__)
 
 APPROVER = "agent_gateway.group_approver"
 MAX_ACTIVITIES = 20
@@ -213,6 +216,7 @@ class Proposal(models.Model):
         try:
             audit._append([attempt.entry("intent")])
         except Exception as error:
+            _logger.exception("The audit entry of call %s could not be written", attempt.id)
             raise UserError(
                 self.env._("The audit cannot be written, so nothing was changed.")
             ) from error

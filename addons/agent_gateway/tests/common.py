@@ -6,7 +6,7 @@ import json
 import re
 import traceback
 from types import SimpleNamespace
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import yaml
 from jsonschema import Draft202012Validator
@@ -156,7 +156,8 @@ class _Session(dict):
 
 @contextlib.contextmanager
 def _browser_request(env):
-    request = SimpleNamespace(
+    request = Mock(  # Odoo 18's runner opens test cursors for no other kind of stand-in.
+        spec=[],
         env=env,
         db=env.cr.dbname,
         session=_Session(uid=env.uid, debug=""),

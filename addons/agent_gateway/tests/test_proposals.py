@@ -106,9 +106,10 @@ class TestProposals(ProposalCase):
         request = {"model": "res.partner", "idempotency_key": "k1"}
         values = {"name": "Far", "city": "Forbidden City"}
         self.refusal("policy_denied", self.key, "erp_propose_create", values=values, **request)
-        self.refusal(
-            "business_rule", self.key, "erp_propose_create", values={"city": "X"}, **request
-        )
+        with mute_logger("odoo.sql_db"):
+            self.refusal(
+                "business_rule", self.key, "erp_propose_create", values={"city": "X"}, **request
+            )
         self.assertFalse(self.env["agent.proposal"].search([]))
 
     def test_a_hundred_records_work_and_one_more_is_refused(self):
