@@ -115,12 +115,9 @@ def test_no_api_key_or_rpc_password_can_approve(odoo, agent, ordinary_keys):
     for secret in (api_key, approver.password):
         with pytest.raises(xmlrpc.client.Fault, match="signed in"):
             odoo.rpc(approver.login, secret)("agent.proposal", "approve", ids, digest)
-    _, answer = post(
-        f"{odoo.url}/json/2/agent.proposal/approve",
-        {"ids": ids, "digest": digest},
-        Authorization=f"Bearer {api_key}",
-    )
-    assert ("signed in" if odoo.version >= 19 else "404") in answer  # Odoo 18 has no such route.
+    if odoo.version >= 19:  # Odoo 18 has no bearer route that calls a method.
+        url, click = f"{odoo.url}/json/2/agent.proposal/approve", {"ids": ids, "digest": digest}
+        assert "signed in" in post(url, click, Authorization=f"Bearer {api_key}")[1]
     assert odoo.admin.read("res.partner", partner, "function") == "Buyer"
     assert odoo.admin.read("agent.proposal", ids[0], "state") == "pending"
 

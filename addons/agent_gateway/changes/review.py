@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from odoo import fields
 from odoo.tools import format_date, format_datetime, html2plaintext
 
 from .. import compat
@@ -93,7 +93,7 @@ def _text(env: Env, field: Field, value: Any) -> str | None:
     if field.type == "date":
         return str(format_date(env, value))
     if field.type == "datetime":
-        return str(format_datetime(env, fields.Datetime.to_datetime(value), tz=env.user.tz))
+        return str(format_datetime(env, datetime.fromisoformat(value), tz=env.user.tz))
     if field.type == "html":
         return reveal(html2plaintext(value))
     return f"{value:.15g}" if isinstance(value, float) else reveal(str(value))

@@ -114,4 +114,5 @@ class Call:
 def record_url(record: Records) -> str:
     """A link that opens a record, after signing in if need be."""
     query = urlencode({"db": record.env.cr.dbname})
-    return f"{record.get_base_url()}/odoo/{record._name}/{record.id}?{query}"
+    # Asked of a record, Website would answer with the shop's address, which agents may not read.
+    return f"{record.browse().get_base_url()}/odoo/{record._name}/{record.id}?{query}"

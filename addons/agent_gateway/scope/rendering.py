@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from odoo import fields
 from odoo.tools import html2plaintext
 
 from ..core.canonical import Json
@@ -88,7 +87,7 @@ def _plain(call: Call, field: Field, value: Any) -> Any:
     if field.type in TEXT_TYPES:
         return value or None
     if field.type == "datetime":
-        return moment(call, fields.Datetime.to_datetime(value))
+        return moment(call, datetime.fromisoformat(value) if isinstance(value, str) else value)
     if field.type == "date":
         return str(value)
     if field.type in ("float", "monetary"):

@@ -126,7 +126,8 @@ class TestAuditFailure(AuditCase):
     def test_an_approval_does_not_start(self):
         proposal = self.propose()
         self.break_audit("event != 'intent'")
-        with self.signed_in(self.approver) as env, mute_logger("odoo.sql_db"):
+        logged = self.assertLogs("odoo.addons.agent_gateway", logging.ERROR)
+        with self.signed_in(self.approver) as env, mute_logger("odoo.sql_db"), logged:
             notice = proposal.with_env(env).approve(proposal.digest)
         self.assertIn("audit cannot be written", notice["params"]["message"])
         self.assert_untouched()

@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 
 from odoo import Command
 
@@ -30,6 +31,11 @@ class TestReading(SalesCase):
         self.assertEqual(self.found(customer="wombat"), expected)
         self.assertEqual(self.found(customer_id=self.wombat.id), expected)
         self.assertEqual(self.found(customer="wombat", limit=1, offset=1), self.own.ids)
+
+    def test_an_order_dated_to_the_microsecond_opens(self):
+        self.own.date_order = datetime(2021, 3, 2, 9, 30, 5, 526769)
+        order = self.call(self.key, GET, order_id=self.own.id)["order"]
+        self.assertRegex(order["date_order"], r"^2021-03-02T\d\d:30:05[+-]\d\d:00$")
 
     def test_the_candidates_of_an_ambiguous_name_count_as_rows(self):
         key = self.sales_key(quota={"rows_per_day": 3})
