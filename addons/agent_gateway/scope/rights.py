@@ -10,6 +10,7 @@ from .types import LIST_TYPES, Env, Field, Records
 
 # Odoo's own code reads these, as the current user, during any write.
 _READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
+_READ_BY_REPORTS = ("res.company", "res.currency")  # To build the query of an analysis.
 _READ_BY_CREATES = ("ir.sequence", "ir.sequence.date_range")
 _HARMLESS_CONFIGURATION = ("ir.actions.report", "ir.sequence", "ir.model", "mail.activity.type")
 _READ_BY_CHATTER = ("mail.message.subtype",)
@@ -33,6 +34,7 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
 def _supporting_models(env: Env, view: View) -> Iterator[str]:
     model = env[view.model]
     yield from model._inherits
+    yield from () if model._auto else _READ_BY_REPORTS
     for term in view.domain:
         if not isinstance(term, str):
             steps = views.domain_path(model, term[0])

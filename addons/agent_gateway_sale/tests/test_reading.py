@@ -37,6 +37,14 @@ class TestReading(SalesCase):
         order = self.call(self.key, GET, order_id=self.own.id)["order"]
         self.assertRegex(order["date_order"], r"^2021-03-02T\d\d:30:05[+-]\d\d:00$")
 
+    def test_a_policy_can_open_sales_analysis_by_itself(self):
+        self.env.flush_all()
+        key = self.make_key(models={"sale.report": {"read": ["name", "product_uom_qty"]}})
+        domain = [["name", "=", self.own.name]]
+        found = self.call(key, "erp_search_read", model="sale.report", domain=domain)["records"]
+        quantities = self.own.order_line.mapped("product_uom_qty")
+        self.assertEqual([row["product_uom_qty"] for row in found], [sum(quantities)])
+
     def test_the_candidates_of_an_ambiguous_name_count_as_rows(self):
         key = self.sales_key(quota={"rows_per_day": 3})
         self.assertEqual(
