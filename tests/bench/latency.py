@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import mcp
 
 from bench.timing import interleave, verdict
-from bench.work import PAGE, Work
+from bench.work import PAGE, POLICY, Work
 from devtools.environments import locked_environment
 from harness import Lab
 
@@ -67,22 +67,27 @@ async def reads(work, client, other):
         print(f"{name:24} {timing}, ratio {verdict(ratio, 1.0) if ours else f'{ratio:.2f}'}")
 
 
-async def drafts(work, client):
+async def drafts(work, client, bound):
     check_plain, check_ours = work.draft_checks()
     contenders = {
         "plain create and read": (work.plain_draft, check_plain),
         "three-line draft": (lambda: work.draft(client), check_ours),
+        "with a review activity": (lambda: work.draft(bound), check_ours),
     }
-    plain, ours = (await interleave(contenders, DRAFT_ROUNDS)).values()
+    timings = await interleave(contenders, DRAFT_ROUNDS)
+    plain = timings.pop("plain create and read")
     print(f"{'plain create and read':24} {plain}")
-    print(f"{'three-line draft':24} {ours}, ratio {verdict(ours.median / plain.median, 1.2)}")
+    for name, ours in timings.items():
+        print(f"{name:24} {ours}, ratio {verdict(ours.median / plain.median, 1.2)}")
 
 
 async def run(work):
     with TemporaryDirectory() as home:
         async with work.bridge() as client, mcp.Client(peer(work, home)) as other:
             await reads(work, client, other)
-            await drafts(work, client)
+            # The customer has no salesperson, so only an operator's draft gets an activity.
+            async with work.bridge(work.odoo.make_agent(POLICY, operator=work.user)) as bound:
+                await drafts(work, client, bound)
 
 
 def main():
