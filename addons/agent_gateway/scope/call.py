@@ -42,6 +42,8 @@ class Call:
         )
         self.seen: defaultdict[str, set[int]] = defaultdict(set)
         """The ids of each model that have come through a scope."""
+        self.found: defaultdict[tuple[str, str, Env], set[int]] = defaultdict(set)
+        """The same by model, domain and environment, since this call last wrote."""
         self.tool = ""
         self.rows_read = 0
         self.rows_cleared = 0
@@ -109,6 +111,7 @@ class Call:
         """Odoo's own flush would run pending computations as whichever user came first."""
         self.env.flush_all()
         self.env.cr.precommit.run()
+        self.found.clear()
 
 
 def record_url(record: Records) -> str:

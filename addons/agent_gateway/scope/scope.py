@@ -141,8 +141,23 @@ class Scope:
         records = self.model.search_fetch(
             self._sortable(domain, order), list(fetch), offset=offset, limit=limit, order=order
         )
-        self.call.seen[self.view.model].update(records.ids)
+        self._note(records.ids)
         return records
+
+    def among(self, ids: Iterable[int]) -> Records:
+        """Those of these records that are in scope, with no query if the call has just had them."""
+        wanted = set(ids)
+        if unknown := wanted - self._found:
+            self.search([("id", "in", sorted(unknown))])
+        return self.model.browse(sorted(wanted & self._found))
+
+    @property
+    def _found(self) -> set[int]:
+        return self.call.found[self.view.model, repr(self.view.domain), self.model.env]
+
+    def _note(self, ids: list[int]) -> None:
+        self.call.seen[self.view.model].update(ids)
+        self._found.update(ids)
 
     def stored(
         self,
@@ -156,7 +171,7 @@ class Scope:
         """Unmasked values, which reach a reply only through ``rendering.rows``."""
         paging = {"order": order, "limit": limit, "offset": offset}
         rows = columns.search_read(self.model, self._sortable(domain, order), names, **paging)
-        self.call.seen[self.view.model].update(row["id"] for row in rows)
+        self._note([row["id"] for row in rows])
         return rows
 
     def _sortable(self, domain: Domain, order: str) -> Domain:

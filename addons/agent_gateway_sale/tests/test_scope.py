@@ -108,6 +108,16 @@ class TestScope(SalesCase):
         self.assertNotRegex(self.everything(key), "Chair|QK-1|beech")
         self.refuse("not_found", CREATE, self.request(), key)
 
+    def test_a_hidden_product_that_a_person_added_gives_no_warning(self):
+        key = self.sales_key(**narrowing("product.product", ("list_price", ">", 200)))
+        desk = self.shop.teal_desk
+        set_warning(desk, "Needs two to carry")
+        set_warning(self.chair, "Ships flat")
+        order = self.draft((desk, 1), key=key)
+        order.order_line.create({"order_id": order.id, "product_id": self.chair.id})
+        warnings = self.call(key, ADD, **self.addition(order, desk, 1))["warnings"]
+        self.assertEqual({w["message"] for w in warnings}, {"Pays late", "Needs two to carry"})
+
     def test_an_order_outside_the_rule_is_not_read_counted_made_or_called_a_duplicate(self):
         hidden = self.draft()
         key = self.sales_key(**narrowing("sale.order", ("client_order_ref", "=like", "WEB%")))

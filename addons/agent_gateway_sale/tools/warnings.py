@@ -32,9 +32,9 @@ def _customer(call: Call, order: Json) -> Iterator[Json]:
     partners = reads.open_scope(call, PARTNER)
     if not partners or not call.scope(ORDER).shows("partner_id"):
         return
-    customers = partners.search([("id", "=", order["partner_id"])])
+    customers = partners.among([order["partner_id"]])
     if partners.shows("parent_id") and customers.parent_id:
-        customers |= partners.search([("id", "=", customers.parent_id.id)])
+        customers |= partners.among(customers.parent_id.ids)
     for message in _messages(partners, customers).values():
         yield {"code": "customer_warning", "message": message}
 
@@ -43,8 +43,7 @@ def _products(call: Call, order: Json) -> Iterator[Json]:
     products = reads.open_scope(call, PRODUCT)
     if products and not reads.hides(call, LINE, ["product_id"]):
         ids = [line["product_id"] for line in order["order_line"] if line["product_id"]]
-        found = products.search([("id", "in", ids)])
-        for product_id, message in _messages(products, found).items():
+        for product_id, message in _messages(products, products.among(ids)).items():
             yield {"code": "product_warning", "message": message, "product_id": product_id}
 
 

@@ -23,9 +23,9 @@ BUDGETS = {
     SEARCH: (6, 6),
     GET: (12, 12),
     SUMMARY: (13, 13),
-    PREVIEW: (50, 45),
-    CREATE: (84, 78),
-    ADD: (73, 66),
+    PREVIEW: (47, 42),
+    CREATE: (82, 76),
+    ADD: (71, 64),
 }
 FOLLOW_UP = [
     "erp_describe",

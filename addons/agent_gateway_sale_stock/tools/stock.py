@@ -139,7 +139,7 @@ def _shortages(call: Call, order: Json) -> Iterator[Json]:
 def _wanted(call: Call, lines: list[Json]) -> dict[int, float]:
     """The quantity of each stocked product in scope, in that product's own unit."""
     ids = [line["product_id"] for line in lines if line["product_id"]]
-    stocked = call.scope(PRODUCT).search([("id", "in", ids)]).filtered("is_storable")
+    stocked = call.scope(PRODUCT).among(ids).filtered("is_storable")
     units = {product.id: product.uom_id for product in stocked}
     wanted: defaultdict[int, float] = defaultdict(float)
     for line in lines:
