@@ -12,7 +12,7 @@ from devtools.environments import locked_environment
 from harness import Lab
 
 ROUNDS = 300
-DRAFT_ROUNDS = 40
+DRAFT_ROUNDS = 100
 
 
 def peer(work, home):
@@ -72,12 +72,12 @@ async def drafts(work, client, bound):
     contenders = {
         "plain create and read": (work.plain_draft, check_plain),
         "three-line draft": (lambda: work.draft(client), check_ours),
-        "with a review activity": (lambda: work.draft(bound), check_ours),
+        "plain, with an activity": (work.plain_draft_to_review, check_plain),
+        "draft, with an activity": (lambda: work.draft(bound), check_ours),
     }
-    timings = await interleave(contenders, DRAFT_ROUNDS)
-    plain = timings.pop("plain create and read")
-    print(f"{'plain create and read':24} {plain}")
-    for name, ours in timings.items():
+    timings = list((await interleave(contenders, DRAFT_ROUNDS)).items())
+    for (theirs, plain), (name, ours) in zip(timings[::2], timings[1::2], strict=True):
+        print(f"{theirs:24} {plain}")
         print(f"{name:24} {ours}, ratio {verdict(ours.median / plain.median, 1.2)}")
 
 

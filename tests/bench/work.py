@@ -40,6 +40,11 @@ class Work:
         self.key = odoo.make_agent(POLICY)
         self.customer = odoo.admin.ref("base.res_partner_2")
         self.products = [odoo.admin.ref(xml_id) for xml_id in PRODUCTS]
+        self.activity = {
+            "res_model_id": odoo.admin.ref("sale.model_sale_order"),
+            "activity_type_id": odoo.admin.ref("mail.mail_activity_data_todo"),
+            "user_id": self.user.id,
+        }
         self.expect_current_page()
 
     def expect_current_page(self):
@@ -68,6 +73,11 @@ class Work:
         [read] = self.plain("sale.order", "read", [order], totals)
         fields = ["product_id", "name", "product_uom_qty", "price_unit", "price_subtotal"]
         return {**read, "lines": self.plain("sale.order.line", "read", read["order_line"], fields)}
+
+    def plain_draft_to_review(self):
+        order = self.plain_draft()
+        self.plain("mail.activity", "create", {**self.activity, "res_id": order["id"]})
+        return order
 
     def draft(self, client):
         arguments = {
