@@ -1,6 +1,6 @@
 """What Odoo's own uninstall would leave behind."""
 
-from .scope.types import Env
+from .orm.types import Env
 
 
 def uninstall(env: Env) -> None:

@@ -1,4 +1,4 @@
-from odoo.addons.agent_gateway.scope.types import Env
+from odoo.addons.agent_gateway.orm.types import Env
 
 
 def grant_stock_rights(env: Env) -> None:

@@ -1,10 +1,10 @@
 from odoo import models
 from odoo.addons.agent_gateway.core import schema
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
+from odoo.addons.agent_gateway.policy.grants import Reads
 from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.views import Reads
 from odoo.addons.agent_gateway.tools.partners import PARTNER_NAMES
-from odoo.addons.agent_gateway.tools.registry import Level, tool
 
 FIELDS = ("name", "partner_id", "user_id", "probability", "email_from")
 

@@ -3,18 +3,17 @@
 from odoo import models
 from odoo.models import MAGIC_COLUMNS
 
-from ..core import denials
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..scope import rules
+from ..orm.types import Records
+from ..policy import denials, patterns
 from ..scope.call import Call
 from ..scope.scope import Scope
-from ..scope.types import Records
 from . import guards, payloads, snapshots, watch
 from .operation import Change, moved_to_level_2
 
 # What Odoo fills in here is part of what is approved. Other defaults may be a time or a number.
-_TERMS = (*denials.LINE_PRICE_FIELDS, *denials.DOCUMENT_PARTY_FIELDS)
+_TERMS = (*patterns.LINE_PRICE_FIELDS, *patterns.DOCUMENT_PARTY_FIELDS)
 
 
 class Create(models.AbstractModel):
@@ -44,7 +43,9 @@ class Create(models.AbstractModel):
                 *effects,
             ],
             "markers": markers,
-            "terms": {name: both for name, both in filled.items() if denials.matches(name, _TERMS)},
+            "terms": {
+                name: both for name, both in filled.items() if patterns.matches(name, _TERMS)
+            },
             **self._traced(trace),
         }
 
@@ -52,9 +53,9 @@ class Create(models.AbstractModel):
         model = scope.model
         values = payloads.orm_values(scope, sent, "create", model)
         scope.check("create")
-        if rules.is_document(model):
+        if denials.is_document(model):
             values["state"] = "draft"  # A user-defined default could say otherwise.
-        for field in rules.parent_fields(model):
+        for field in denials.parent_fields(model):
             guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
         record = model.create(values)
         scope.call.flush()
@@ -73,7 +74,7 @@ class Create(models.AbstractModel):
             and not field.readonly
             and field.type != "one2many"
             and name not in (*asked, *MAGIC_COLUMNS)
-            and not rules.read_denial(record.env, field, rules.NO_DENIALS)
+            and not denials.read_denial(record.env, field, denials.NO_DENIALS)
         ]
         # sudo: these values go only to an approver who may read them, never to the agent.
         values = snapshots.take(record.sudo(), names)[record.id]
@@ -81,7 +82,7 @@ class Create(models.AbstractModel):
 
     def _parents(self, model: Records, change: Change) -> list[Records]:
         changes = change.plan["diff"][0]["changes"]
-        fields = [field for field in rules.parent_fields(model) if field.name in changes]
+        fields = [field for field in denials.parent_fields(model) if field.name in changes]
         return [model.env[f.comodel_name].browse(changes[f.name]["to"]) for f in fields]
 
     def _lock(self, call: Call, change: Change) -> None:

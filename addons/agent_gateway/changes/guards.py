@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from .. import compat
-from ..core import denials
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..scope import rules, twins
+from ..orm import twins
+from ..orm.types import Records
+from ..policy import denials, patterns
 from ..scope.call import Call
 from ..scope.scope import Scope
-from ..scope.types import Records
 from . import snapshots
 from .watch import Trace
 
@@ -21,8 +21,8 @@ _FAMILY_FIELDS = frozenset({"parent_id", "is_company", "company_type"})
 
 def documents(records: Records) -> list[Records]:
     """The documents that these records are, or are lines of."""
-    parents = [records[field.name] for field in rules.parent_fields(records)]
-    return [records, *parents] if rules.is_document(records) else parents
+    parents = [records[field.name] for field in denials.parent_fields(records)]
+    return [records, *parents] if denials.is_document(records) else parents
 
 
 def markers(records: Records) -> list[snapshots.Snapshot]:
@@ -32,7 +32,7 @@ def markers(records: Records) -> list[snapshots.Snapshot]:
         names = [
             name
             for name, field in group._fields.items()
-            if field.store and (name in _MARKERS or rules.is_stage(group, field))
+            if field.store and (name in _MARKERS or denials.is_stage(group, field))
         ]
         # sudo: the values are compared and never shown, and field groups must not hide a move.
         taken.append(snapshots.take(group.sudo(), names))
@@ -136,7 +136,7 @@ def check_trace(scope: Scope, records: Records, trace: Trace, effects: list[Json
     """Refuse what a dry run showed and no rule above foresaw."""
     for model in (*trace.created, *trace.deleted):
         touched = trace.created[model] or trace.deleted[model]
-        if touched and denials.matches(model, denials.WRITE_MODELS):
+        if touched and patterns.matches(model, patterns.WRITE_MODELS):
             raise Refusal(
                 "policy_denied", f"This change would also create or delete {model} records."
             )

@@ -10,11 +10,11 @@ from .. import compat
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.masks import REDACTED
+from ..orm.types import Records
 from ..scope import rendering
 from ..scope.call import Call
 from ..scope.scope import Scope
-from ..scope.types import Records
-from . import review, snapshots
+from . import sections, snapshots
 from .watch import Trace
 
 
@@ -64,10 +64,10 @@ class Operation(models.AbstractModel):
     def _needs_person(self, call: Call, change: Change) -> bool:
         return bool(call.policy.document["approval"]["required"])
 
-    def _review(self, change: Change) -> list[review.Section]:
+    def _review(self, change: Change) -> list[sections.Section]:
         """The change itself, as the current user may see it."""
         entries = [{"model": change.model, **entry} for entry in change.plan["diff"]]
-        return review.sections(self.env, entries)
+        return sections.sections(self.env, entries)
 
     def _model_label(self, change: Change) -> str:
         return str(self.env["ir.model"]._get(change.model).name)

@@ -6,13 +6,13 @@ from markupsafe import Markup
 from odoo import Command
 
 from ..core.canonical import Json
-from ..core.denials import REFERENCE_MODELS
 from ..core.errors import Refusal, invalid
 from ..core.text import quote, suggest
-from ..scope import values
+from ..orm import values
+from ..orm.types import Field, Records
+from ..policy.patterns import REFERENCE_MODELS
 from ..scope.call import Call
 from ..scope.scope import Scope
-from ..scope.types import Field, Records
 
 MAX_RECORDS = 100
 MAX_TEXT = 10_000

@@ -6,10 +6,9 @@ from typing import Any
 from odoo.models import MAGIC_COLUMNS
 from odoo.tools import SQL
 
-from ..core import denials
 from ..core.canonical import Json
-from ..scope import rules
-from ..scope.types import LIST_TYPES, TIME_TYPES, Env, Field, Records
+from ..orm.types import LIST_TYPES, TIME_TYPES, Env, Field, Records
+from ..policy import denials, patterns
 from .watch import Trace
 
 Snapshot = dict[int, Json]
@@ -52,7 +51,7 @@ def lock(records: Records) -> None:
 
 def is_business(env: Env, model: str) -> bool:
     """False for Odoo's bookkeeping, such as messages and followers."""
-    return not denials.matches(model, denials.MODELS) and not env[model]._transient
+    return not patterns.matches(model, patterns.MODELS) and not env[model]._transient
 
 
 def take_touched(env: Env, trace: Trace) -> dict[str, Snapshot]:
@@ -76,7 +75,7 @@ def take_touched(env: Env, trace: Trace) -> dict[str, Snapshot]:
 
 
 def _is_shown(env: Env, field: Field) -> bool:
-    return not rules.read_denial(env, field, rules.NO_DENIALS)
+    return not denials.read_denial(env, field, denials.NO_DENIALS)
 
 
 def side_effects(

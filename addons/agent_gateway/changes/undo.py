@@ -8,7 +8,7 @@ from odoo import Command, models
 
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..scope.types import Records
+from ..orm.types import Records
 from . import guards, snapshots
 from .operation import Change, moved_to_level_2
 

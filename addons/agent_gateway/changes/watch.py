@@ -13,9 +13,9 @@ from typing import Any
 
 from odoo import api, models
 
+from ..orm.types import Env, Records
 from ..scope import faults
 from ..scope.call import Call
-from ..scope.types import Env, Records
 
 Touched = defaultdict[str, defaultdict[int, set[str]]]
 NUMBER_PLACEHOLDER = "(number given on approval)"

@@ -4,9 +4,9 @@ from odoo import models
 
 from ..core.canonical import Json
 from ..core.errors import invalid
+from ..orm.types import Records
 from ..scope.call import Call
 from ..scope.scope import Scope
-from ..scope.types import Records
 from . import guards, payloads, snapshots, watch
 from .operation import Change, moved_to_level_2
 

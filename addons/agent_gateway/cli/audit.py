@@ -11,10 +11,10 @@ from typing import Any
 
 from odoo.exceptions import UserError
 
-from ..core.audit_folder import open_private
+from ..audit.folder import open_private
+from ..audit.verification import Fault
 from ..core.canonical import Json
-from ..core.verification import Fault
-from ..scope.types import Env, Records
+from ..orm.types import Env, Records
 
 
 def declare(subcommands: Any) -> None:

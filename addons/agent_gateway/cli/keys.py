@@ -7,7 +7,7 @@ from odoo.exceptions import UserError
 
 from ..core.text import literal_pattern, quote, suggest
 from ..models.agent_key import DEFAULT_DAYS, PREFIX_LENGTH
-from ..scope.types import Env, Records
+from ..orm.types import Env, Records
 
 
 def declare(subcommands: Any) -> None:

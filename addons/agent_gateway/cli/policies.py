@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..core.policy_file import MAX_BYTES
-from ..scope.types import Env
+from ..orm.types import Env
+from ..policy.reader import MAX_BYTES
 
 
 def declare(subcommands: Any) -> None:

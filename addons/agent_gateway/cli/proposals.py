@@ -5,8 +5,8 @@ from typing import Any
 
 from odoo import fields
 
+from ..orm.types import Env
 from ..scope.call import record_url
-from ..scope.types import Env
 
 
 def declare(subcommands: Any) -> None:

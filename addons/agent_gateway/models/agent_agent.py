@@ -8,9 +8,9 @@ from odoo.exceptions import AccessError, ValidationError
 
 from .. import compat
 from ..core.canonical import Json
-from ..core.policy_format import DEFAULTS
 from ..core.text import literal_pattern, reveal
-from ..scope.types import Records
+from ..orm.types import Records
+from ..policy.policy_format import DEFAULTS
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
 MAX_NAME = 64

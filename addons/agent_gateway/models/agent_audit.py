@@ -10,7 +10,7 @@ from odoo.exceptions import AccessError
 from odoo.tools import SQL
 
 from .. import compat
-from ..core import chain
+from ..audit import chain
 from ..core.canonical import Json
 
 _COLUMNS = (*chain.FIELDS, "hash")

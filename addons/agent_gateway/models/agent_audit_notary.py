@@ -9,12 +9,12 @@ from pathlib import Path
 from odoo import models
 from odoo.tools import config
 
-from ..core import checkpoint
-from ..core.audit_folder import AuditFolder, read_checkpoints
+from ..audit import checkpoint
+from ..audit.checkpoint import Place, Witness
+from ..audit.folder import AuditFolder, read_checkpoints
+from ..audit.verification import Fault, Walk
 from ..core.canonical import Json, canonical
-from ..core.checkpoint import Place, Witness
-from ..core.verification import Fault, Walk
-from ..scope.types import Records
+from ..orm.types import Records
 
 _logger = logging.getLogger(__name__)
 

@@ -17,11 +17,11 @@ from odoo.tools import SQL
 from .. import compat
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..core.policy import Policy
+from ..orm.types import Records
+from ..orm.values import day_bounds
+from ..policy.compiled import Policy
 from ..scope.call import Call
 from ..scope.caller import Caller
-from ..scope.types import Records
-from ..scope.values import day_bounds
 
 RECORDED_REFUSALS_PER_HOUR = 100
 _UNRECORDED = "unrecorded"

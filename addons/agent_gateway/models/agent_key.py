@@ -10,8 +10,8 @@ from odoo.tools import SQL
 
 from .. import compat
 from ..core.canonical import Json, sha256
+from ..orm.types import Records
 from ..scope.caller import Caller
-from ..scope.types import Records
 
 PREFIX = "oag_"
 PREFIX_LENGTH = 12

@@ -7,7 +7,7 @@ from .. import compat
 from ..core.arguments import parse_structure
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..scope.policy_check import GRANTS
+from ..policy.checks import GRANTS
 from .agent_agent import MODES
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from odoo import api, models
 
 from ..core.canonical import Json
-from ..scope.types import Records
+from ..orm.types import Records
 
 
 class PolicyPart(models.AbstractModel):

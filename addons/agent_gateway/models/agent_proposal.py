@@ -7,7 +7,7 @@ from odoo import api, fields, models
 
 from ..changes.operation import Change
 from ..core.canonical import Json, keyed
-from ..scope.types import Records
+from ..orm.types import Records
 
 OPEN = ("pending", "approved")
 TO_DO = "agent_gateway.activity_review"

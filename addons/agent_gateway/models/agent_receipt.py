@@ -10,8 +10,8 @@ from odoo.tools import SQL
 from .. import compat
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
+from ..orm.types import Records
 from ..scope.call import Call
-from ..scope.types import Records
 
 KEPT_DAYS = 30
 

@@ -12,7 +12,7 @@ from odoo.tools import SQL
 from psycopg2 import errors
 
 from .. import compat
-from ..core.policy import Policy
+from ..policy.compiled import Policy
 from ..scope.call import Call
 from .agent_counter import next_midnight, quota_exceeded
 

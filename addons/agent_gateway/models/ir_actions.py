@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api, models
 
-from ..core import denials
+from ..policy import patterns
 
 _AUDITOR = "agent_gateway.group_auditor"
 
@@ -17,7 +17,7 @@ class Actions(models.Model):
         """The action is bound to contacts. Other models borrow that binding, with its groups."""
         bindings = super().get_bindings(model_name)
         model = self.env.get(model_name)
-        if model is None or model._transient or denials.matches(model_name, denials.MODELS):
+        if model is None or model._transient or patterns.matches(model_name, patterns.MODELS):
             return bindings
         if model_name == "res.partner" or not self.env.user._has_group(_AUDITOR):
             return bindings

@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import fields, models
 
-from .agent_gateway import DEFAULT_TIMEOUT_SECONDS
+from ..pipeline.calls import DEFAULT_TIMEOUT_SECONDS
 
 _RECORDED = ("agent_stop_calls", "agent_stop_writes", "agent_timeout_seconds")
 

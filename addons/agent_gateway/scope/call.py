@@ -8,14 +8,14 @@ from urllib.parse import urlencode
 
 import pytz
 
-from ..core import denials
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..core.policy import Policy
 from ..core.text import quote, suggest
+from ..orm.types import Env, Records
+from ..policy import patterns
+from ..policy.compiled import Policy
 from .caller import Caller
 from .scope import Scope
-from .types import Env, Records
 
 
 class Call:
@@ -81,7 +81,7 @@ class Call:
         return scope if scope.is_open() else None
 
     def is_denied(self, model: str) -> bool:
-        return denials.matches(model, (*denials.MODELS, *self.policy.document["deny"]["models"]))
+        return patterns.matches(model, (*patterns.MODELS, *self.policy.document["deny"]["models"]))
 
     def page_size(self, limit: int | None) -> int:
         cap: int = self.policy.document["max_records"]

@@ -6,7 +6,7 @@ from typing import Any
 from odoo import fields, models
 
 from ..core.canonical import Json
-from .types import Records
+from ..orm.types import Records
 
 # The field classes whose value is their column's, and what Odoo reads for null.
 _NULLS: dict[type, Any] = {

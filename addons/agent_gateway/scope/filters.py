@@ -7,9 +7,9 @@ from ..core import domain as grammar
 from ..core.arguments import to_date
 from ..core.domain import Condition, Domain
 from ..core.errors import Refusal, invalid
-from . import values
+from ..orm import values
+from ..orm.types import NUMBER_TYPES, TEXT_TYPES, TIME_TYPES, Env, Field
 from .scope import Scope
-from .types import NUMBER_TYPES, TEXT_TYPES, TIME_TYPES, Env, Field
 
 MAX_SORT_FIELDS = 5
 _SORT_TERM = re.compile(r"\s*(\S+)(?:\s+(asc|desc))?\s*", re.IGNORECASE)

@@ -10,9 +10,9 @@ from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal, invalid
 from ..core.text import quote
+from ..orm.types import NUMBER_TYPES, TIME_TYPES
 from . import filters, rendering
 from .scope import Scope
-from .types import NUMBER_TYPES, TIME_TYPES
 
 PERIODS = ("day", "week", "month", "quarter", "year")
 FUNCTIONS = ("sum", "avg", "min", "max")

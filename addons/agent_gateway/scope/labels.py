@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from odoo.tools import SQL
 
-from ..core.denials import REFERENCE_MODELS
+from ..orm.types import Records
+from ..policy.patterns import REFERENCE_MODELS
 from . import columns
-from .types import Records
 
 if TYPE_CHECKING:
     from odoo.tools import Query

@@ -12,10 +12,10 @@ from odoo.tools import html2plaintext
 from ..core.canonical import Json
 from ..core.masks import ADDRESS, mask
 from ..core.text import cut
+from ..orm.twins import NAME_FIELDS
+from ..orm.types import LIST_TYPES, TEXT_TYPES, Field
 from . import labels
 from .labels import Names
-from .twins import NAME_FIELDS
-from .types import LIST_TYPES, TEXT_TYPES, Field
 
 if TYPE_CHECKING:
     from .call import Call

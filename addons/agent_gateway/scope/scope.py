@@ -12,11 +12,11 @@ from .. import compat
 from ..core.canonical import Json
 from ..core.domain import Domain, check_complete
 from ..core.errors import Refusal
-from ..core.policy import View
 from ..core.text import literal_pattern, quote, suggest
+from ..orm.twins import NAME_FIELDS
+from ..orm.types import Field, Records
+from ..policy.compiled import View
 from . import columns, rendering
-from .twins import NAME_FIELDS
-from .types import Field, Records
 
 if TYPE_CHECKING:
     from .call import Call

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import compat
 from ..core.masks import ADDRESS, REDACTED
-from .types import TEXT_TYPES, TIME_TYPES
+from ..orm.types import TEXT_TYPES, TIME_TYPES
 
 if TYPE_CHECKING:
     from .call import Call

@@ -6,9 +6,9 @@ import shutil
 from datetime import date
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from odoo.addons.agent_gateway.core import chain, checkpoint
-from odoo.addons.agent_gateway.core.audit_folder import FolderError
-from odoo.addons.agent_gateway.core.verification import Fault
+from odoo.addons.agent_gateway.audit import chain, checkpoint
+from odoo.addons.agent_gateway.audit.folder import FolderError
+from odoo.addons.agent_gateway.audit.verification import Fault
 from odoo.exceptions import UserError
 
 from .audit_common import AuditCase

@@ -92,7 +92,7 @@ class TestReconciliation(AuditCase):
 
         request = {"model": "res.partner", "values": {"name": "New"}, "idempotency_key": "once-123"}
         hooked = patch.object(receipts, "_complete", autospec=True, side_effect=with_failing_hook)
-        with hooked as run, mute_logger("odoo.addons.agent_gateway.models.agent_gateway"):
+        with hooked as run, mute_logger("odoo.addons.agent_gateway.pipeline.calls"):
             self.call(self.key, "erp_propose_create", **request)
         self.assertEqual((run.call_count, failures, self.head().status), (1, [], "ok"))
 

@@ -4,13 +4,13 @@ import logging
 from unittest.mock import patch
 
 from odoo.addons.agent_gateway.core import schema
-from odoo.addons.agent_gateway.tools.registry import Level, tool
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
 from odoo.exceptions import UserError
 
 from .common import GatewayCase
 
 PARTNERS = {"res.partner": {"read": ["name"], "write": ["function"]}}
-PIPELINE_LOG = "odoo.addons.agent_gateway.models.agent_gateway"
+PIPELINE_LOG = "odoo.addons.agent_gateway.pipeline.calls"
 
 
 class TestCalls(GatewayCase):

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from odoo import fields
-from odoo.addons.agent_gateway.core import chain
+from odoo.addons.agent_gateway.audit import chain
 
 from .common import ProposalCase
 

@@ -5,10 +5,11 @@ import json
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from odoo.addons.agent_gateway.core import domain, policy_format
+from odoo.addons.agent_gateway.core import domain
 from odoo.addons.agent_gateway.core.arguments import parse_structure
 from odoo.addons.agent_gateway.core.errors import Refusal
-from odoo.addons.agent_gateway.core.policy_file import PolicyError, PolicyFile
+from odoo.addons.agent_gateway.policy import policy_format
+from odoo.addons.agent_gateway.policy.reader import PolicyError, PolicyFile
 
 from .common import GatewayCase
 

@@ -1,1 +1,2 @@
-from . import registry, describe, partners, proposals, records
+from ..declarations import tool
+from . import describe, partners, proposals, records

@@ -4,10 +4,10 @@ from odoo import models
 
 from ..core import schema
 from ..core.canonical import Json
+from ..declarations.tool import Level, tool
 from ..scope import filters
 from ..scope.call import Call
 from ..scope.scope import Scope
-from .registry import Level, tool
 
 MAX_CHOICES = 50
 

@@ -4,9 +4,9 @@ from odoo import models
 
 from ..core import schema
 from ..core.canonical import Json
+from ..declarations.tool import Level, tool
+from ..policy.grants import Reads
 from ..scope.call import Call
-from ..scope.views import Reads
-from .registry import Level, tool
 
 PARTNER_MASKS = {"email": "email", "phone": "last4", "vat": "last4"}
 PARTNER_NAMES = Reads(("name",), PARTNER_MASKS)

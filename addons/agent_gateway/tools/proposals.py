@@ -7,9 +7,9 @@ from odoo import models
 from ..changes import payloads
 from ..core import schema
 from ..core.canonical import Json
+from ..declarations.tool import Level, tool
 from ..scope.call import Call
 from .records import MODEL
-from .registry import Level, tool
 
 _VALUES = schema.json_text('Fields as a JSON object, as in {"phone":"+1 555 0100"}.')
 _REASON = schema.text("Why; the approver reads it.", max_length=1000)

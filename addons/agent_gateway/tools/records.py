@@ -7,9 +7,9 @@ from odoo import models
 from ..core import domain as grammar
 from ..core import schema
 from ..core.canonical import Json
+from ..declarations.tool import Level, tool
 from ..scope import filters, grouping
 from ..scope.call import Call
-from .registry import Level, tool
 
 MODEL = schema.text("Technical name, from erp_describe.")
 DOMAIN = schema.json_text(

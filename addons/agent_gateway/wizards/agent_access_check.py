@@ -11,9 +11,9 @@ from ..changes import guards
 from ..changes.watch import all_or_nothing, rehearsal
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..core.policy import Policy, View
-from ..scope import policy_check, rights, rules
-from ..scope.types import Env, Records
+from ..orm.types import Env, Records
+from ..policy import checks, denials, rights
+from ..policy.compiled import Policy, View
 
 _OPERATIONS = ("read", "write", "create", "unlink")
 _SAMPLE = 20
@@ -55,7 +55,7 @@ class AccessCheck(models.TransientModel):
         yield from self._missing_rights(as_agent, needed)
         yield from dict.fromkeys(f for view in views for f in self._missing_fields(as_agent, view))
         yield from self._failing_changes(agent, policy)
-        for warning in policy_check.copies_of_masked(self.env, policy):
+        for warning in checks.copies_of_masked(self.env, policy):
             yield "copy", warning.split()[0], self.env._("%s Mask it too, or remove it.", warning)
         yield from self._excess(agent, policy, needed)
         for name in dict.fromkeys(view.model for view in views):
@@ -127,7 +127,7 @@ class AccessCheck(models.TransientModel):
                     continue  # The sample's values were refused, which says nothing about rights.
 
     def _repeat(self, model: Records, view: View, operation: str, names: tuple[str, ...]) -> None:
-        drafts = [("state", "=", "draft")] if rules.is_document(model) else []
+        drafts = [("state", "=", "draft")] if denials.is_document(model) else []
         for sample in model.search([*view.domain, *drafts], limit=1, order="id desc"):
             values = sample._convert_to_write({name: sample[name] for name in names})
             if operation == "create":

@@ -6,10 +6,10 @@ from odoo import Command, api, fields, models
 from odoo.exceptions import UserError
 
 from .. import compat
-from ..core import policy_format
 from ..core.canonical import Json
 from ..models.agent_key import DEFAULT_DAYS
-from ..scope.types import Records
+from ..orm.types import Records
+from ..policy import policy_format
 
 
 class Connect(models.TransientModel):

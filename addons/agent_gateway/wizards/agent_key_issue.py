@@ -5,7 +5,7 @@ from odoo import api, fields, models
 from ..core import clients
 from ..core.canonical import Json
 from ..models.agent_key import DEFAULT_DAYS
-from ..scope.types import Records
+from ..orm.types import Records
 
 
 class KeyIssue(models.TransientModel):

@@ -7,7 +7,7 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ..core.canonical import Json
-from ..scope.types import Records
+from ..orm.types import Records
 
 MAX_PROPOSALS = 50
 

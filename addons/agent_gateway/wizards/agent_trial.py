@@ -9,9 +9,9 @@ from odoo.exceptions import UserError
 from .. import compat
 from ..core.canonical import Json
 from ..core.text import reveal
-from ..models.agent_recorder import Attempt
+from ..declarations.tool import Level, Tool
+from ..pipeline.recorder import Attempt
 from ..scope.caller import Caller
-from ..tools.registry import Level, Tool
 
 
 class Trial(models.TransientModel):

@@ -12,8 +12,8 @@ from odoo.addons.agent_gateway.changes import snapshots, watch
 from odoo.addons.agent_gateway.changes.operation import moved_to_level_2
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.errors import Refusal, invalid
+from odoo.addons.agent_gateway.orm.types import Records
 from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.types import Records
 
 from .. import compat
 from ..scope import reads, replies

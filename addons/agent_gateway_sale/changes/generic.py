@@ -3,9 +3,9 @@
 from odoo import models
 from odoo.addons.agent_gateway.changes.operation import Change
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.orm.types import Records
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.scope.types import Records
 
 from ..scope.reads import LINE, ORDER
 

@@ -3,11 +3,11 @@
 from odoo import models
 from odoo.addons.agent_gateway.changes import snapshots, watch
 from odoo.addons.agent_gateway.changes.operation import Change
-from odoo.addons.agent_gateway.changes.review import Section
+from odoo.addons.agent_gateway.changes.sections import Section
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.errors import Refusal
+from odoo.addons.agent_gateway.orm.types import Env, Records
 from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.types import Env, Records
 from odoo.exceptions import AccessError
 
 from ..scope import reads, replies

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from odoo.addons.agent_gateway.changes import review
-from odoo.addons.agent_gateway.changes.review import Row, Section
+from odoo.addons.agent_gateway.changes import sections
+from odoo.addons.agent_gateway.changes.sections import Row, Section
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.text import reveal
-from odoo.addons.agent_gateway.scope.types import Env, Records
+from odoo.addons.agent_gateway.orm.types import Env, Records
 from odoo.tools import format_amount
 
 from ..compat import LINE_UNIT
@@ -40,7 +40,7 @@ def priced(env: Env, plan: Json) -> Section:
         for name in (TERMS if is_new else TERMS[:1])
         if changes[name]["to"] and not (name in _ADDRESSES and changes[name]["to"] == customer)
     }
-    [head] = review.sections(env, [{"model": ORDER, "id": entry["id"], "changes": terms}])
+    [head] = sections.sections(env, [{"model": ORDER, "id": entry["id"], "changes": terms}])
     rows = [
         Row(env._("Needs approval"), None, "\n".join(_reasons(env, plan))),
         *(_line(env, currency, n, line) for n, line in enumerate(changes["order_line"]["to"], 1)),

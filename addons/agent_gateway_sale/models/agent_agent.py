@@ -1,8 +1,8 @@
 """The policy key ``limits``: how far an agent's drafts go without a person."""
 
 from odoo import api, fields, models
-from odoo.addons.agent_gateway.core import policy_format
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.policy import policy_format
 
 from ..scope.reads import QUOTING_TOOLS
 

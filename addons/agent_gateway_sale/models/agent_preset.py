@@ -1,7 +1,7 @@
 """The sales assistant, and the analyst's view of sales."""
 
 from odoo import api, models
-from odoo.addons.agent_gateway.models.agent_preset import Preset
+from odoo.addons.agent_gateway.declarations.preset import Preset
 
 _READING = (
     "odoo_search_product",

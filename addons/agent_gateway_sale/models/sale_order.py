@@ -5,7 +5,7 @@ from odoo import api, fields, models
 from odoo.addons.agent_gateway.changes.payloads import as_paragraph
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.text import reveal
-from odoo.addons.agent_gateway.scope.types import Records
+from odoo.addons.agent_gateway.orm.types import Records
 
 from ..compat import SALESPERSON_DEFAULTS
 

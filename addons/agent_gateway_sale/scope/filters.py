@@ -5,11 +5,11 @@ from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.domain import Domain
 from odoo.addons.agent_gateway.core.errors import Refusal, invalid
 from odoo.addons.agent_gateway.core.text import literal_pattern
+from odoo.addons.agent_gateway.orm.types import Records
+from odoo.addons.agent_gateway.orm.values import day_bounds
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.rendering import record_names
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.scope.types import Records
-from odoo.addons.agent_gateway.scope.values import day_bounds
 
 from .reads import CANDIDATE_FIELDS, PARTNER, with_archived
 

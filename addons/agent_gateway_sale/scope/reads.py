@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from odoo.addons.agent_gateway.scope import views
+from odoo.addons.agent_gateway.policy import grants
+from odoo.addons.agent_gateway.policy.grants import Reads
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.scope.views import Reads
 from odoo.addons.agent_gateway.tools.partners import PARTNER_MASKS
 
 from ..compat import LINE_UNIT, warning_switch
@@ -120,7 +120,7 @@ def with_archived(scope: Scope) -> Scope:
     """The same scope, archived records included: orders outlive their contacts and products."""
     call = scope.call
     written = rule_domain(call, scope.view.model)
-    domain = views.rule_domain(scope.model, written, call.policy.document["timezone"])
+    domain = grants.rule_domain(scope.model, written, call.policy.document["timezone"])
     wider = Scope(call, replace(scope.view, domain=domain))
     wider.model = wider.model.with_context(active_test=False)
     return wider

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.orm.types import Records
 from odoo.addons.agent_gateway.scope import rendering
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.scope.types import Records
 
 from . import reads
 from .reads import LINE, PRODUCT, VARIANT, VARIANT_FIELD

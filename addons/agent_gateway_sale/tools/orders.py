@@ -3,8 +3,8 @@
 from odoo import models
 from odoo.addons.agent_gateway.core import schema
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
 from odoo.addons.agent_gateway.scope.call import Call, record_url
-from odoo.addons.agent_gateway.tools.registry import Level, tool
 
 from ..scope import filters, reads, replies
 from ..scope.reads import LISTED_KEYS

@@ -5,9 +5,9 @@ from odoo.addons.agent_gateway.core import schema
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.domain import Domain
 from odoo.addons.agent_gateway.core.errors import Refusal
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.tools.registry import Level, tool
 
 from ..scope import reads, replies
 from ..scope.reads import PRODUCT, PRODUCT_KEYS, VARIANT, VARIANT_FIELD

@@ -5,9 +5,9 @@ from typing import Any
 from odoo import models
 from odoo.addons.agent_gateway.core import schema
 from odoo.addons.agent_gateway.core.canonical import Json
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
+from odoo.addons.agent_gateway.policy.grants import Reads
 from odoo.addons.agent_gateway.scope.call import Call, record_url
-from odoo.addons.agent_gateway.scope.views import Reads
-from odoo.addons.agent_gateway.tools.registry import Level, tool
 
 from ..changes.drafting import MAX_LINES
 from ..compat import SALESPERSON_DEFAULTS

@@ -8,10 +8,10 @@ from odoo.addons.agent_gateway.core import schema
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.domain import Domain
 from odoo.addons.agent_gateway.core.errors import Refusal
+from odoo.addons.agent_gateway.declarations.tool import Level, tool
+from odoo.addons.agent_gateway.policy.grants import Reads
 from odoo.addons.agent_gateway.scope import grouping, rendering
 from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.views import Reads
-from odoo.addons.agent_gateway.tools.registry import Level, tool
 
 from ..scope import filters, reads, replies
 from ..scope.reads import LINE, ORDER, PARTNER

@@ -7,10 +7,10 @@ from datetime import timedelta
 from odoo import fields, models
 from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.text import cut
+from odoo.addons.agent_gateway.orm.types import Records
 from odoo.addons.agent_gateway.scope.call import Call
 from odoo.addons.agent_gateway.scope.rendering import MAX_TEXT
 from odoo.addons.agent_gateway.scope.scope import Scope
-from odoo.addons.agent_gateway.scope.types import Records
 
 from ..scope import reads
 from ..scope.reads import LINE, ORDER, PARTNER, PRODUCT, WARNING_FIELDS

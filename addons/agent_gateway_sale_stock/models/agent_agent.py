@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from odoo import Command, api, fields, models
-from odoo.addons.agent_gateway.core import policy_format
 from odoo.addons.agent_gateway.core.canonical import Json
-from odoo.addons.agent_gateway.core.policy_file import Problem
-from odoo.addons.agent_gateway.scope.types import Records
+from odoo.addons.agent_gateway.orm.types import Records
+from odoo.addons.agent_gateway.policy import policy_format
+from odoo.addons.agent_gateway.policy.reader import Problem
 
 
 class Agent(models.Model):

@@ -9,10 +9,10 @@ from odoo.addons.agent_gateway.core.canonical import Json
 from odoo.addons.agent_gateway.core.errors import Refusal
 from odoo.addons.agent_gateway.core.masks import REDACTED
 from odoo.addons.agent_gateway.core.text import quote
+from odoo.addons.agent_gateway.declarations.tool import Tool
+from odoo.addons.agent_gateway.orm.types import Records
+from odoo.addons.agent_gateway.policy.grants import Reads
 from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.types import Records
-from odoo.addons.agent_gateway.scope.views import Reads
-from odoo.addons.agent_gateway.tools.registry import Tool
 from odoo.addons.agent_gateway_sale.compat import LINE_UNIT
 from odoo.addons.agent_gateway_sale.scope import reads
 from odoo.addons.agent_gateway_sale.scope.reads import LINE, ORDER, PRODUCT

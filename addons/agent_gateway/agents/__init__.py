@@ -1,0 +1,1 @@
+"""Looking after agents: their users, keys and figures."""

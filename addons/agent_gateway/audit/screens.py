@@ -1,0 +1,109 @@
+"""What the audit's screens need: links both ways, and the two buttons."""
+
+from typing import Any
+
+from odoo import api, fields, models
+from odoo.exceptions import UserError
+from odoo.tools import SQL
+
+from .. import compat
+from ..core.canonical import Json
+from ..orm.types import Records
+from .verification import Fault
+
+
+class Audit(models.Model):
+    _inherit = "agent.audit"
+
+    record_ref = fields.Integer(
+        "Record ID", store=False, search="_search_record_ref", exportable=False
+    )
+    is_write = fields.Boolean("Write", store=False, search="_search_is_write", exportable=False)
+
+    @api.depends("sequence")
+    def _compute_display_name(self) -> None:
+        for entry in self:
+            entry.display_name = self.env._("Entry %s", entry.sequence)
+
+    def _search_record_ref(self, operator: str, value: Any) -> list[Any]:
+        if operator not in ("=", "in"):
+            raise UserError(self.env._("A record's ID can only be searched for exactly."))
+        patterns = [
+            ("record_ids", "=like", pattern.format(int(record_id)))
+            for record_id in ([value] if operator == "=" else value)
+            for pattern in ("{}", "{},%", "%,{}", "%,{},%")
+        ]
+        return ["|"] * (len(patterns) - 1) + patterns if patterns else [("id", "=", 0)]
+
+    def _search_is_write(self, operator: str, value: Any) -> list[Any]:
+        """The outcomes of calls that had an intent."""
+        intents = self._search([("event", "=", "intent")]).select("call_id")
+        outcomes = self._search([("event", "=", "outcome")])
+        # Raw query: no relation joins the two entries, since the audit has no foreign key.
+        outcomes.add_where(SQL("call_id IN (%s)", intents))
+        wanted = (operator in ("=", "in")) == bool(value)
+        return [("id", "in" if wanted else "not in", outcomes)]
+
+    @api.model
+    def _offer_to_auditors(self, action_id: int) -> None:
+        """A data file cannot name the field, which differs between Odoo's versions."""
+        action = self.env["ir.actions.server"].browse(action_id)
+        action[compat.USER_GROUPS] = self.env.ref("agent_gateway.group_auditor")
+
+    @api.model
+    def _action_for(self, name: str, domain: list[Any]) -> Json:
+        action = self.env["ir.actions.act_window"]._for_xml_id("agent_gateway.action_audit")
+        # Without its id and path, a reload keeps the domain instead of opening the whole audit.
+        shown = {key: value for key, value in action.items() if key not in ("id", "path", "xml_id")}
+        return {**shown, "name": name, "display_name": name, "domain": domain, "context": {}}
+
+    @api.model
+    def _action_for_record(self, model: str, record_id: int) -> Json:
+        domain = [("model", "=", model), ("record_ref", "=", record_id)]
+        return self._action_for(self.env._("Agent Audit"), domain)
+
+    def action_open_call(self) -> Json:
+        self.ensure_one()
+        return self._action_for(self.env._("Same Call"), [("call_id", "=", self.call_id)])
+
+    def action_open_records(self) -> Json:
+        self.ensure_one()
+        return self._open(self.model, [int(i) for i in (self.record_ids or "").split(",") if i])
+
+    def action_open_proposal(self) -> Json:
+        self.ensure_one()
+        return self._open("agent.proposal", [self.proposal])
+
+    def _open(self, model: str, ids: list[int]) -> Json:
+        """With the person's own rights: an entry gives no access to what it names."""
+        if model in self.env:
+            found = self.env[model].with_context(active_test=False).search([("id", "in", ids)])
+            if found:
+                return found._get_records_action(name=self.env["ir.model"]._get(model).name)
+        raise UserError(self.env._("These records no longer exist, or you may not see them."))
+
+    def action_verify(self) -> Json:
+        notary = self._notary()
+        try:
+            lines = notary._report(notary._verify())
+        except (Fault, OSError) as error:
+            return _notice("danger", self.env._("Verification failed"), str(error))
+        return _notice("success", self.env._("Verified"), " ".join(lines))
+
+    def action_checkpoint(self) -> Json:
+        try:
+            entry = self._notary()._checkpoint("requested")
+        except (Fault, OSError) as error:
+            return _notice("danger", self.env._("Nothing was signed"), str(error))
+        message = self.env._("The checkpoint is entry %s.", entry["sequence"])
+        return _notice("success", self.env._("Signed"), message)
+
+    def _notary(self) -> Records:
+        self.browse().check_access("read")
+        return self.env["agent.audit.notary"]
+
+
+def _notice(kind: str, title: str, message: str) -> Json:
+    params: Json = {"type": kind, "title": title, "message": message, "sticky": True}
+    params["next"] = {"type": "ir.actions.act_window_close"}  # Reloads the list.
+    return {"type": "ir.actions.client", "tag": "display_notification", "params": params}

@@ -1,0 +1,105 @@
+"""A diff in the words and formats of the person who reads it, less what they may not read."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from odoo.tools import format_date, format_datetime, html2plaintext
+
+from .. import compat
+from ..core.canonical import Json
+from ..core.text import reveal
+from ..orm.types import LIST_TYPES, Env, Field, Records
+from ..policy.patterns import REFERENCE_MODELS
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    old: str | None
+    new: str | None
+    hidden: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    kind: str
+    """The model's name for people."""
+    title: str
+    url: str | None
+    rows: list[Row]
+    is_new: bool = False
+
+
+def sections(env: Env, entries: list[Json]) -> list[Section]:
+    """One section for each ``{model, id, changes}``. An id of None is a record to be created."""
+    entries = [entry for entry in entries if entry["model"] in env and entry["changes"]]
+    ids: defaultdict[str, list[int]] = defaultdict(list)
+    for entry in entries:
+        ids[entry["model"]] += [entry["id"]] if entry["id"] else []
+    names = {model: _names(env[model].browse(found)) for model, found in ids.items()}
+    return [_section(env[entry["model"]], entry, names[entry["model"]]) for entry in entries]
+
+
+def _names(records: Records) -> dict[int, str]:
+    if not records.browse().has_access("read"):
+        return {}
+    readable = records.exists()._filtered_access("read")
+    return {record.id: reveal(record.display_name or f"#{record.id}") for record in readable}
+
+
+def _section(model: Records, entry: Json, names: dict[int, str]) -> Section:
+    env, record_id = model.env, entry["id"]
+    kind = env["ir.model"]._get(model._name).name
+    readable = record_id in names if record_id else model.has_access("read")
+    rows = [
+        _row(model, model._fields[name], values, readable=readable)
+        for name, values in entry["changes"].items()
+        if name in model._fields
+    ]
+    if not record_id:
+        return Section(kind, env._("New record"), None, rows, is_new=True)
+    if not readable:
+        return Section(kind, env._("A record that is deleted or hidden from you"), None, rows)
+    return Section(kind, names[record_id], f"/odoo/{model._name}/{record_id}", rows)
+
+
+def _row(model: Records, field: Field, values: Json, *, readable: bool) -> Row:
+    env = model.env
+    label = field._description_string(env)
+    if not (readable and compat.may_access_field(model, field)):
+        return Row(label, None, None, hidden=True)
+    note = ""
+    if field.translate and len(env["res.lang"].get_installed()) > 1:
+        note = env._("in the agent's language")
+    elif field.company_dependent:
+        note = env._("for this company")
+    return Row(label, _text(env, field, values["from"]), _text(env, field, values["to"]), note=note)
+
+
+def _text(env: Env, field: Field, value: Any) -> str | None:
+    if value is None or value == []:
+        return None
+    if field.type == "boolean":
+        return str(env._("Yes") if value else env._("No"))
+    if field.relational:
+        return _related(
+            env[field.comodel_name].browse(value if field.type in LIST_TYPES else [value])
+        )
+    if field.type == "selection":
+        return str(dict(field._description_selection(env)).get(value, value))
+    if field.type == "date":
+        return str(format_date(env, value))
+    if field.type == "datetime":
+        return str(format_datetime(env, datetime.fromisoformat(value), tz=env.user.tz))
+    if field.type == "html":
+        return reveal(html2plaintext(value))
+    return f"{value:.15g}" if isinstance(value, float) else reveal(str(value))
+
+
+def _related(records: Records) -> str:
+    # sudo: the names of users and of reference data are shown to everyone.
+    names = _names(records.sudo() if records._name in REFERENCE_MODELS else records)
+    return ", ".join(names.get(record_id, f"#{record_id}") for record_id in records.ids)

@@ -1,0 +1,1 @@
+"""Odoo's fields and values, whoever is asking."""

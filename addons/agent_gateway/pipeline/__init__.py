@@ -1,0 +1,1 @@
+"""The gates of a call, in order, and the one path that every write takes."""

@@ -1,0 +1,64 @@
+"""The summary of a call's arguments that goes into the audit.
+
+An argument can repeat a value that the agent was not meant to see, by a guess or from its user,
+so the summary is masked like a reply.
+"""
+
+from typing import Any
+
+from ..core.canonical import Json, compact
+from ..core.domain import OPERATORS
+from ..core.masks import REDACTED, initials, mask
+from ..core.text import cut
+from ..policy.compiled import Policy, View
+
+MAX_LENGTH = 1000
+# Arguments that hold names from the schema or the caller's own labels, never business data.
+_NAMES = frozenset({"model", "fields", "order", "group_by", "measures", "idempotency_key"})
+
+
+def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str:
+    view = policy.views.get(arguments.get("model", ""))
+    shown = {}
+    for name, value in arguments.items():
+        if name in _NAMES:
+            shown[name] = value
+        elif name == "domain" and isinstance(value, list):
+            shown[name] = [_term(term, view, policy) for term in value[:50]]
+        elif name == "values" and isinstance(value, dict):
+            shown[name] = {
+                field: mask(view.masks[field], item, secret)
+                if view and field in view.masks
+                else _value(field, item, view, policy)
+                for field, item in value.items()
+            }
+        else:
+            shown[name] = _free(value, schema["properties"][name], policy)
+    return cut(compact(shown), MAX_LENGTH)
+
+
+def _term(term: Any, view: View | None, policy: Policy) -> Any:
+    if term in ("&", "|", "!"):
+        return term
+    if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
+        operator = term[1] if term[1] in OPERATORS else REDACTED
+        return [cut(term[0], 64), operator, _value(term[0], term[2], view, policy)]
+    return REDACTED
+
+
+def _value(field: str, value: Any, view: View | None, policy: Policy) -> Any:
+    if not view or field not in view.read or field in view.masks:
+        return REDACTED
+    return _free(value, {}, policy)
+
+
+def _free(value: Any, schema: Json, policy: Policy) -> Any:
+    """Free text is reduced to its initials whenever the agent has a mask."""
+    if isinstance(value, list):
+        return [_free(item, schema.get("items", {}), policy) for item in value[:20]]
+    if isinstance(value, dict):
+        properties = schema.get("properties", {})
+        return {key: _free(item, properties.get(key, {}), policy) for key, item in value.items()}
+    if not isinstance(value, str) or "enum" in schema or "format" in schema:
+        return value
+    return initials(value) if policy.has_masks else cut(value, 80)

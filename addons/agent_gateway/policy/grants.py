@@ -1,0 +1,131 @@
+"""From an agent's policy document to the views that its calls consult."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pytz
+
+from ..core import domain as grammar
+from ..core.canonical import Json
+from ..core.domain import Condition, Domain
+from ..core.errors import invalid
+from ..core.text import quote, suggest
+from ..orm import twins
+from ..orm.types import TEXT_TYPES, Env, Field, Records
+from ..scope import filters
+from . import denials
+from .compiled import View
+
+
+@dataclass(frozen=True)
+class Reads:
+    """What a tool with fixed fields reads of one model."""
+
+    fields: tuple[str, ...]
+    masks: Mapping[str, str] = field(default_factory=dict)
+    """Masks that hold until a model rule lists the field under ``read`` without one."""
+    label: str | None = None
+    """The field that names a related record, if not the model's own name field."""
+
+
+def rule_view(env: Env, document: Json, model_name: str) -> View:
+    """The view of a model rule. Denials apply again, since an upgrade may have added some."""
+    rule, model = document["models"][model_name], env[model_name]
+    writable = "read-only" not in (document["mode"], rule.get("mode"))
+
+    def granted(kind: str) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name in rule.get(kind, ())
+            if writable
+            and not denials.write_denial(
+                env, model._fields[name], document["deny"], creating=kind == "create"
+            )
+        )
+
+    view = _view(model, document, rule.get("read", ()), rule.get("mask", {}), None)
+    return View(**{**vars(view), "write": granted("write"), "create": granted("create")})
+
+
+def fixed_view(env: Env, document: Json, model_name: str, declared: list[Reads]) -> View:
+    """The view that the granted tools declare, narrowed by the model's rule if it has one."""
+    rule, model = document["models"].get(model_name, {}), env[model_name]
+    masks = {
+        name: strategy
+        for reads in declared
+        for name, strategy in reads.masks.items()
+        if name in model._fields and name not in rule.get("read", ())
+    }
+    names = dict.fromkeys(name for reads in declared for name in reads.fields)
+    label = next((reads.label for reads in declared if reads.label), None)
+    return _view(model, document, names, {**masks, **rule.get("mask", {})}, label)
+
+
+def _view(
+    model: Records, document: Json, names: Iterable[str], masks: Json, label: str | None
+) -> View:
+    env, fields = model.env, model._fields
+    denied = {n for n, f in fields.items() if denials.read_denial(env, f, document["deny"])} - {
+        "id"
+    }
+    read = tuple(name for name in names if name in fields and name not in denied and name != "id")
+    revealing = {
+        name: "redact"
+        for name in read
+        if any(twins.reveals(env, fields[name], fields[masked]) for masked in masks)
+    }
+    masks = {**revealing, **masks}
+    candidates = [n for n in (label, model._rec_name, "name", "display_name") if n in read]
+    candidates = [name for name in candidates if fields[name].type in TEXT_TYPES]
+    candidates.sort(key=lambda name: masks.get(name) == "redact")
+    address = next((name for name in ("email", "email_from") if name in fields), None)
+    return View(
+        model=model._name,
+        read=read,
+        masks=masks,
+        domain=_bounds(model, document),
+        label=candidates[0] if candidates else None,
+        hidden=frozenset(denied | set(masks)),
+        hides_addresses=address is not None and (address not in read or address in masks),
+    )
+
+
+def _bounds(model: Records, document: Json) -> Domain:
+    written = document["models"].get(model._name, {}).get("domain", [])
+    domain = rule_domain(model, written, document["timezone"])
+    active = model._active_name
+    if active and not any(term[0] == active for term in domain):
+        # Otherwise a filter on this field would bring archived records back.
+        domain.append((active, "=", True))
+    return domain
+
+
+def rule_domain(model: Records, written: Any, timezone: str) -> Domain:
+    """An admin's domain. Unlike an agent's it may use any searchable field, and dotted paths."""
+
+    def translate(condition: Condition) -> Domain:
+        last = domain_path(model, condition.field)[-1]
+        return filters.odoo_condition(model.env, last, condition, pytz.timezone(timezone))
+
+    return grammar.build(grammar.parse(written), translate)
+
+
+def domain_path(model: Records, path: str) -> list[Field]:
+    steps: list[Field] = []
+    for name in path.split("."):
+        if steps:
+            if not steps[-1].relational:
+                raise invalid(f"{steps[-1].name} is not a relation, so {quote(path)} ends there.")
+            model = model.env[steps[-1].comodel_name]
+        if name not in model._fields:
+            raise invalid(
+                f"{model._name} has no field {quote(name)}.{suggest(name, model._fields)}"
+            )
+        step = model._fields[name]
+        if not (step.store or step.search) or denials.read_denial(
+            model.env, step, denials.NO_DENIALS
+        ):
+            raise invalid(f"{step} cannot be used in a domain.")
+        steps.append(step)
+    return steps

@@ -1,0 +1,166 @@
+"""The keys of a policy file, their defaults, and how the top of a file reaches its agents."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+from ..core.canonical import Json, compact
+from ..core.masks import STRATEGIES
+from .reader import Path, Problem
+
+VERSION = 1
+MAX_PAGE = 1000
+_MAX_COUNT = 2**31 - 1
+
+
+def keys(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties}
+
+
+def named(values: Json, *, keep_case: bool = False) -> Json:
+    return {"type": "object", "values": values, "keep_case": keep_case}
+
+
+def number(minimum: float, maximum: float = _MAX_COUNT, kind: str = "integer") -> Json:
+    return {"type": kind, "minimum": minimum, "maximum": maximum}
+
+
+def _choice(*values: str) -> Json:
+    return {"type": "string", "enum": values}
+
+
+TEXT = {"type": "string", "keep_case": True}
+TEXTS = {"type": "array", "items": TEXT}
+_NAMES = {"type": "array", "items": {"type": "string"}}
+_FLAG = {"type": "boolean"}
+_MODE = _choice("read-only", "read-write")
+_DENY = keys(models=_NAMES, fields=_NAMES)
+_APPROVAL = keys(
+    required=_FLAG,
+    ttl_seconds=number(1, 90 * 86400),
+    apply=_choice("on_approval", "on_commit"),
+    operator_may_approve=_FLAG,
+    ask_password=_FLAG,
+    secret_env=TEXT,
+)
+_DEFAULTABLE = {
+    "mode": _MODE,
+    "max_records": number(1, MAX_PAGE),
+    "quota": keys(
+        calls_per_minute=number(0),
+        writes_per_day=number(0),
+        rows_per_day=number(0),
+        operator_calls_per_minute=number(1),
+        tools=named(number(1)),
+    ),
+}
+_RULE = keys(
+    mode=_MODE,
+    read=_NAMES,
+    write=_NAMES,
+    create=_NAMES,
+    mask=named(_choice(*STRATEGIES)),
+    domain={"type": "any"},
+)
+AGENT_KEYS = {
+    **_DEFAULTABLE,
+    "deny": _DENY,
+    "approval": _APPROVAL,
+    "tools": _NAMES,
+    "companies": TEXTS,
+    "lang": TEXT,
+    "timezone": TEXT,
+    "approvers": TEXTS,
+    "models": named(_RULE),
+}
+
+DEFAULTS: Json = {
+    "mode": "read-only",
+    "max_records": 50,
+    "lang": "en_US",
+    "timezone": "UTC",
+    "quota": {"calls_per_minute": 600, "writes_per_day": 500, "rows_per_day": 200_000},
+    "approval": {
+        "required": True,
+        "ttl_seconds": 86400,
+        "apply": "on_approval",
+        "operator_may_approve": True,
+        "ask_password": False,
+    },
+}
+
+
+def file_format(agent_keys: Json) -> Json:
+    top = keys(
+        version=number(VERSION, VERSION),
+        defaults=keys(**_DEFAULTABLE),
+        deny=_DENY,
+        agents=named(keys(**agent_keys), keep_case=True),
+        approval=_APPROVAL,
+        audit=keys(path=TEXT),
+        proposals=keys(path=TEXT),
+    )
+    return {**top, "required": ("agents",)}
+
+
+def agent_documents(content: Json, lang: str) -> dict[str, Json]:
+    """Each agent's section with the defaults copied in. Its own keys win; denials add up."""
+    shared = _merge({**DEFAULTS, "lang": lang}, content.get("defaults", {}))
+    shared = _merge(shared, {"approval": content.get("approval", {})})
+    documents = {}
+    for name, own in content["agents"].items():
+        document = _merge(shared, own)
+        document["approval"].pop("secret_env", None)
+        document["deny"] = {
+            kind: sorted(
+                {*content.get("deny", {}).get(kind, ()), *own.get("deny", {}).get(kind, ())}
+            )
+            for kind in ("models", "fields")
+        }
+        documents[name] = document
+    return documents
+
+
+def _merge(base: Json, own: Json) -> Json:
+    merged = copy.deepcopy(base)
+    for key, value in own.items():
+        nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merge(merged[key], value) if nested else copy.deepcopy(value)
+    return merged
+
+
+def ignored_keys(content: Json) -> list[str]:
+    """Notices for the keys that named files and secrets outside Odoo."""
+    sections = [content, *content["agents"].values()]
+    found = {
+        "approval.secret_env": any("secret_env" in s.get("approval", {}) for s in sections),
+        "audit.path": "path" in content.get("audit", {}),
+        "proposals.path": "path" in content.get("proposals", {}),
+    }
+    return [f"{key} is ignored: Odoo now holds this." for key, given in found.items() if given]
+
+
+def differences(old: Json, new: Json, place: str = "") -> Iterator[str]:
+    """What changes between two agent documents, one line for each value."""
+    for key in {**old, **new}:
+        before, after = old.get(key), new.get(key)
+        if isinstance(before or after, dict):
+            yield from differences(before or {}, after or {}, f"{place}{key} > ")
+        elif before != after:
+            yield f"{place}{key}: {_shown(before)} -> {_shown(after)}"
+
+
+def _shown(value: Any) -> str:
+    if value is None:
+        return "(not set)"
+    return value if isinstance(value, str) else compact(value)
+
+
+def out_of_range(value: Any, shape: Json, path: Path = ()) -> Iterator[Problem]:
+    """The numbers of a document, made in the forms, that a file could not hold."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            inner = shape.get("properties", {}).get(key) or shape.get("values", {})
+            yield from out_of_range(item, inner, (*path, key))
+    elif "minimum" in shape and not shape["minimum"] <= value <= shape["maximum"]:
+        yield Problem(path, f"{value} is not between {shape['minimum']} and {shape['maximum']}.")

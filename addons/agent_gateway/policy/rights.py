@@ -1,0 +1,75 @@
+"""The Odoo access rights that a policy needs, and no others."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..orm import twins
+from ..orm.types import LIST_TYPES, Env, Field, Records
+from . import grants, patterns
+from .compiled import Policy, View
+
+# Odoo's own code reads these, as the current user, during any write.
+_READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
+_READ_BY_REPORTS = ("res.company", "res.currency")  # To build the query of an analysis.
+_READ_BY_CREATES = ("ir.sequence", "ir.sequence.date_range")
+_HARMLESS_CONFIGURATION = ("ir.actions.report", "ir.sequence", "ir.model", "mail.activity.type")
+_READ_BY_CHATTER = ("mail.message.subtype",)
+_READ_BY_WRITES_OF = {"res.partner": ("snailmail.letter",)}
+
+
+def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
+    """Operations by model. What is read only in support never reaches the agent."""
+    rights: defaultdict[str, set[str]] = defaultdict(set)
+    for view in (*policy.views.values(), *policy.fixed_views.values()):
+        for model in (view.model, *_supporting_models(env, view)):
+            if model in env and not env[model]._abstract:
+                rights[model].add("read")
+        for operation, names in (("write", view.write), ("create", view.create)):
+            if names:
+                for model in (view.model, *env[view.model]._inherits):
+                    rights[model].add(operation)
+    return rights
+
+
+def _supporting_models(env: Env, view: View) -> Iterator[str]:
+    model = env[view.model]
+    yield from model._inherits
+    yield from () if model._auto else _READ_BY_REPORTS
+    for term in view.domain:
+        if not isinstance(term, str):
+            steps = grants.domain_path(model, term[0])
+            yield from (step.comodel_name for step in steps[:-1])
+            yield from _read_to_compute(env, steps[-1])
+    for name in view.read:
+        field = model._fields[name]
+        yield from _read_to_compute(env, field)
+        if field.type == "monetary":
+            yield from _read_to_compute(env, model._fields[field.get_currency_field(model)])
+    if view.write or view.create:
+        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_WRITES_OF.get(view.model, ()))
+        yield from _READ_BY_CREATES if view.create else ()
+        # Defaults, constraints and `write` overrides follow the record's relations.
+        for field in model._fields.values():
+            if field.relational and field.store and _may_support(field.comodel_name):
+                yield field.comodel_name
+                if view.create and field.type == "many2one" and field.required and field.default:
+                    # Its default is searched for, as a purchase's operation type by warehouse.
+                    yield from _linked_models(env[field.comodel_name])
+
+
+def _linked_models(model: Records) -> Iterator[str]:
+    links = (field for field in model._fields.values() if field.type == "many2one" and field.store)
+    return filter(_may_support, (field.comodel_name for field in links))
+
+
+def _read_to_compute(env: Env, field: Field) -> Iterator[str]:
+    if field.type in LIST_TYPES:
+        yield field.comodel_name
+    if not field.store and not field.compute_sudo:
+        reached = {source.comodel_name for source in twins.sources(env, field) if source.relational}
+        yield from filter(_may_support, reached)
+
+
+def _may_support(model: str) -> bool:
+    harmless = model in patterns.REFERENCE_MODELS or model in _HARMLESS_CONFIGURATION
+    return harmless or not patterns.matches(model, patterns.MODELS)
