@@ -20,13 +20,14 @@ def ci(_arguments: list[str]) -> int:
     if on_path("apt-get") or not sources:
         sources["Odoo 19 (Debian)"] = ""
     first = next(iter(sources))
-    checks = [(first, "lint"), *((odoo, "test") for odoo in sources), (first, "test --odoo-runner")]
+    tests = [(odoo, "test --all" if odoo == first else "test") for odoo in sources]
+    checks = [(first, "lint"), *tests, (first, "test --odoo-runner")]
 
     def passes(check: tuple[str, str]) -> bool:
         odoo, command = check
         say(f"=== ./dev {command}, {odoo}")
         env = os.environ | {"ODOO_SRC": sources[odoo]}
-        label = f"{odoo.split()[1]} {'runner' if 'runner' in command else command}"
+        label = f"{odoo.split()[1]} {'runner' if 'runner' in command else command.split()[0]}"
         return stream([sys.executable, ROOT / "dev", *command.split()], env, label) == 0
 
     # Most of a suite waits for one process at a time, so two at once halve the time.

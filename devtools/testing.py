@@ -21,6 +21,7 @@ from devtools.tally import Tally, from_odoo_log, from_pytest
 from devtools.templates import TEMPLATE_VARIABLE, addons_template
 
 ADDONS, END_TO_END, BRIDGE = "addons", "tests", "bridge"
+RUN_PYTEST = ROOT / "devtools/run_pytest.py"
 # Inside Odoo's process, its limits would apply to the test runner and to Chromium.
 IN_PROCESS = {
     "limit_memory_hard": 0,
@@ -34,7 +35,7 @@ TAKES_A_VALUE = {"-k", "-m", "-p", "-o", "-c", "--ignore", "--deselect", "--base
 
 
 def test(arguments: list[str]) -> int:
-    """Run all tests, or PATH... [pytest options]. --odoo-runner uses Odoo's own runner."""
+    """Run the tests, or PATH... [pytest options]. --all adds the slow ones."""
     if "--odoo-runner" in arguments:
         tally = _under_odoo_runner([a for a in arguments if a != "--odoo-runner"])
     else:
@@ -126,9 +127,13 @@ def _log_file(database: str) -> Path:
 def _pytest(python: Path, arguments: list[str], env: Mapping[str, str], label: str) -> Tally:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
+        options = [f"--config-file={ROOT / 'pyproject.toml'}", f"--junitxml={report}"]
         # -P keeps the working folder off the import path, where `addons` would shadow Odoo's.
-        pytest: Command = [python, "-P", "-m", "pytest", f"--junitxml={report}", *arguments]
-        return from_pytest(report, stream(pytest, env, label))
+        pytest: Command = [python, "-P", RUN_PYTEST, *options, *arguments]
+        exit_code = stream(pytest, env, label)
+        if not report.exists():
+            print()  # pytest died, perhaps in the middle of a line.
+        return from_pytest(report, exit_code)
 
 
 def stream(command: Command, env: Mapping[str, str], label: str) -> int:

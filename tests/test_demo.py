@@ -15,6 +15,8 @@ from devtools.places import ROOT
 from devtools.system import free_port, port_is_free, run
 from harness.clients import McpClient
 
+pytestmark = pytest.mark.slow
+
 UNTRACKED = shutil.ignore_patterns(".*", "__pycache__", "dist", "node_modules")
 
 

@@ -20,6 +20,19 @@ class Thing:
     def _seed(self): return "rows"
     def _describe(self): return "text"
 """
+SLOW = """
+@__import__("pytest").mark.slow
+def test_marked(): assert 1 + 1 == 2
+class TestTagged:
+    test_tags = {"slow"}
+    def test_tagged(self): assert 1 + 1 == 2
+"""
+
+
+def dev_test(*arguments):
+    command = [sys.executable, ROOT / "dev", "test", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return done.stdout.splitlines()[-1], done.returncode
 
 
 @pytest.mark.parametrize(
@@ -35,9 +48,15 @@ class Thing:
 )
 def test_a_run_succeeds_only_if_every_test_ran_and_passed(tmp_path, source, total, exit_code):
     (tmp_path / "test_sample.py").write_text(source)
-    command = [sys.executable, ROOT / "dev", "test", tmp_path]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert (done.stdout.splitlines()[-1], done.returncode) == (total, exit_code)
+    assert dev_test(tmp_path) == (total, exit_code)
+
+
+def test_slow_tests_run_only_with_all_or_when_their_file_is_named(tmp_path):
+    file = tmp_path / "test_sample.py"
+    file.write_text(PASSES + SLOW)
+    assert dev_test(tmp_path) == ("1 passed, 0 failed", 0)
+    assert dev_test(tmp_path, "--all") == dev_test(file) == ("3 passed, 0 failed", 0)
+    assert dev_test(tmp_path, "--all", "-m", "slow") == ("2 passed, 0 failed", 0)
 
 
 def test_skips_and_a_missing_total_fail_a_run_under_odoos_runner():

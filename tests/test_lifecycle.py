@@ -31,6 +31,7 @@ press("button_immediate_uninstall")
 """
 
 
+@pytest.mark.slow
 def test_installing_upgrading_and_uninstalling_log_no_warning(lab):
     odoo, database = lab.installation, lab.database(addons=False)
     script = f"ADDONS = {ADDONS}\nPOLICY = {POLICY}\n{LIFECYCLE}"

@@ -1,6 +1,10 @@
 """An agent's few rights are enough where other apps change what Odoo reads on its behalf."""
 
+import pytest
+
 from devtools.installation import complaints
+
+pytestmark = pytest.mark.slow
 
 TOOLS = ["odoo_search_product", "odoo_get_sale_order", "odoo_create_sale_order_draft"]
 POLICY = {"mode": "read-write", "tools": TOOLS}

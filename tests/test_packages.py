@@ -114,6 +114,7 @@ def approve(odoo, proposal):
             assert "error" not in json.load(reply)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("install_addons", "install_bridge"),
     [
@@ -157,6 +158,7 @@ def test_installed_elsewhere_an_agent_reads_drafts_and_proposes(
     assert verified.returncode == 0, verified.stdout + verified.stderr
 
 
+@pytest.mark.slow
 def test_the_packages_hold_the_licence_and_every_file_of_the_addons_but_their_tests(release):
     wanted = {
         path.relative_to(addon.parent).as_posix()

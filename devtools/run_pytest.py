@@ -1,0 +1,38 @@
+"""pytest with the option `--all`, without which slow tests run only if their file is named.
+
+Both environments run this file, so it imports nothing of the project.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def _is_slow(item: pytest.Item) -> bool:
+    """An addon's tests must load without pytest, so there Odoo's tag stands for the marker."""
+    tags = getattr(getattr(item, "cls", None), "test_tags", None) or ()
+    return "slow" in tags or item.get_closest_marker("slow") is not None
+
+
+class SlowTests:
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        parser.addoption("--all", action="store_true", help="also run the slow tests")
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if _is_slow(item):
+            item.add_marker("slow")
+
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        if config.getoption("--all"):
+            return
+        named = {Path(argument.partition("::")[0]) for argument in config.args}
+        left_out = [item for item in items if _is_slow(item) and item.path not in named]
+        items[:] = [item for item in items if item not in left_out]
+        config.hook.pytest_deselected(items=left_out)
+
+
+if __name__ == "__main__":
+    sys.exit(pytest.main(plugins=[SlowTests()]))
