@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 from odoo import release
+from odoo.addons.agent_gateway.policy import files
 from odoo.api import Environment
 from odoo.fields import Command
 
@@ -41,7 +42,7 @@ def ensure_approver(env: Environment) -> None:
 
 def issue_keys(env: Environment) -> dict[str, str]:
     policy = POLICY.read_bytes()
-    env["agent.policy.file"]._import(policy)
+    files.load(env["agent.agent"], policy)
     names = list(yaml.safe_load(policy)["agents"])
     agents = env["agent.agent"].search([("name", "in", names)])
     return {agent.name: agent._issue_key() for agent in agents}

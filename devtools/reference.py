@@ -15,10 +15,10 @@ Json = dict[str, Any]
 PAGE = ROOT / "docs/tools.md"
 _LIST_TOOLS = """
 import json
-tools = env["agent.tools"]
+from odoo.addons.agent_gateway.declarations.installed import installed
 print(json.dumps([
-    {**tool.published(), "addon": getattr(tools, tool.method).__module__.split(".")[2]}
-    for tool in tools._all().values()
+    {**tool.published(), "addon": env[tool.pack]._original_module}
+    for tool in installed(env).tools.values()
 ]))
 """
 _INTRODUCTION = """# Tool reference
@@ -28,7 +28,7 @@ _INTRODUCTION = """# Tool reference
 An agent is offered only the tools that its policy grants. Level 0 reads; level 1 writes a draft or
 a proposal. Every result also names its `company`. A field that the policy denies is left out of a
 result, and one that it masks comes masked. [Sales](sales.md) explains the sales tools' behaviour,
-and [Adding a tool](extending.md) how to add your own.
+and [Writing a pack](extending.md) how to add your own.
 """
 _BOUNDS = {
     "minimum": "from {}",

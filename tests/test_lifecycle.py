@@ -22,7 +22,8 @@ def press(button):
 
 env["ir.module.module"].update_list()
 press("button_immediate_install")
-env["agent.policy.file"]._import(json.dumps({"version": 1, "agents": {"a": POLICY}}).encode())
+from odoo.addons.agent_gateway.policy import files
+files.load(env["agent.agent"], json.dumps({"version": 1, "agents": {"a": POLICY}}).encode())
 env["agent.agent"].search([("name", "=", "a")])._issue_key()
 env.cr.commit()
 press("button_immediate_upgrade")

@@ -1,2 +1,2 @@
-from . import changes, cli, controllers, models, tools, wizards
+from . import api, cli, controllers, models, tools, wizards, released
 from .hooks import uninstall

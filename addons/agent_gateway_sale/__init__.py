@@ -1,1 +1,1 @@
-from . import changes, models, tools
+from . import models

@@ -1,11 +1,11 @@
 {
     "name": "Agent Gateway: Sales",
-    "summary": "Tools with which an agent finds products and orders, and drafts quotations",
-    "version": "1.0.0",
+    "summary": "Tools with which an agent finds orders and drafts quotations",
+    "version": "1.1.0",
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
-    "depends": ["agent_gateway", "sale"],
+    "depends": ["agent_gateway_product", "sale"],
     "auto_install": True,
     "data": [
         "security/ir.model.access.csv",

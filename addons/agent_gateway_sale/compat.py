@@ -1,7 +1,6 @@
 """Every difference between the sales of Odoo 18 and 19, and nothing else."""
 
-from odoo.addons.agent_gateway.compat import ODOO_19
-from odoo.addons.agent_gateway.orm.types import Records
+from odoo.addons.agent_gateway.api import ODOO_19, Records
 
 LINE_UNIT = "product_uom_id" if ODOO_19 else "product_uom"
 # Fields of an order whose default only a salesperson can work out, and the models they lead to.

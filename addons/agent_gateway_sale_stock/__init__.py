@@ -1,2 +1,1 @@
-from . import models, tools
-from .hooks import grant_stock_rights
+from . import models

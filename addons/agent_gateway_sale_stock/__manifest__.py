@@ -1,12 +1,11 @@
 {
     "name": "Agent Gateway: Sales and Stock",
-    "summary": "Stock figures for each warehouse in an agent's products and quotations",
-    "version": "1.0.0",
+    "summary": "An agent's quotations ship from a permitted warehouse, and warn of short stock",
+    "version": "1.1.0",
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
-    "depends": ["agent_gateway_sale", "sale_stock"],
+    "depends": ["agent_gateway_sale", "agent_gateway_stock", "sale_stock"],
     "auto_install": True,
-    "data": ["security/ir.model.access.csv", "views/agent_agent_views.xml"],
-    "post_init_hook": "grant_stock_rights",
+    "data": ["security/ir.model.access.csv"],
 }

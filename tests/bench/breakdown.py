@@ -12,18 +12,18 @@ SCRIPT = """
 import json, logging, statistics, time, xmlrpc.client
 from werkzeug.test import Client
 from odoo import http
-from odoo.addons.agent_gateway.scope import labels, rendering
+from odoo.addons.agent_gateway.pipeline import callers, calls as pipeline, recorder, running
+from odoo.addons.agent_gateway.scope import rendering
 
 request, calls = json.loads({given!r})
-gateway = env.registry["agent.gateway"]
 parts = {{
     "Odoo's HTTP dispatch": (http.Application, "__call__"),
-    "key": (env.registry["agent.key"], "_caller_of"),
-    "gates, arguments and encoding": (gateway, "_call_tool"),
-    "the page's query": (gateway, "_invoke"),
-    "labels": (labels, "stored"),
+    "key": (callers, "of_secret"),
+    "gates, arguments and encoding": (pipeline, "serve"),
+    "the page's query": (running.Run, "_invoke"),
+    "labels": (rendering, "_related_names"),
     "masks and formats": (rendering, "rows"),
-    "quotas and the audit's commit": (env.registry["agent.recorder"], "_outcome"),
+    "quotas and the audit's commit": (recorder, "outcome"),
 }}
 samples, inner = {{name: [] for name in parts}}, [0]
 

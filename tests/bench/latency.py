@@ -64,7 +64,8 @@ async def reads(work, client, other):
     for name, timing in timings.items():
         ratio = timing.median / timings["plain search_read"].median
         ours = name.startswith(("erp_", "odoo_"))
-        print(f"{name:24} {timing}, ratio {verdict(ratio, 1.0) if ours else f'{ratio:.2f}'}")
+        of_peer = verdict(timing.median / timings["odoo-mcp 1.3.0"].median, 0.85)
+        print(f"{name:24} {timing}, ratio {ratio:.2f}{f', of the peer {of_peer}' if ours else ''}")
 
 
 async def drafts(work, client, bound):

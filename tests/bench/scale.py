@@ -19,12 +19,13 @@ TOTALS = {"group_by": ["month"], "date_from": "2020-01-01"}
 # Runs in Odoo's shell: makes each call, then explains every SELECT that the call sent.
 EXPLAIN = """
 import json, threading
+from odoo.addons.agent_gateway.pipeline.calls import call_tool
 for name, key, tool, arguments in json.loads({calls!r}):
     queries = []
     with env.registry.cursor() as cr:
         thread, request = threading.current_thread(), dict(key=key, tool=tool, arguments=arguments)
         thread.query_hooks = [lambda c, q, p, *_: queries.append(c.mogrify(q, p))]
-        reply = env(cr=cr)["agent.gateway"]._call_tool(request)
+        reply = call_tool(env(cr=cr), request)
         thread.query_hooks = []
         assert "result" in json.loads(reply), reply
         nodes = []

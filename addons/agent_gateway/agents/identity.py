@@ -1,140 +1,122 @@
 """An agent's dedicated user, whose rights follow from the policy and shrink with it."""
 
 import secrets
+from collections.abc import Iterable
 
-from odoo import Command, api, fields, models
 from odoo.exceptions import ValidationError
+from odoo.fields import Command
 
 from .. import compat
-from ..orm.types import Records
+from ..declarations.installed import installed
+from ..orm.types import Env, Records
 from ..policy import rights
 from ..policy.compiled import Policy
+from . import events
 
 OPERATIONS = ("read", "write", "create")
-FORBIDDEN_GROUPS = (
-    "base.group_erp_manager",
-    "agent_gateway.group_approver",
-    "agent_gateway.group_auditor",
-)
 
 
-class Agent(models.Model):
-    _inherit = "agent.agent"
+def tool_groups(env: Env, names: Iterable[str]) -> Records:
+    tools = installed(env).tools
+    xml_ids = {xml_id for name in names for xml_id in tools[name].groups}
+    # While an addon is being installed, its tools exist before its groups do.
+    groups = (env.ref(xml_id, raise_if_not_found=False) for xml_id in xml_ids)
+    return env["res.groups"].union(*filter(None, groups))
 
-    user_id = fields.Many2one(
-        "res.users",
-        "Odoo User",
-        readonly=True,
-        copy=False,
-        index=True,
-        ondelete="restrict",
-        help="Calls run as this user, which cannot sign in.",
+
+def managed_groups(agent: Records) -> Records:
+    return agent.group_id | tool_groups(agent.env, installed(agent.env).tools)
+
+
+def set_extra_groups(agent: Records, wanted: Records) -> None:
+    if not wanted and not agent.user_id:
+        return
+    _ensure_user(agent)
+    kept = agent.user_id[compat.USER_GROUPS] & managed_groups(agent)
+    agent.user_id[compat.USER_GROUPS] = kept | wanted
+    events.of_agent(agent, f"extra groups: {', '.join(wanted.mapped('full_name')) or 'none'}")
+
+
+def _ensure_user(agent: Records) -> None:
+    if agent.user_id:
+        return
+    env, tag = agent.env, secrets.token_hex(4)
+    company = agent.company_ids[:1] or env.company
+    group = env["res.groups"].create({"name": f"Agent policy {tag}"})
+    users = env["res.users"].with_context(no_reset_password=True)
+    user = users.create(
+        {
+            "name": f"{agent.name} (agent)",
+            "login": f"agent-{tag}",
+            # Odoo refuses to log a message whose author has no address.
+            "email": f"agent-{tag}@agent.invalid",
+            "company_id": company.id,
+            "company_ids": [Command.set(company.ids)],
+            # Without explicit groups a new user gets those of the database's template user.
+            compat.USER_GROUPS: [Command.set(group.ids)],
+        }
     )
-    group_id = fields.Many2one(
-        "res.groups", "Policy Rights", readonly=True, copy=False, help="Generated from the policy."
+    agent._editing().write({"user_id": user.id, "group_id": group.id})
+
+
+def sync(agent: Records, policy: Policy) -> None:
+    _ensure_user(agent)
+    user, companies = agent.user_id, agent.company_ids
+    user.write(
+        {
+            "active": agent.active,
+            "name": f"{agent.name} (agent)",
+            "lang": agent.lang,
+            "tz": agent.tz,
+            "company_ids": [Command.set(companies.ids)],
+            "company_id": (user.company_id if user.company_id in companies else companies[0]).id,
+        }
     )
-    extra_group_ids = fields.Many2many(
-        "res.groups",
-        string="Extra Groups",
-        compute="_compute_extra_groups",
-        inverse="_inverse_extra_groups",
-        # Gateway administrators see the list, though they cannot edit users.
-        compute_sudo=True,
-        help="Ordinary groups, for rights that Check Access misses. The policy still applies.",
-    )
+    sync_rights(agent, policy)
 
-    @api.depends("user_id")
-    def _compute_extra_groups(self) -> None:
-        for agent in self:
-            agent.extra_group_ids = agent.user_id[compat.USER_GROUPS] - agent._managed_groups()
 
-    def _inverse_extra_groups(self) -> None:
-        for agent in self:
-            wanted = agent.extra_group_ids
-            if not wanted and not agent.user_id:
-                continue
-            agent._ensure_identity()
-            kept = agent.user_id[compat.USER_GROUPS] & agent._managed_groups()
-            agent.user_id[compat.USER_GROUPS] = kept | wanted
-            agent._note(
-                "policy", f"extra groups: {', '.join(wanted.mapped('full_name')) or 'none'}"
-            )
-
-    def _managed_groups(self) -> Records:
-        return self.group_id | self._tool_groups(tuple(self.env["agent.tools"]._all()))
-
-    def _tool_groups(self, names: tuple[str, ...]) -> Records:
-        tools = self.env["agent.tools"]._all()
-        xml_ids = {xml_id for name in names for xml_id in tools[name].groups}
-        # While an addon is being installed, its tools exist before its groups do.
-        groups = (self.env.ref(xml_id, raise_if_not_found=False) for xml_id in xml_ids)
-        return self.env["res.groups"].union(*filter(None, groups))
-
-    def _ensure_identity(self) -> None:
-        if self.user_id:
-            return
-        tag = secrets.token_hex(4)
-        company = self.company_ids[:1] or self.env.company
-        group = self.env["res.groups"].create({"name": f"Agent policy {tag}"})
-        users = self.env["res.users"].with_context(no_reset_password=True)
-        user = users.create(
+def sync_rights(agent: Records, policy: Policy) -> None:
+    """It writes only what differs, since each write empties the caches of every worker."""
+    env, held = agent.env, agent.user_id[compat.USER_GROUPS]
+    wanted = agent.group_id | tool_groups(env, policy.tools)
+    surplus, lacking = (held & managed_groups(agent)) - wanted, wanted - held
+    if surplus or lacking:
+        links = [*map(Command.unlink, surplus.ids), *map(Command.link, lacking.ids)]
+        agent.user_id[compat.USER_GROUPS] = links
+    needed = dict(rights.needed_rights(env, policy))
+    lines = agent.group_id.with_context(active_test=False).model_access
+    if len(lines) == len(needed) and all(_gives(n) == needed.get(n.model_id.model) for n in lines):
+        return
+    lines.unlink()
+    env["ir.model.access"].create(
+        [
             {
-                "name": f"{self.name} (agent)",
-                "login": f"agent-{tag}",
-                # Odoo refuses to log a message whose author has no address.
-                "email": f"agent-{tag}@agent.invalid",
-                "company_id": company.id,
-                "company_ids": [Command.set(company.ids)],
-                # Without explicit groups a new user gets those of the database's template user.
-                compat.USER_GROUPS: [Command.set(group.ids)],
+                "name": f"Agent {agent.name}: {model}",
+                "group_id": agent.group_id.id,
+                "model_id": env["ir.model"]._get_id(model),
+                **{f"perm_{name}": name in granted for name in OPERATIONS},
             }
-        )
-        self._editing().write({"user_id": user.id, "group_id": group.id})
+            for model, granted in needed.items()
+        ]
+    )
 
-    def _sync_identity(self, policy: Policy) -> None:
-        self._ensure_identity()
-        user, companies = self.user_id, self.company_ids
-        wanted = self.group_id | self._tool_groups(policy.tools)
-        user.write(
-            {
-                "active": self.active,
-                "name": f"{self.name} (agent)",
-                "lang": self.lang,
-                "tz": self.tz,
-                "company_ids": [Command.set(companies.ids)],
-                "company_id": (
-                    user.company_id if user.company_id in companies else companies[0]
-                ).id,
-                compat.USER_GROUPS: [
-                    *map(Command.unlink, (self._managed_groups() - wanted).ids),
-                    *map(Command.link, wanted.ids),
-                ],
-            }
-        )
-        self.group_id.model_access.unlink()
-        self.env["ir.model.access"].create(
-            [
-                {
-                    "name": f"Agent {self.name}: {model}",
-                    "group_id": self.group_id.id,
-                    "model_id": self.env["ir.model"]._get_id(model),
-                    **{f"perm_{name}": name in granted for name in OPERATIONS},
-                }
-                for model, granted in rights.needed_rights(self.env, policy).items()
-            ]
-        )
 
-    def _check_user(self) -> None:
-        if any(map(self.user_id._has_group, FORBIDDEN_GROUPS)):
-            raise ValidationError(
-                self.env._(
-                    "An agent's user may not administer settings or access rights,"
-                    " approve proposals or read the audit. Remove that group."
-                )
+def _gives(line: Records) -> set[str]:
+    return {name for name in (*OPERATIONS, "unlink") if line.active and line[f"perm_{name}"]}
+
+
+def check_user(agent: Records) -> None:
+    if any(map(agent.user_id._has_group, rights.FORBIDDEN_GROUPS)):
+        raise ValidationError(
+            agent.env._(
+                "An agent's user may not administer settings or access rights,"
+                " approve proposals or read the audit. Remove that group."
             )
+        )
 
-    def _retire_identity(self) -> None:
-        """The user stays, archived and without rights, as the author of what it wrote."""
-        self.user_id.write({"active": False, compat.USER_GROUPS: [Command.clear()]})
-        self.group_id.model_access.unlink()
-        self.group_id.unlink()
+
+def retire(agents: Records) -> None:
+    """The user stays, archived and without rights, as the author of what it wrote."""
+    agents.user_id.write({"active": False, compat.USER_GROUPS: [Command.clear()]})
+    agents.group_id.model_access.unlink()
+    agents.group_id.unlink()

@@ -5,8 +5,7 @@ from ..core.canonical import Json, canonical, sha256
 VERSION = 1
 GENESIS = "0" * 64
 
-# Every hashed field of a version 1 entry, which is also its column. Absent values are null.
-FIELDS = (
+_VERSION_1 = (
     "version",
     "sequence",
     "time",
@@ -33,17 +32,29 @@ FIELDS = (
     "approver",
     "previous_hash",
 )
+# The hashed fields of each version. A new field takes a new version, since old hashes lack it.
+FIELDS: dict[int, tuple[str, ...]] = {1: _VERSION_1}
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
+def columns() -> tuple[str, ...]:
+    """The fields of every version, each of which is a column. Absent values are null."""
+    return tuple(dict.fromkeys(name for names in FIELDS.values() for name in names))
+
+
+def content(entry: Json) -> Json:
+    """The hashed fields of an entry. Raises ``KeyError`` for an unknown version."""
+    return {name: entry[name] for name in FIELDS[entry["version"]]}
+
+
 def entry_hash(entry: Json) -> str:
-    """The hash of an entry that holds exactly ``FIELDS``."""
+    """The hash of an entry that holds exactly the fields of its version."""
     return sha256(canonical(entry))
 
 
 def seal(facts: Json, *, sequence: int, time: str, previous_hash: str) -> Json:
     """The complete entry, with its ``hash``, that follows the one with ``previous_hash``."""
     # The ORM's empty value is False, which no column would give back as it was hashed.
-    entry = {name: None if facts.get(name) is False else facts.get(name) for name in FIELDS}
+    entry = {n: None if facts.get(n) is False else facts.get(n) for n in FIELDS[VERSION]}
     entry.update(version=VERSION, sequence=sequence, time=time, previous_hash=previous_hash)
     return {**entry, "hash": entry_hash(entry)}

@@ -50,7 +50,7 @@ def is_signed(entry: Json) -> bool:
 
 
 def _message(entry: Json) -> bytes:
-    return canonical({**{name: entry[name] for name in chain.FIELDS}, "digest": None}).encode()
+    return canonical({**chain.content(entry), "digest": None}).encode()
 
 
 class Witness:

@@ -39,8 +39,7 @@ def read_checkpoints(path: Path) -> Iterator[Json]:
 def _parse_checkpoint(line: str, where: str) -> Json:
     try:
         entry: Json = json.loads(line)
-        content = {name: entry[name] for name in chain.FIELDS}
-        if entry["hash"] == chain.entry_hash(content) and checkpoint.is_signed(entry):
+        if entry["hash"] == chain.entry_hash(chain.content(entry)) and checkpoint.is_signed(entry):
             return entry
     except (ValueError, TypeError, KeyError):
         pass

@@ -1,3 +1,1 @@
-"""The kinds of change that can be proposed, their dry run, and their guards."""
-
-from . import watch, operation, create, write, undo
+"""A change as a typed plan: its rehearsal, its guards, its commit and its undoing."""

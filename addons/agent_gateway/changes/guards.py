@@ -1,9 +1,9 @@
-"""Rules on the records of a change. Those on its model and fields are in ``scope/rules.py``."""
+"""Rules on the records of a change. Those on its model and fields are in ``policy/denials.py``."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from .. import compat
-from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm import twins
 from ..orm.types import Records
@@ -11,7 +11,7 @@ from ..policy import denials, patterns
 from ..scope.call import Call
 from ..scope.scope import Scope
 from . import snapshots
-from .watch import Trace
+from .trace import Trace
 
 OPEN_STATES = ("draft", "sent")
 _MARKERS = ("state", "locked", "active", "company_id", "currency_id")
@@ -39,14 +39,12 @@ def markers(records: Records) -> list[snapshots.Snapshot]:
     return taken
 
 
-def check_records(scope: Scope, records: Records, names: Collection[str]) -> None:
+def check_records(call: Call, records: Records, names: Collection[str]) -> None:
     """Refuse a change to ``names`` on these records if it is level 2 or reaches too far."""
     check_itself(records, names)
     for name in names:
         for reached, through in _written_through(records, name):
-            _check_reached(
-                scope.call, reached - records if through is None else reached, name, through
-            )
+            _check_reached(call, reached - records if through is None else reached, name, through)
 
 
 def check_open(records: Records) -> None:
@@ -118,9 +116,9 @@ def _synced_partners(partners: Records, name: str) -> Records:
 def _check_reached(call: Call, reached: Records, name: str, through: str | None) -> None:
     if not reached:
         return
-    view = call.policy.views.get(reached._name)
-    if view and (through is None or through in view.write):
-        scope = Scope(call, view)
+    grant = call.policy.grants.get(reached._name)
+    if grant and (through is None or through in grant.write):
+        scope = Scope(call, grant)
         found = scope.search([("id", "in", reached.ids)])
         if len(found) == len(reached):
             scope.check("write", found)
@@ -132,25 +130,20 @@ def _check_reached(call: Call, reached: Records, name: str, through: str | None)
     )
 
 
-def check_trace(scope: Scope, records: Records, trace: Trace, effects: list[Json]) -> None:
-    """Refuse what a dry run showed and no rule above foresaw."""
-    for model in (*trace.created, *trace.deleted):
-        touched = trace.created[model] or trace.deleted[model]
-        if touched and patterns.matches(model, patterns.WRITE_MODELS):
-            raise Refusal(
-                "policy_denied", f"This change would also create or delete {model} records."
-            )
-    for effect in effects:
-        if moved := set(effect["copied"]).intersection(_MARKERS):
-            message = f"This change would also alter the {min(moved)} of a {effect['model']}."
+def check_trace(call: Call, trace: Trace) -> None:
+    """Refuse what the trace shows and no rule above foresaw."""
+    for model, ids in (*trace.created.items(), *trace.deleted.items()):
+        if ids and patterns.matches(model, patterns.WRITE_MODELS):
+            message = f"This change would also create or delete {model} records."
             raise Refusal("policy_denied", message)
-    for model, assigned in trace.assigned.items():
-        if model in scope.call.policy.views and model not in records._inherits:
-            others = set(assigned) - trace.created[model]
-            if model == records._name:
-                others -= set(records.ids)
-            elif not any(effect["model"] == model and effect["copied"] for effect in effects):
-                continue
-            _check_reached(
-                scope.call, scope.call.env[model].browse(sorted(others)), "A value", None
-            )
+    parents = {parent for s in trace.subjects for parent in call.env[s.model]._inherits}
+    others: defaultdict[str, list[int | None]] = defaultdict(list)
+    for effect in trace.changed:
+        model = effect["model"]
+        if moved := set(effect["copied"]).intersection(_MARKERS):
+            message = f"This change would also alter the {min(moved)} of a {model}."
+            raise Refusal("policy_denied", message)
+        if effect["copied"] and effect["id"] not in trace.own(model) and model not in parents:
+            others[model].append(effect["id"])
+    for model in others.keys() & call.policy.grants.keys() if trace.subjects else ():
+        _check_reached(call, call.env[model].browse(others[model]), "A value", None)

@@ -1,134 +1,83 @@
-"""What a proposal asks of each kind of change. Kind ``x`` is the model ``agent.operation.x``."""
+"""What a proposal asks of each kind of change."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from odoo import models
 from odoo.exceptions import AccessError
 
 from .. import compat
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..core.masks import REDACTED
-from ..orm.types import Records
-from ..scope import rendering
+from ..orm.types import Env, Records
 from ..scope.call import Call
-from ..scope.scope import Scope
-from . import sections, snapshots
-from .watch import Trace
+from .plan import Plan
+from .sections import Section, sections
+from .trace import Trace
+
+
+class Operation(ABC):
+    """One request. Methods that take an environment run as the person who is looking at it."""
+
+    @abstractmethod
+    def title(self, env: Env) -> str:
+        """One line for lists. It holds no business data."""
+
+    @abstractmethod
+    def rehearse(self, call: Call) -> Plan:
+        """Check the change and try it."""
+
+    def rehearse_again(self, call: Call, approved: Plan) -> Plan:
+        """At the commit, to see that it would still do what was approved."""
+        return self.rehearse(call)
+
+    @abstractmethod
+    def lock(self, call: Call, plan: Plan) -> None:
+        """Lock what the plan rests on."""
+
+    @abstractmethod
+    def perform(self, call: Call, plan: Plan, trace: Trace) -> list[Records]:
+        """Make the change, and refuse unless the result is what the plan says."""
+
+    @abstractmethod
+    def show(self, call: Call, plan: Plan) -> Json:
+        """The keys that the agent sees, ``diff`` among them, under today's policy."""
+
+    @abstractmethod
+    def check_approver(self, env: Env, plan: Plan) -> None:
+        """Raise ``AccessError`` unless this person could make the change unaided."""
+
+    def check_result(self, env: Env, written: list[Records]) -> None:  # noqa: B027 (optional)
+        """Refuse what this person turns out to have had no right to. It is rolled back."""
+
+    def check_request(self, call: Call, plan: Plan) -> None:  # noqa: B027 (optional)
+        """Refuse to file a request that is allowed and pointless."""
+
+    def needs_person(self, call: Call, plan: Plan) -> bool:
+        return bool(call.policy.document["approval"]["required"])
+
+    def sections(self, env: Env, plan: Plan) -> list[Section]:
+        """The change itself, as this person may see it."""
+        return sections(env, plan.diff)
 
 
 @dataclass(frozen=True)
 class Change:
+    """A request and its stored plan, as the methods of ``agent.operation`` take them."""
+
     model: str
     payload: Json
-    """The request, as the agent made it."""
     plan: Json = field(default_factory=dict)
-    """What the dry run found: ``diff`` and, for the approver, ``effects``, ``automations``,
-    ``created`` and ``deleted``. Its values are unmasked."""
 
 
-class Operation(models.AbstractModel):
-    """Methods that take no call run as the person who is looking at the proposal."""
-
-    _name = "agent.operation"
-    _description = "Agent Operation"
-
-    def _title(self, change: Change) -> str:
-        """One line for lists. It holds no business data."""
-        raise NotImplementedError
-
-    def _plan(self, call: Call, change: Change) -> Json:
-        """Check the change and rehearse it. Runs when it is proposed and again at the commit."""
-        raise NotImplementedError
-
-    def _lock(self, call: Call, change: Change) -> None:
-        """Lock what the plan rests on."""
-        raise NotImplementedError
-
-    def _perform(self, call: Call, change: Change) -> Records:
-        """Make the change, and refuse unless the result is what the plan says."""
-        raise NotImplementedError
-
-    def _show(self, call: Call, change: Change) -> Json:
-        """The keys that the agent sees, ``diff`` among them, under today's policy."""
-        raise NotImplementedError
-
-    def _check_approver(self, change: Change) -> None:
-        """Raise ``AccessError`` unless the current user could make this change unaided."""
-        raise NotImplementedError
-
-    def _check_result(self, records: Records) -> None:
-        """Refuse what the current user turns out to have had no right to. It is rolled back."""
-
-    def _needs_person(self, call: Call, change: Change) -> bool:
-        return bool(call.policy.document["approval"]["required"])
-
-    def _review(self, change: Change) -> list[sections.Section]:
-        """The change itself, as the current user may see it."""
-        entries = [{"model": change.model, **entry} for entry in change.plan["diff"]]
-        return sections.sections(self.env, entries)
-
-    def _model_label(self, change: Change) -> str:
-        return str(self.env["ir.model"]._get(change.model).name)
-
-    def _traced(self, trace: Trace) -> Json:
-        """The part of a plan that comes straight from the dry run's trace."""
-        counts = {
-            kind: {
-                m: len(ids)
-                for m, ids in found.items()
-                if ids and snapshots.is_business(self.env, m)
-            }
-            for kind, found in (("created", trace.created), ("deleted", trace.deleted))
-        }
-        return {**counts, "automations": list(trace.automations)}
-
-    def _masked_diff(self, scope: Scope, change: Change, diff: list[Json]) -> list[Json]:
-        """A diff whose hidden fields have a masked ``from`` and the agent's own input as ``to``."""
-        sent = change.payload["values"]
-        names = [name for name in sent if name in scope.readable]
-        sides = [
-            {"id": entry["id"], **{name: entry["changes"][name][side] for name in names}}
-            for entry in diff
-            for side in ("from", "to")
-        ]
-        rows = iter(rendering.rows(scope, sides, names))
-        return [
-            {
-                "id": entry["id"],
-                "changes": {
-                    name: {
-                        "from": old.get(name, REDACTED) if entry["id"] else None,
-                        "to": new[name] if scope.shows(name) else sent[name],
-                    }
-                    for name in sent
-                },
-                **_truncated(old, new),
-            }
-            for entry, old, new in zip(diff, rows, rows, strict=False)
-        ]
-
-    def _check_stored(self, records: Records, diff: list[Json]) -> None:
-        stored = snapshots.take(records, diff[0]["changes"])
-        for record, entry in zip(records, diff, strict=True):
-            for name, values in entry["changes"].items():
-                if stored.get(record.id, {}).get(name) != values["to"]:
-                    raise Refusal(
-                        "business_rule",
-                        f"An automation in Odoo would store another {name} than the approved one,"
-                        " so nothing was changed.",
-                    )
-
-    def _check_fields(self, model: Records, names: Any) -> None:
-        for name in names:
-            if not compat.may_access_field(model, model._fields[name], "write"):
-                raise AccessError(self.env._("You may not change the field %s.", name))
+def model_label(env: Env, model: str) -> str:
+    return str(env["ir.model"]._get(model).name)
 
 
-def _truncated(*rows: Json) -> Json:
-    names = sorted({name for row in rows for name in row.get("truncated", ())})
-    return {"truncated": names} if names else {}
+def check_fields(model: Records, names: Iterable[str]) -> None:
+    for name in names:
+        if not compat.may_access_field(model, model._fields[name], "write"):
+            raise AccessError(model.env._("You may not change the field %s.", name))
 
 
 def moved_to_level_2() -> Refusal:

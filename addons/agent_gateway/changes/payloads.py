@@ -3,7 +3,7 @@
 from typing import Any
 
 from markupsafe import Markup
-from odoo import Command
+from odoo.fields import Command
 
 from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
@@ -11,7 +11,8 @@ from ..core.text import quote, suggest
 from ..orm import values
 from ..orm.types import Field, Records
 from ..policy.patterns import REFERENCE_MODELS
-from ..scope.call import Call
+from ..scope.access import Access
+from ..scope.bounds import naming_bounds
 from ..scope.scope import Scope
 
 MAX_RECORDS = 100
@@ -23,12 +24,12 @@ def parse(scope: Scope, sent: Any, operation: str) -> Json:
     """Refuse unless every field is granted for this operation. The values stay as sent."""
     if not isinstance(sent, dict) or not sent:
         raise invalid('values must be an object with at least one field, as in {"phone": "1"}.')
-    granted = [n for n in getattr(scope.view, operation) if scope.may_access(n, "write")]
+    granted = [n for n in getattr(scope.grant, operation) if scope.may_access(n, "write")]
     for name in sent:
         if name not in granted:
             raise Refusal(
                 "policy_denied",
-                f"This agent may not {operation} {quote(name)} on {scope.view.model}."
+                f"This agent may not {operation} {quote(name)} on {scope.grant.model}."
                 f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}.",
             )
     return sent
@@ -45,7 +46,7 @@ def as_paragraph(text: str) -> Markup:
     return Markup("<p>%s</p>") % Markup("<br>").join(text.splitlines())
 
 
-def _orm_value(call: Call, field: Field, sent: Any, records: Records) -> Any:
+def _orm_value(call: Access, field: Field, sent: Any, records: Records) -> Any:
     if field.type == "many2many":
         return _links(call, field, sent, records)
     if isinstance(sent, list | dict):
@@ -60,7 +61,7 @@ def _orm_value(call: Call, field: Field, sent: Any, records: Records) -> Any:
     return as_paragraph(value) if value and field.type == "html" else value
 
 
-def _links(call: Call, field: Field, sent: Any, records: Records) -> list[Any]:
+def _links(call: Access, field: Field, sent: Any, records: Records) -> list[Any]:
     """The agent's list replaces the links that it can see and leaves the others."""
     sent = [] if sent is None else sent
     if not isinstance(sent, list) or any(isinstance(i, list | dict) or not i for i in sent):
@@ -73,17 +74,17 @@ def _links(call: Call, field: Field, sent: Any, records: Records) -> list[Any]:
     return [*map(Command.unlink, sorted(dropped)), *map(Command.link, ids)]
 
 
-def _require(call: Call, field: Field, ids: list[int]) -> None:
+def _require(call: Access, field: Field, ids: list[int]) -> None:
     if missing := sorted(set(ids) - _reachable(call, field, ids)):
         message = f"{field.name}: no {field.comodel_name} with id {missing[0]} is available."
         raise Refusal("not_found", f"{message} Search for the record instead of guessing its id.")
 
 
-def _reachable(call: Call, field: Field, ids: list[int]) -> set[int]:
+def _reachable(call: Access, field: Field, ids: list[int]) -> set[int]:
     domain = [("id", "in", ids), *(field.domain if isinstance(field.domain, list) else ())]
     if field.comodel_name == "res.users":
         domain += [("share", "=", False), ("company_ids", "in", [call.caller.company_id])]
-    if scope := call.naming_scope(field.comodel_name):
+    if scope := naming_bounds(call, field.comodel_name):
         return set(scope.search(domain).ids)
     if field.comodel_name in REFERENCE_MODELS:
         return set(call.env[field.comodel_name].search(domain).ids)

@@ -1,6 +1,7 @@
 """A diff in the words and formats of the person who reads it, less what they may not read."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -12,6 +13,7 @@ from ..core.canonical import Json
 from ..core.text import reveal
 from ..orm.types import LIST_TYPES, Env, Field, Records
 from ..policy.patterns import REFERENCE_MODELS
+from .plan import Entry
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Section:
     is_new: bool = False
 
 
-def sections(env: Env, entries: list[Json]) -> list[Section]:
-    """One section for each ``{model, id, changes}``. An id of None is a record to be created."""
+def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
+    """One section for each entry that changes something."""
     entries = [entry for entry in entries if entry["model"] in env and entry["changes"]]
     ids: defaultdict[str, list[int]] = defaultdict(list)
     for entry in entries:
@@ -50,7 +52,7 @@ def _names(records: Records) -> dict[int, str]:
     return {record.id: reveal(record.display_name or f"#{record.id}") for record in readable}
 
 
-def _section(model: Records, entry: Json, names: dict[int, str]) -> Section:
+def _section(model: Records, entry: Entry, names: dict[int, str]) -> Section:
     env, record_id = model.env, entry["id"]
     kind = env["ir.model"]._get(model._name).name
     readable = record_id in names if record_id else model.has_access("read")

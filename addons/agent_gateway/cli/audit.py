@@ -11,14 +11,17 @@ from typing import Any
 
 from odoo.exceptions import UserError
 
+from ..audit import archive
 from ..audit.folder import open_private
+from ..audit.notary import Notary
 from ..audit.verification import Fault
 from ..core.canonical import Json
-from ..orm.types import Env, Records
+from ..orm.types import Env
+from ..pipeline import upkeep
 
 
 def declare(subcommands: Any) -> None:
-    def command(name: str, run: Callable[[Records, Namespace], None], summary: str) -> Any:
+    def command(name: str, run: Callable[[Notary, Namespace], None], summary: str) -> Any:
         parser = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         parser.set_defaults(run=functools.partial(_run, run))
         return parser
@@ -39,56 +42,59 @@ def declare(subcommands: Any) -> None:
     command("rotate-audit-key", _rotate, "replace the key that signs checkpoints")
     export = command("export-audit", _export, "write the audit as JSON Lines")
     export.add_argument("file", type=Path, help="- is standard output")
-    archive = command("archive-audit", _archive, "move old entries into a file, and prune them")
-    archive.add_argument("file", type=Path, help="must not exist")
-    bound = archive.add_mutually_exclusive_group(required=True)
+    moving = command("archive-audit", _archive, "move old entries into a file, and prune them")
+    moving.add_argument("file", type=Path, help="must not exist")
+    bound = moving.add_mutually_exclusive_group(required=True)
     bound.add_argument("--before", type=date.fromisoformat, metavar="YYYY-MM-DD", help="in UTC")
     bound.add_argument("--through", type=int, metavar="ENTRY")
 
 
-def _run(command: Callable[[Records, Namespace], None], env: Env, options: Namespace) -> int:
+def _run(command: Callable[[Notary, Namespace], None], env: Env, options: Namespace) -> int:
     try:
-        command(env["agent.audit.notary"], options)
+        command(Notary(env), options)
     except Fault as fault:
         print(f"FAILED: {fault}")
         return 1
     return 0
 
 
-def _verify(notary: Records, options: Namespace) -> None:
-    print("OK:", "\n".join(notary._report(notary._verify(options.checkpoints))))
+def _verify(notary: Notary, options: Namespace) -> None:
+    print("OK:", "\n".join(notary.report(notary.verify(options.checkpoints))))
 
 
-def _checkpoint(notary: Records, options: Namespace) -> None:
+def _checkpoint(notary: Notary, options: Namespace) -> None:
     if options.accept is None:
-        print(_describe(notary._checkpoint("requested")))
+        print(_describe(notary.checkpoint("requested")))
     elif options.accept.strip():
-        print(_describe(notary._accept(options.accept.strip())))
+        print(_describe(notary.accept(options.accept.strip())))
     else:
         raise UserError("--accept takes the reason, which every later verification shows.")
 
 
-def _rotate(notary: Records, _options: Namespace) -> None:
-    print(_describe(notary._checkpoint("rotated", rotate=True)))
+def _rotate(notary: Notary, _options: Namespace) -> None:
+    print(_describe(notary.checkpoint("rotated", rotate=True)))
 
 
-def _export(notary: Records, options: Namespace) -> None:
+def _export(notary: Notary, options: Namespace) -> None:
     """A chain that cannot be signed is evidence too, so it is written before the command fails."""
     piped = str(options.file) == "-"
     closing, problem = None, None
     try:
-        closing = notary._checkpoint("exported")
+        closing = notary.checkpoint("exported")
     except (Fault, OSError) as error:
         problem = error
     with contextlib.nullcontext(sys.stdout) if piped else open_private(options.file, "w") as file:
-        count = notary._export(file, closing and closing["sequence"])
+        count = archive.export(notary, file, closing["sequence"] if closing else None)
     if not closing:
         raise UserError(f"Wrote {count} entries, but could not sign them. {problem}")
     print(f"Wrote {count} entries.\n{_describe(closing)}", file=sys.stderr if piped else sys.stdout)
 
 
-def _archive(notary: Records, options: Namespace) -> None:
-    first, last = notary._archive(options.file, before=options.before, through=options.through)
+def _archive(notary: Notary, options: Namespace) -> None:
+    upkeep.run(notary.env)
+    first, last = archive.archive(
+        notary, options.file, before=options.before, through=options.through
+    )
     print(f"Moved entries {first} to {last} into {options.file}. It is their only copy.")
 
 

@@ -4,9 +4,10 @@ from argparse import Namespace
 from typing import Any
 
 from odoo.exceptions import UserError
+from odoo.tools import escape_psql
 
-from ..core.text import literal_pattern, quote, suggest
-from ..models.agent_key import DEFAULT_DAYS, PREFIX_LENGTH
+from ..agents.keys import DEFAULT_DAYS, PREFIX_LENGTH
+from ..core.text import quote, suggest
 from ..orm.types import Env, Records
 
 
@@ -26,7 +27,7 @@ def _find(model: Records, field: str, name: str | None, kind: str) -> Records:
     if name is None:
         return model
     found = model.search([(field, "=", name)]) or model.search(
-        [(field, "=ilike", literal_pattern(name))]
+        [(field, "=ilike", escape_psql(name))]
     )
     if len(found) != 1:
         raise UserError(
@@ -47,7 +48,7 @@ def _issue(env: Env, options: Namespace) -> None:
 
 def _revoke(env: Env, options: Namespace) -> None:
     prefix = options.prefix.strip()[:PREFIX_LENGTH]
-    keys = env["agent.key"].search([("prefix", "=like", literal_pattern(prefix) + "%")])
+    keys = env["agent.key"].search([("prefix", "=like", escape_psql(prefix) + "%")])
     if not prefix or len(keys) != 1:
         raise UserError(f"{len(keys)} keys begin with {quote(prefix)}. Name exactly one.")
     keys.action_revoke()

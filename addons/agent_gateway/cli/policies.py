@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..orm.types import Env
+from ..policy import files
 from ..policy.reader import MAX_BYTES
 
 
@@ -23,9 +24,9 @@ def declare(subcommands: Any) -> None:
 def _import(env: Env, options: Namespace) -> None:
     with options.file.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
-    print(env["agent.policy.file"]._import(data, keep=options.keep))
+    print(files.load(env["agent.agent"], data, keep=options.keep))
     print("Imported." if options.keep else "The file is valid. Nothing was imported.")
 
 
 def _export(env: Env, options: Namespace) -> None:
-    print(env["agent.policy.file"]._export(env["agent.agent"].search([])), end="")
+    print(files.dump(env["agent.agent"].search([])), end="")

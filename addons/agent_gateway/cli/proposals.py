@@ -6,6 +6,7 @@ from typing import Any
 from odoo import fields
 
 from ..orm.types import Env
+from ..proposals import review
 from ..scope.call import record_url
 
 
@@ -20,7 +21,7 @@ def _pending(env: Env, options: Namespace) -> None:
         [*waiting, ("approval_required", "=", True)], order="id"
     )
     for proposal in proposals:
-        shown = proposal._review_values()
+        shown = review.values(proposal)
         print(
             f"#{proposal.id} {proposal.name} by {proposal.agent_id.name}, {proposal.time_left} left"
         )

@@ -4,7 +4,8 @@ import argparse
 import sys
 
 import psycopg2
-from odoo import SUPERUSER_ID, api
+from odoo import api
+from odoo.api import SUPERUSER_ID
 from odoo.exceptions import UserError
 from odoo.modules.registry import Registry
 from odoo.tools import config
@@ -31,7 +32,7 @@ def main(args: list[str]) -> int:
         parser.error("name one database with -d")
     try:
         registry = Registry(databases[0])
-        if "agent.gateway" not in registry:
+        if "agent.agent" not in registry:
             raise UserError(f"agent_gateway is not installed in {databases[0]}.")
         with registry.cursor() as cr:
             status = options.run(api.Environment(cr, SUPERUSER_ID, {}), options)

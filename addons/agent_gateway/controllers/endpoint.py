@@ -15,6 +15,7 @@ from .. import compat
 from ..core.canonical import Json, compact
 from ..core.errors import Refusal, invalid
 from ..core.text import quote
+from ..pipeline.calls import METHODS
 
 _logger = logging.getLogger(__name__)
 
@@ -22,7 +23,6 @@ _current: Any = http.request  # A proxy, whose attributes a type checker cannot 
 
 PROTOCOL = 1
 MAX_BODY = 1_048_576
-METHODS = {"hello": "_hello", "list_tools": "_list_tools", "call_tool": "_call_tool"}
 
 
 class Endpoint(http.Controller):
@@ -72,7 +72,7 @@ def _read_request() -> tuple[str, Json]:
     if request.get("protocol") != PROTOCOL:
         message = f"This addon speaks protocol {PROTOCOL}. Install the bridge of the same release."
         raise Refusal("odoo_unreachable", message, cause="protocol_mismatch")
-    return METHODS[method], request
+    return method, request
 
 
 def _dispatch(method: str, request: Json) -> str:
@@ -80,23 +80,23 @@ def _dispatch(method: str, request: Json) -> str:
     # Business code must not find the HTTP request, or a browser session that came with it.
     with _cursor(request.get("db")) as cr, http.borrow_request():
         # No user: until the key is known, the environment has nobody's rights.
-        env = api.Environment(cr, None, {})
+        nobody: Any = None
+        env = api.Environment(cr, nobody, {})
         compat.flush_as(env)
-        if "agent.gateway" not in env:
+        if "agent.agent" not in env:
             message = "Agent Gateway is not installed in this database. Install it from Apps."
             raise Refusal("odoo_unreachable", message, cause="not_installed")
-        reply: str = getattr(env["agent.gateway"], method)(request)
+        reply = METHODS[method](env, request)
     env.registry.signal_changes()
     return reply
 
 
 def _cursor(database: Any) -> Any:
     if database and database == _current.db:
-        # The request's own connection, less its snapshot and the environments of its session.
-        cr = _current.env.cr
-        cr.rollback()
-        cr.transaction = None
-        return cr
+        # The request's cursor has a snapshot and its session's environments. The pool takes its
+        # connection back, and hands it out again with neither.
+        _current.env.cr.close()
+        return _current.registry.cursor()
     if not isinstance(database, str) or database not in http.db_list(force=True):
         message = f"This server has no database {quote(database)}. Check ODOO_DB and dbfilter."
         raise Refusal("odoo_unreachable", message, cause="unknown_database")

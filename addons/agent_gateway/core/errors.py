@@ -49,6 +49,10 @@ class Settled(Refusal):
     Whoever raises it has already rolled back every change to business data.
     """
 
+    @classmethod
+    def of(cls, refusal: Refusal) -> "Settled":
+        return cls(refusal.code, refusal.message, **refusal.details)
+
 
 def invalid(message: str) -> Refusal:
     return Refusal("invalid_arguments", message)

@@ -43,11 +43,6 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f" Did you mean '{spelling[nearest[0]]}'?" if nearest else ""
 
 
-def literal_pattern(text: str) -> str:
-    """``text`` for use in a LIKE pattern, with its wildcards made ordinary characters."""
-    return re.sub(r"([\\%_])", r"\\\1", text)
-
-
 def inert(text: str) -> str:
     """``text`` with an apostrophe before it if a spreadsheet would take it for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "{=")) else text

@@ -1,4 +1,4 @@
-"""The extension point: a tool is a decorated method of a model that inherits ``agent.tools``."""
+"""A tool: a decorated private method of a pack."""
 
 import enum
 import inspect
@@ -7,12 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from odoo import models
-from odoo.tools import ormcache
-
 from ..core.arguments import Arguments
 from ..core.canonical import Json
-from ..policy.grants import Reads
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -24,6 +20,30 @@ class Level(enum.IntEnum):
     DRAFT = 1
 
 
+@dataclass(frozen=True)
+class Reads:
+    """What a tool with fixed fields reads of one model."""
+
+    fields: tuple[str, ...]
+    masks: Mapping[str, str] = field(default_factory=dict)
+    """Masks that hold until a model rule lists the field under ``read`` without one."""
+    label: str | None = None
+    """The field that names a related record, if not the model's own name field."""
+
+    def __add__(self, other: "Reads") -> "Reads":
+        names = tuple(dict.fromkeys((*self.fields, *other.fields)))
+        return Reads(names, {**self.masks, **other.masks}, self.label or other.label)
+
+
+def all_reads(*declared: Mapping[str, Reads]) -> dict[str, Reads]:
+    """Several declarations as one. The first model stays first."""
+    total: dict[str, Reads] = {}
+    for reads in declared:
+        for model, own in reads.items():
+            total[model] = total.get(model, Reads(())) + own
+    return total
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tool:
     name: str
@@ -33,10 +53,21 @@ class Tool:
     arguments: Arguments
     result: Json
     reads: Mapping[str, Reads] = field(default_factory=dict)
+    supports: tuple[str, ...] = ()
+    creates: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     needs: tuple[str, ...] | None = None
     show: str | None = None
     destructive: bool = False
+    pack: str = ""
+    """The model that has the method. The catalogue fills it in."""
+
+    def __post_init__(self) -> None:
+        _check(self.name, self.level, self.arguments.schema, self.show)
+        if self.creates and self.level == Level.READ:
+            raise ValueError(f"{self.name}: a tool that creates records is of level 1")
+        if not self.method.startswith("_"):
+            raise ValueError(f"{self.name}: Odoo exposes {self.method} over RPC; make it private")
 
     def published(self) -> Json:
         """The tool as MCP lists it."""
@@ -54,6 +85,15 @@ class Tool:
         }
 
 
+def _check(name: str, level: Level, arguments: Json, show: str | None) -> None:
+    if level not in tuple(Level):
+        raise ValueError(f"{name}: only levels 0 (read) and 1 (draft or proposal) exist")
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+        raise ValueError(f"{name}: a tool's name is lower snake case, at most 40 characters")
+    if "idempotency_key" in arguments["properties"] and (not show or level == Level.READ):
+        raise ValueError(f"{name}: a tool with an idempotency key is of level 1 and needs `show`")
+
+
 def tool(
     name: str,
     *,
@@ -61,6 +101,8 @@ def tool(
     arguments: Json,
     result: Json,
     reads: Mapping[str, Reads] | None = None,
+    supports: tuple[str, ...] = (),
+    creates: tuple[str, ...] = (),
     groups: tuple[str, ...] = (),
     needs: tuple[str, ...] | None = None,
     show: str | None = None,
@@ -69,23 +111,18 @@ def tool(
     """Declare a tool. The method's docstring is its description, and it takes a ``Call``.
 
     :param reads: the models and fields that it reaches through ``call.scope``, main model first.
-    :param groups: XML ids of groups that hold the supporting rights which its user needs.
+    :param supports: models that Odoo's own code reads meanwhile. The agent never sees them.
+    :param creates: models of which it creates records.
+    :param groups: XML ids of groups that hold further rights which its user needs.
     :param needs: for a tool that works on the policy's model rules, the grants (read, write,
         create) of which one must exist. A policy without a tool list gets such tools.
     :param show: a method that turns this one's result, which is stored with the idempotency key
         and should hold ids only, into the reply. A replay runs it under that day's policy.
     :param destructive: whether it can replace existing values.
     """
-    if level not in tuple(Level):
-        raise ValueError(f"{name}: only levels 0 (read) and 1 (draft or proposal) exist")
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
-        raise ValueError(f"{name}: a tool's name is lower snake case, at most 40 characters")
-    if "idempotency_key" in arguments["properties"] and (not show or level == Level.READ):
-        raise ValueError(f"{name}: a tool with an idempotency key is of level 1 and needs `show`")
+    _check(name, level, arguments, show)
 
     def declare(method: Method) -> Method:
-        if not method.__name__.startswith("_"):
-            raise ValueError(f"{name}: Odoo exposes {method.__name__} over RPC; make it private")
         method.__dict__["agent_tool"] = Tool(
             name=name,
             level=Level(level),
@@ -94,6 +131,8 @@ def tool(
             arguments=Arguments(arguments),
             result=result,
             reads=reads or {},
+            supports=supports,
+            creates=creates,
             groups=groups,
             needs=needs,
             show=show,
@@ -104,17 +143,17 @@ def tool(
     return declare
 
 
-class AgentTools(models.AbstractModel):
-    _name = "agent.tools"
-    _description = "Agent Tools"
-
-    def _all(self) -> dict[str, Tool]:
-        """The installed tools by name. An override keeps the declaration unless it has its own."""
-        return self._declared(len(type(self).__mro__))
-
-    @ormcache("classes")
-    def _declared(self, classes: int) -> dict[str, Tool]:
-        """``classes`` grows while addons load, which keeps an early answer from being reused."""
-        members = (m for cls in reversed(type(self).__mro__) for m in vars(cls).values())
-        declared = (vars(m).get("agent_tool") for m in members if inspect.isfunction(m))
-        return dict(sorted({found.name: found for found in declared if found}.items()))
+def decorated(pack: type) -> list[Tool]:
+    """The tools of a class. An override keeps the declaration, unless it has its own."""
+    tools: dict[str, Tool] = {}
+    for cls in reversed(pack.__mro__):
+        for member in filter(inspect.isfunction, vars(cls).values()):
+            if declared := vars(member).get("agent_tool"):
+                earlier = tools.get(declared.method, declared)
+                if earlier.name != declared.name:
+                    raise ValueError(
+                        f"{earlier.name} and {declared.name} both have the method"
+                        f" {declared.method}. Rename one, or give its addon a pack of its own."
+                    )
+                tools[declared.method] = declared
+    return list(tools.values())

@@ -1,16 +1,24 @@
-"""An agent: its settings, and who may change them."""
+"""An agent: its settings, who may change them, and its buttons."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pytz
 from odoo import api, fields, models
+from odoo.api import SUPERUSER_ID
 from odoo.exceptions import AccessError, ValidationError
+from odoo.tools import escape_psql, format_date, ormcache
 
 from .. import compat
+from ..agents import events, expiry, identity, keys, overview, revisions
 from ..core.canonical import Json
-from ..core.text import literal_pattern, reveal
+from ..core.text import reveal
 from ..orm.types import Records
+from ..policy import checks, document
+from ..policy.compiled import Policy
+from ..policy.compiling import compile_policy
 from ..policy.policy_format import DEFAULTS
+from ..policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
 MAX_NAME = 64
@@ -20,10 +28,8 @@ _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
 
 class Agent(models.Model):
-    """Its user is in ``agent_agent_identity``, and its policy in ``agent_agent_policy``."""
-
     _name = "agent.agent"
-    _inherit = []
+    _inherit = ["mail.thread", "mail.activity.mixin"]
     _description = "Agent"
     _order = "name"
 
@@ -120,6 +126,76 @@ class Agent(models.Model):
     )
 
     key_ids = fields.One2many("agent.key", "agent_id", "Keys")
+    pending_ids = fields.One2many(
+        "agent.proposal", "agent_id", "Proposals", domain=[("state", "=", "pending")]
+    )
+
+    revision = fields.Char(readonly=True, copy=False, help="Changes whenever the policy does.")
+    recorded_policy = fields.Text(readonly=True, copy=False, help="As last recorded in the audit.")
+    user_id = fields.Many2one(
+        "res.users",
+        "Odoo User",
+        readonly=True,
+        copy=False,
+        index=True,
+        ondelete="restrict",
+        help="Calls run as this user, which cannot sign in.",
+    )
+    group_id = fields.Many2one(
+        "res.groups", "Policy Rights", readonly=True, copy=False, help="Generated from the policy."
+    )
+    extra_group_ids = fields.Many2many(
+        "res.groups",
+        string="Extra Groups",
+        compute="_compute_extra_groups",
+        inverse="_inverse_extra_groups",
+        # Gateway administrators see the list, though they cannot edit users.
+        compute_sudo=True,
+        help="Ordinary groups, for rights that Check Access misses. The policy still applies.",
+    )
+
+    state = fields.Selection(
+        [
+            ("ready", "Ready"),
+            ("keyless", "No key"),
+            ("paused", "Paused"),
+            ("stopped", "Stopped"),
+            ("archived", "Archived"),
+        ],
+        "Status",
+        compute="_compute_state",
+        help="No key: none that works. Stopped: all calls are stopped in the settings.",
+    )
+    last_call = fields.Datetime(
+        compute="_compute_usage", help="Answered or refused. Try a Tool does not count."
+    )
+    calls_today = fields.Integer(
+        compute="_compute_usage", help="Since midnight in the agent's time zone, refusals included."
+    )
+    refusals_today = fields.Integer(
+        "Refused Today", compute="_compute_usage", help="The audit gives the reasons."
+    )
+    rows_left = fields.Integer(
+        compute="_compute_quota_left", help="Rows that the agent may still read today."
+    )
+    writes_left = fields.Integer(
+        compute="_compute_quota_left", help="Records that the agent may still write today."
+    )
+    waiting_count = fields.Integer(
+        "Waiting", compute="_compute_waiting_count", help="Proposals that wait for a person."
+    )
+    usable_tools = fields.Text(
+        "The Agent Sees",
+        compute="_compute_usable_tools",
+        help="The tools that the saved policy leaves, given its mode, grants and model rules.",
+    )
+    lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
+    key_expires_soon = fields.Datetime(
+        "Key Expires",
+        compute="_compute_key_warning",
+        help="Shown from two weeks before a key expires, until it is replaced or revoked.",
+    )
+    key_warning = fields.Char(compute="_compute_key_warning")
 
     compat.sql_constraints(locals(), name_unique=("UNIQUE (name)", "Another agent has this name."))
 
@@ -129,7 +205,7 @@ class Agent(models.Model):
 
     @api.constrains("name")
     def _check_name(self) -> None:
-        for name in self.mapped("name"):
+        for name in (agent.name for agent in self):
             if not name or len(name) > MAX_NAME or name != reveal(" ".join(name.split())):
                 message = self.env._("An agent's name is up to %s visible characters.", MAX_NAME)
                 raise ValidationError(message)
@@ -141,7 +217,7 @@ class Agent(models.Model):
         # A default in the context must not choose the user either.
         vals_list = [{**vals, **dict.fromkeys(_INTERNAL, False)} for vals in vals_list]
         agents = super(Agent, self._editing()).create(vals_list).with_env(self.env)
-        agents._policy_changed()
+        revisions.policy_changed(agents)
         return agents
 
     def write(self, vals: Json) -> Any:
@@ -151,16 +227,16 @@ class Agent(models.Model):
         toggled = self.filtered(lambda agent: agent.paused != vals.get("paused", agent.paused))
         result = super(Agent, self._editing()).write(vals)
         for agent in toggled:
-            agent._note("policy", "paused" if agent.paused else "resumed")
+            events.of_agent(agent, "paused" if agent.paused else "resumed")
         if set(vals) - {"paused"}:
-            self._policy_changed()
+            revisions.policy_changed(self)
         return result
 
     def unlink(self) -> Any:
         self.check_access("unlink")
         for agent in self:
-            agent._note("policy", "deleted")
-        self._retire_identity()
+            events.of_agent(agent, "deleted")
+        identity.retire(self)
         return super().unlink()
 
     def copy_data(self, default: Json | None = None) -> Any:
@@ -171,7 +247,7 @@ class Agent(models.Model):
     def _named(self, name: str) -> Records:
         """The agent with this name, archived or not, in any letter case."""
         agents = self.with_context(active_test=False)
-        found = agents.search([("name", "=ilike", literal_pattern(name))])
+        found = agents.search([("name", "=ilike", escape_psql(name))])
         return (found.filtered(lambda agent: agent.name == name) or found[:1]).with_env(self.env)
 
     def _editing(self) -> Records:
@@ -190,10 +266,136 @@ class Agent(models.Model):
             )
             raise AccessError(message)
 
-    def _note(self, event: str, summary: str, **facts: Any) -> None:
-        """Put a person's action on this agent into the audit."""
-        own = {"event": event, "agent": self.name, "agent_ref": self.id, "summary": summary}
-        self.env["agent.audit.outbox"]._post({**own, "status": "ok", **facts})
+    def _register_hook(self) -> None:
+        """Odoo calls this once all addons are loaded, and knows which it installed or upgraded."""
+        super()._register_hook()
+        if self.pool.updated_modules and not self.pool.ready:
+            revisions.addons_changed(self.with_context(active_test=False).search([]))
+
+    # An addon adds a policy key by extending the next four methods.
+
+    @api.model
+    def _policy_keys(self) -> Json:
+        """The format of an agent's section of a policy file."""
+        return document.keys(self.env)
+
+    def _policy_document(self) -> Json:
+        """This agent's section of a policy file."""
+        return document.of_agent(self)
+
+    @api.model
+    def _policy_problems(self, section: Json) -> Iterator[Problem]:
+        """What is wrong with a section. Its names are put in Odoo's spelling, in place."""
+        return checks.problems(self.env, section)
+
+    @api.model
+    def _policy_values(self, section: Json) -> Json:
+        """The field values for a section that has no problems."""
+        return document.agent_values(self.env, section)
+
+    @api.model
+    def _resolve(self, section: Json, path: Path, kind: str, known: list[str]) -> Iterator[Problem]:
+        """Put the name at ``path`` in the letter case of ``known``, or report it."""
+        return checks.resolve(section, path, kind, known)
+
+    @api.model
+    @ormcache("agent_id", "revision")
+    def _policy(self, agent_id: int, revision: str) -> Policy:
+        """The revision is read with the key on every call, so no worker can lag behind."""
+        # As superuser: an agent may not read its own record. No business data is read here.
+        return self.env(user=SUPERUSER_ID, context={})[self._name].browse(agent_id)._compile()
+
+    def _compile(self) -> Policy:
+        return compile_policy(
+            self.env, self._policy_document(), self.revision, self.company_ids.ids
+        )
+
+    def _tool_names(self) -> list[str]:
+        return list(self._policy(self.id, self.revision).tools) if self else []
+
+    def _issue_key(
+        self, company: Records = None, operator: Records = None, days: int = keys.DEFAULT_DAYS
+    ) -> str:
+        """A new key, which is not stored and cannot be shown again."""
+        return keys.issue(self.ensure_one(), company, operator, days)
+
+    def _warn_of_expiry(self) -> None:
+        expiry.warn(self)
+
+    @api.depends("user_id")
+    def _compute_extra_groups(self) -> None:
+        for agent in self:
+            agent.extra_group_ids = agent.user_id[compat.USER_GROUPS] - identity.managed_groups(
+                agent
+            )
+
+    def _inverse_extra_groups(self) -> None:
+        for agent in self:
+            identity.set_extra_groups(agent, agent.extra_group_ids)
+
+    @api.depends("active", "paused", "key_ids.revoked")
+    def _compute_state(self) -> None:
+        for agent in self:
+            agent.state = overview.state(agent)
+
+    def _compute_usage(self) -> None:
+        for agent in self:
+            agent.update(overview.usage(agent))
+
+    def _compute_quota_left(self) -> None:
+        for agent in self:
+            agent.update(overview.quota_left(agent))
+
+    @api.depends("revision")
+    def _compute_usable_tools(self) -> None:
+        for agent in self:
+            agent.usable_tools = ", ".join(agent._origin._tool_names())
+
+    @api.depends_context("uid")
+    def _compute_waiting_count(self) -> None:
+        for agent in self:
+            agent.waiting_count = len(agent._origin.pending_ids.filtered_domain(self._waiting()))
+
+    def _waiting(self) -> list[tuple[str, str, object]]:
+        return [
+            ("agent_id", "in", self._origin.ids),
+            ("state", "=", "pending"),
+            ("approval_required", "=", True),
+            ("expires_at", ">", fields.Datetime.now()),
+        ]
+
+    @api.depends("mode", "approval_required", "approver_ids", "company_ids")
+    def _compute_lacks_approver(self) -> None:
+        for agent in self:
+            agent.lacks_approver = overview.lacks_approver(agent)
+
+    @api.depends("key_ids.expires_at", "key_ids.revoked")
+    @api.depends_context("lang", "tz")
+    def _compute_key_warning(self) -> None:
+        for agent in self:
+            key = expiry.expiring_key(agent)
+            agent.key_expires_soon = key.expires_at
+            agent.key_warning = bool(key) and self.env._(
+                "The key %(key)s expires on %(date)s.",
+                key=key.prefix,
+                date=format_date(self.env, key.expires_at),
+            )
+
+    def action_waiting_proposals(self) -> Json:
+        action = self.env["ir.actions.act_window"]._for_xml_id("agent_gateway.action_proposals")
+        return {**action, "domain": self._waiting(), "context": {}}
+
+    def action_check_access(self) -> Json:
+        return self.env["agent.access.check"]._open(self.ensure_one())
+
+    def action_export_policy(self) -> Json:
+        return self.env["agent.policy.export"]._download(self)
+
+    def action_restore_rights(self) -> None:
+        """Generate the user's rights again, after someone has edited them by hand."""
+        for agent in self:
+            agent._check_editor({"extra_group_ids": []})
+            identity.sync(agent, agent._compile())
 
     def action_pause(self) -> None:
         self.paused = True

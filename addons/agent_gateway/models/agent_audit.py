@@ -1,46 +1,16 @@
 """The audit: entries in one hash chain, which can only be appended to."""
 
-import contextlib
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from odoo import api, fields, models
-from odoo.exceptions import AccessError
+from odoo.exceptions import AccessError, UserError
 from odoo.tools import SQL
+from odoo.tools.sql import create_index
 
 from .. import compat
-from ..audit import chain
+from ..audit.notary import Notary
+from ..audit.verification import Fault
 from ..core.canonical import Json
-
-_COLUMNS = (*chain.FIELDS, "hash")
-_QUOTED = ", ".join(f'"{name}"' for name in _COLUMNS)
-_NULL, _NOTHING = SQL("NULL"), SQL()
-_LOCK = """
-    SET LOCAL lock_timeout = '10s';
-    LOCK TABLE agent_audit_lock IN EXCLUSIVE MODE;
-    SELECT now, sequence, hash, %s
-      FROM timezone('UTC', clock_timestamp()) AS now
- LEFT JOIN (SELECT sequence, hash FROM agent_audit ORDER BY sequence DESC LIMIT 1) head ON TRUE
-"""
-_INSERT = f"""
-    %s;
-    INSERT INTO agent_audit ({_QUOTED}) VALUES %s
-    ON CONFLICT (call_id) WHERE event = 'outcome' DO NOTHING
-"""
-# As hashed. A fraction of a second would show, so not even that can be added unnoticed.
-_AS_HASHED = SQL(_QUOTED.replace('"time"', "replace(time::text, ' ', 'T') || 'Z'"))
-_BATCH = 1000
-
-
-@dataclass
-class Head:
-    """The newest entry, and the time, as seen under the lock."""
-
-    sequence: int
-    hash: str
-    time: str
-    probed: Any
 
 
 class Audit(models.Model):
@@ -91,17 +61,22 @@ class Audit(models.Model):
     previous_hash = fields.Char(required=True)
     hash = fields.Char(required=True)
 
+    record_ref = fields.Integer(
+        "Record ID", store=False, search="_search_record_ref", exportable=False
+    )
+    is_write = fields.Boolean("Write", store=False, search="_search_is_write", exportable=False)
+
     compat.sql_constraints(
         locals(), sequence_unique=("UNIQUE (sequence)", "The chain has one entry at each place.")
     )
 
     def init(self) -> None:
-        # Raw query: the ORM declares neither partial indexes on 18 nor triggers.
+        create_index(self.env.cr, "agent_audit_agent_time", self._table, ["agent_ref", "time"])
+        # Raw query: Odoo declares no triggers, nor on 18 an index that is both partial and unique.
         self.env.cr.execute(
             """
             CREATE UNIQUE INDEX IF NOT EXISTS agent_audit_one_outcome
                 ON agent_audit (call_id) WHERE event = 'outcome';
-            CREATE INDEX IF NOT EXISTS agent_audit_agent_time ON agent_audit (agent_ref, time);
             CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
             BEGIN
                 IF TG_OP = 'DELETE' AND current_setting('agent_gateway.pruning', true) = 'on' THEN
@@ -120,108 +95,90 @@ class Audit(models.Model):
     def _check_seal(self) -> None:
         raise AccessError(self.env._("Audit entries cannot be created, changed or deleted."))
 
-    @api.model
-    def _lock(self, probe: SQL = _NULL) -> Head:
-        """Become the chain's one writer until the commit. Call it before any other query.
+    @api.depends("sequence")
+    def _compute_display_name(self) -> None:
+        for entry in self:
+            entry.display_name = self.env._("Entry %s", entry.sequence)
 
-        Every call waits for this lock, so a value that is needed under it comes along as ``probe``.
-        """
-        # Raw query: see `agent.audit.lock`.
-        self.env.cr.execute(SQL(_LOCK, probe))
-        now, sequence, last_hash, probed = self.env.cr.fetchone()
-        time = now.strftime(chain.TIME_FORMAT)
-        return Head(sequence or 0, last_hash or chain.GENESIS, time, probed)
+    def _search_record_ref(self, operator: str, value: Any) -> list[Any]:
+        if operator not in ("=", "in"):
+            raise UserError(self.env._("A record's ID can only be searched for exactly."))
+        patterns = [
+            ("record_ids", "=like", pattern.format(int(record_id)))
+            for record_id in ([value] if operator == "=" else value)
+            for pattern in ("{}", "{},%", "%,{}", "%,{},%")
+        ]
+        return ["|"] * (len(patterns) - 1) + patterns if patterns else [("id", "=", 0)]
 
-    @api.model
-    def _insert(self, head: Head, entries: list[Json], before: SQL = _NOTHING) -> None:
-        """Append under the lock. A second outcome for one call is left out.
-
-        ``before`` is a statement that travels with each insert.
-        """
-        for facts in entries:
-            entry = chain.seal(
-                facts, sequence=head.sequence + 1, time=head.time, previous_hash=head.hash
-            )
-            # Raw query: the ORM refuses these rows to everyone, and would store null as 0.
-            self.env.cr.execute(SQL(_INSERT, before, tuple(entry[name] for name in _COLUMNS)))
-            if self.env.cr.rowcount:
-                head.sequence, head.hash = entry["sequence"], entry["hash"]
+    def _search_is_write(self, operator: str, value: Any) -> list[Any]:
+        """The outcomes of calls that had an intent."""
+        intents = self._search([("event", "=", "intent")]).select("call_id")
+        outcomes = self._search([("event", "=", "outcome")])
+        # Raw query: no relation joins the two entries, since the audit has no foreign key.
+        outcomes.add_where(SQL("call_id IN (%s)", intents))
+        wanted = (operator in ("=", "in")) == bool(value)
+        return [("id", "in" if wanted else "not in", outcomes)]
 
     @api.model
-    def _append(self, entries: list[Json]) -> None:
-        """Append in a transaction of its own, which outlives a rollback of the current one."""
-        with self.pool.cursor() as cr:
-            audit = self.with_env(self.env(cr=cr))
-            audit._insert(audit._lock(), entries)
-
-    @contextlib.contextmanager
-    def _stream(
-        self, after: int | None = None, through: int | None = None
-    ) -> Iterator[Iterator[Json]]:
-        """The entries in order, as they were hashed. Without bounds, every row of the table."""
-        cr = self.env.cr
-
-        def entries() -> Iterator[Json]:
-            while True:
-                # Raw query: see the cursor's declaration below.
-                cr.execute(SQL("FETCH %s FROM agent_audit_stream", _BATCH))
-                rows = cr.fetchall()
-                for row in rows:
-                    yield dict(zip(_COLUMNS, row, strict=True))
-                if len(rows) < _BATCH:
-                    return
-
-        # Raw query: a server-side cursor keeps memory flat, and the ORM would read null as 0.
-        query = SQL(
-            "DECLARE agent_audit_stream NO SCROLL CURSOR FOR"
-            " SELECT %s FROM agent_audit WHERE %s AND %s ORDER BY sequence",
-            _AS_HASHED,
-            SQL("TRUE") if after is None else SQL("sequence > %s", after),
-            SQL("TRUE") if through is None else SQL("sequence <= %s", through),
-        )
-        with cr.savepoint(flush=False):  # Its rollback closes the cursor after an error.
-            cr.execute(query)
-            yield entries()
-            cr.execute("CLOSE agent_audit_stream")
+    def _offer_to_auditors(self, action_id: int) -> None:
+        """A data file cannot name the field, which differs between Odoo's versions."""
+        action = self.env["ir.actions.server"].browse(action_id)
+        action[compat.USER_GROUPS] = self.env.ref("agent_gateway.group_auditor")
 
     @api.model
-    def _last_older_than(self, seconds: int) -> int:
-        # Raw query: entries are timed by the database's clock.
-        self.env.cr.execute(
-            """
-            SELECT sequence FROM agent_audit
-             WHERE time <= timezone('UTC', clock_timestamp()) - make_interval(secs => %s)
-          ORDER BY time DESC, sequence DESC LIMIT 1
-            """,
-            [seconds],
-        )
-        return int((self.env.cr.fetchone() or [0])[0])
+    def _action_for(self, name: str, domain: list[Any]) -> Json:
+        action = self.env["ir.actions.act_window"]._for_xml_id("agent_gateway.action_audit")
+        # Without its id and path, a reload keeps the domain instead of opening the whole audit.
+        shown = {key: value for key, value in action.items() if key not in ("id", "path", "xml_id")}
+        return {**shown, "name": name, "display_name": name, "domain": domain, "context": {}}
 
     @api.model
-    def _open_intents(self, after: int, through: int) -> list[Json]:
-        # Raw query: the ORM has no anti-join.
-        self.env.cr.execute(
-            SQL(
-                """
-                SELECT %s FROM agent_audit intent
-                 WHERE sequence > %s AND sequence <= %s AND event = 'intent' AND NOT EXISTS (
-                       SELECT FROM agent_audit WHERE call_id = intent.call_id AND event = 'outcome')
-              ORDER BY sequence
-                """,
-                *(_AS_HASHED, after, through),
-            )
-        )
-        return [dict(zip(_COLUMNS, row, strict=True)) for row in self.env.cr.fetchall()]
+    def _action_for_record(self, model: str, record_id: int) -> Json:
+        domain = [("model", "=", model), ("record_ref", "=", record_id)]
+        return self._action_for(self.env._("Agent Audit"), domain)
 
-    @api.model
-    def _prune(self, through: int) -> None:
-        """Delete archived entries. Switching the trigger off instead would block every call."""
-        # Raw query: the ORM refuses this to everyone.
-        self.env.cr.execute(
-            """
-            SET LOCAL agent_gateway.pruning = 'on';
-            DELETE FROM agent_audit WHERE sequence <= %s;
-            SET LOCAL agent_gateway.pruning = 'off'
-            """,
-            [through],
-        )
+    def action_open_call(self) -> Json:
+        self.ensure_one()
+        return self._action_for(self.env._("Same Call"), [("call_id", "=", self.call_id)])
+
+    def action_open_records(self) -> Json:
+        self.ensure_one()
+        return self._open(self.model, [int(i) for i in (self.record_ids or "").split(",") if i])
+
+    def action_open_proposal(self) -> Json:
+        self.ensure_one()
+        return self._open("agent.proposal", [self.proposal])
+
+    def _open(self, model: str, ids: list[int]) -> Json:
+        """With the person's own rights: an entry gives no access to what it names."""
+        if model in self.env:
+            found = self.env[model].with_context(active_test=False).search([("id", "in", ids)])
+            if found:
+                return found._get_records_action(name=self.env["ir.model"]._get(model).name)
+        raise UserError(self.env._("These records no longer exist, or you may not see them."))
+
+    def action_verify(self) -> Json:
+        notary = self._notary()
+        try:
+            lines = notary.report(notary.verify())
+        except (Fault, OSError) as error:
+            return _notice("danger", self.env._("Verification failed"), str(error))
+        return _notice("success", self.env._("Verified"), " ".join(lines))
+
+    def action_checkpoint(self) -> Json:
+        try:
+            entry = self._notary().checkpoint("requested")
+        except (Fault, OSError) as error:
+            return _notice("danger", self.env._("Nothing was signed"), str(error))
+        message = self.env._("The checkpoint is entry %s.", entry["sequence"])
+        return _notice("success", self.env._("Signed"), message)
+
+    def _notary(self) -> Notary:
+        self.browse().check_access("read")
+        return Notary(self.env)
+
+
+def _notice(kind: str, title: str, message: str) -> Json:
+    params: Json = {"type": kind, "title": title, "message": message, "sticky": True}
+    params["next"] = {"type": "ir.actions.act_window_close"}  # Reloads the list.
+    return {"type": "ir.actions.client", "tag": "display_notification", "params": params}

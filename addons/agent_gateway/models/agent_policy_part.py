@@ -4,6 +4,7 @@ from typing import Any
 
 from odoo import api, models
 
+from ..agents import revisions
 from ..core.canonical import Json
 from ..orm.types import Records
 
@@ -19,7 +20,7 @@ class PolicyPart(models.AbstractModel):
 
     def _changed(self, agents: Records) -> None:
         if not self.env["agent.agent"]._is_editing():
-            agents.with_env(self.env)._policy_changed()
+            revisions.policy_changed(agents.with_env(self.env))
 
     @api.model_create_multi
     def create(self, vals_list: list[Json]) -> Records:

@@ -1,28 +1,12 @@
-"""A proposal: a rehearsed change that waits for a person, and the digest that seals it."""
-
-import hmac
-import json
+"""A proposal: a rehearsed change that waits for a person."""
 
 from odoo import api, fields, models
+from odoo.addons.base.models.res_users import check_identity
 
-from ..changes.operation import Change
-from ..core.canonical import Json, keyed
+from ..core.canonical import Json
 from ..orm.types import Records
-
-OPEN = ("pending", "approved")
-TO_DO = "agent_gateway.activity_review"
-_SIGNED = (
-    "nonce",
-    "owner",
-    "tool",
-    "op",
-    "model",
-    "payload",
-    "plan",
-    "reason",
-    "approval_required",
-    "apply_on_approval",
-)
+from ..proposals import deciding, filing, review, stored, undoing
+from ..scope.call import Call
 
 
 class Proposal(models.Model):
@@ -76,85 +60,86 @@ class Proposal(models.Model):
     written = fields.Char("Written IDs")
     undone_id = fields.Many2one("agent.proposal", "Undoes", index="btree_not_null")
 
-    def _operation(self) -> Records:
-        return self.env[f"agent.operation.{self.op}"]
+    # Not sanitised: it comes from a QWeb template, which escapes every value.
+    review = fields.Html(compute="_compute_review", sanitize=False)
+    subject = fields.Char("Records", compute="_compute_subject")
+    time_left = fields.Char(compute="_compute_time_left")
+    obstacle = fields.Char(compute="_compute_obstacle", help="Why you cannot approve this.")
+    waits_for_me = fields.Boolean(compute="_compute_obstacle", search="_search_waits_for_me")
 
-    def _change(self) -> Change:
-        own = self._unsealed()
-        return Change(own.model, json.loads(own.payload), json.loads(own.plan))
+    @api.depends("plan")
+    @api.depends_context("uid", "lang")
+    def _compute_review(self) -> None:
+        for proposal in self:
+            values = review.values(proposal)
+            proposal.review = self.env["ir.qweb"]._render("agent_gateway.review", values)
 
-    def _written(self) -> list[int]:
-        return [int(record_id) for record_id in self.written.split(",")] if self.written else []
+    @api.depends("plan")
+    @api.depends_context("uid", "lang")
+    def _compute_subject(self) -> None:
+        for proposal in self:
+            proposal.subject = review.subject(proposal)
 
-    def _true_digest(self) -> str:
-        """The digest of what the row holds now. It is keyed, or it would confirm guesses."""
-        own = self._unsealed()
-        content = {name: own[name] for name in _SIGNED}
-        content.update(
-            expires_at=str(own.expires_at), agent=own.agent_id.id, company=own.company_id.id
-        )
-        return keyed(self.env["agent.secret"]._get(), "proposal", content)
+    @api.depends("state", "expires_at")
+    @api.depends_context("lang")
+    def _compute_time_left(self) -> None:
+        for proposal in self:
+            proposal.time_left = review.time_left(proposal)
 
-    def _is_intact(self) -> bool:
-        return hmac.compare_digest(self._true_digest().encode(), (self.digest or "").encode())
+    @api.depends("state")
+    @api.depends_context("uid", "lang")
+    def _compute_obstacle(self) -> None:
+        for proposal in self:
+            proposal.obstacle = review.obstacle(proposal)
+            due = stored.status(proposal) == "pending" and proposal.approval_required
+            proposal.waits_for_me = due and not proposal.obstacle
 
-    def _approval_by(self, user: Records) -> str:
-        content = [self._true_digest(), user.id, str(self.expires_at)]
-        return keyed(self.env["agent.secret"]._get(), "approval", content)
+    def _search_waits_for_me(self, operator: str, value: object) -> list[object]:
+        mine = self.search([("state", "=", "pending")]).filtered("waits_for_me")
+        wanted = (operator in ("=", "in")) == (value is not False and value != [False])
+        return [("id", "in" if wanted else "not in", mine.ids)]
 
-    def _status(self) -> str:
-        """The state, without waiting for the scheduled job to notice an expiry."""
-        overdue = self.state in OPEN and self.expires_at <= fields.Datetime.now()
-        return "expired" if overdue else str(self.state)
+    @api.model
+    def _propose(
+        self, call: Call, op: str, model: str, payload: Json, *, reason: str | None = None
+    ) -> Records:
+        """Rehearse a change and file it, or return the same one if it is still open."""
+        return filing.propose(self, call, op, model, payload, reason)
 
-    def _lock(self) -> None:
-        """Be the only one to decide on or apply this proposal. A loser starts again."""
-        self.flush_recordset()
-        # Raw query: the ORM of Odoo 18 has no row lock.
-        self.env.cr.execute(
-            "SELECT FROM agent_proposal WHERE id = %s FOR UPDATE", [self.id], log_exceptions=False
-        )
-        self.invalidate_recordset()
+    def approve(self, digest: str | None = None) -> Json:
+        """Approve the proposal that was on screen. A button sends the digest in its context."""
+        self.ensure_one()
+        digest = digest or self.env.context.get("digest")
+        deciding.check_approvable(self, digest)
+        return self._approve_each([digest])
 
-    def _move_to(self, state: str, **values: object) -> None:
-        """An approval is good for one commit, so it goes when the proposal leaves that state."""
-        own = self._unsealed()
-        own.write({"state": state, "approval": False, **values})
-        own.activity_ids.unlink()
+    def _approve_each(self, digests: list[object]) -> Json:
+        if any(self._unsealed().agent_id.mapped("approval_ask_password")):
+            return self._approve_after_password(digests)
+        return deciding.approve(self, digests)
 
-    def _facts(self) -> Json:
-        """This proposal's part of an audit entry."""
-        own = self._unsealed()
-        ids = own._written() or [entry["id"] for entry in own._change().plan["diff"] if entry["id"]]
-        return {
-            "proposal": own.id,
-            "digest": own.digest,
-            "approver": own.approver_id.login or None,
-            "model": own.model,
-            "record_ids": ",".join(map(str, ids)) or None,
-        }
+    @check_identity
+    def _approve_after_password(self, digests: list[object]) -> Json:
+        return deciding.approve(self, digests)
 
-    def _parties(self) -> Json:
-        own = self._unsealed()
-        return {
-            "agent": own.agent_id.name,
-            "agent_ref": own.agent_id.id,
-            "key": own.key_id.prefix or None,
-            "operator": own.operator_id.login or None,
-            "company": own.company_id.name,
-            "company_ref": own.company_id.id,
-        }
+    def reject(self, reason: str | None = None) -> bool:
+        """Reject proposals. The agent is given the reason."""
+        for proposal in self:
+            deciding.reject(proposal, reason)
+        return True
 
-    def _note(self, status: str, **facts: object) -> None:
-        entry = {"event": "decision", "status": status, **self._parties(), **self._facts()}
-        self.env["agent.audit.outbox"]._post({**entry, **facts})
+    def action_reject(self) -> Json:
+        return self.env["agent.proposal.decision"]._open(self, "reject")
 
-    def _expire(self) -> None:
-        self._move_to("expired")
-        self._note("expired", actor=None)
+    def action_approve_many(self) -> Json:
+        return self.env["agent.proposal.decision"]._open(self, "approve")
+
+    def action_undo(self) -> Json:
+        self.ensure_one()
+        return undoing.prepare(self).with_env(self.env)._get_records_action()
 
     @api.model
     def _expire_overdue(self) -> None:
-        overdue = [("state", "in", OPEN), ("expires_at", "<=", fields.Datetime.now())]
+        overdue = [("state", "in", stored.OPEN), ("expires_at", "<=", fields.Datetime.now())]
         for proposal in self._unsealed().search(overdue):
-            proposal._expire()
+            stored.expire(proposal)

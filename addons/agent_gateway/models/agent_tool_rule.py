@@ -3,6 +3,7 @@
 from odoo import api, fields, models
 
 from .. import compat
+from ..declarations.installed import installed
 
 
 class ToolRule(models.Model):
@@ -14,7 +15,7 @@ class ToolRule(models.Model):
 
     agent_id = fields.Many2one("agent.agent", required=True, index=True, ondelete="cascade")
     tool = fields.Selection(
-        lambda self: [(name, name) for name in self.env["agent.tools"]._all()], required=True
+        lambda self: [(name, name) for name in installed(self.env).tools], required=True
     )
     description = fields.Char(compute="_compute_description")
     granted = fields.Boolean(default=True, help="When off, the agent cannot see or call the tool.")
@@ -26,6 +27,6 @@ class ToolRule(models.Model):
 
     @api.depends("tool")
     def _compute_description(self) -> None:
-        tools = self.env["agent.tools"]._all()
+        tools = installed(self.env).tools
         for rule in self:
             rule.description = tools[rule.tool].description if rule.tool in tools else False

@@ -4,7 +4,8 @@ from typing import Any
 
 from odoo import fields, models
 
-from ..pipeline.calls import DEFAULT_TIMEOUT_SECONDS
+from ..audit import outbox
+from ..pipeline.settings import DEFAULT_TIMEOUT_SECONDS
 
 _RECORDED = ("agent_stop_calls", "agent_stop_writes", "agent_timeout_seconds")
 
@@ -37,7 +38,5 @@ class Settings(models.TransientModel):
         for name in _RECORDED:
             if self[name] != (before.get(name) or False):
                 summary = f"{self._fields[name].string}: {self[name]}"
-                self.env["agent.audit.outbox"]._post(
-                    {"event": "policy", "status": "ok", "summary": summary}
-                )
+                outbox.post(self.env, {"event": "policy", "status": "ok", "summary": summary})
         return super().set_values()

@@ -14,14 +14,3 @@ class Users(models.Model):
         if agents.search_count([("user_id", "in", [self.env.uid, *self.ids])], limit=1):
             raise AccessDenied()
         return super()._check_credentials(credential, env)
-
-
-class ApiKeys(models.Model):
-    _inherit = "res.users.apikeys"
-
-    def _check_credentials(self, *, scope: str, key: str) -> Any:
-        """The bearer routes look a key up here, without asking the user."""
-        user_id = super()._check_credentials(scope=scope, key=key)
-        # sudo: as above.
-        agents = self.env["agent.agent"].sudo().with_context(active_test=False)
-        return None if user_id and agents.search_count([("user_id", "=", user_id)]) else user_id

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+Cursor: TypeAlias = Any
 Env: TypeAlias = Any
 Field: TypeAlias = Any
 Records: TypeAlias = Any

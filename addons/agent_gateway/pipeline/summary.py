@@ -10,7 +10,7 @@ from ..core.canonical import Json, compact
 from ..core.domain import OPERATORS
 from ..core.masks import REDACTED, initials, mask
 from ..core.text import cut
-from ..policy.compiled import Policy, View
+from ..policy.compiled import Grant, Policy
 
 MAX_LENGTH = 1000
 # Arguments that hold names from the schema or the caller's own labels, never business data.
@@ -18,18 +18,18 @@ _NAMES = frozenset({"model", "fields", "order", "group_by", "measures", "idempot
 
 
 def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str:
-    view = policy.views.get(arguments.get("model", ""))
+    grant = policy.grants.get(arguments.get("model", ""))
     shown = {}
     for name, value in arguments.items():
         if name in _NAMES:
             shown[name] = value
         elif name == "domain" and isinstance(value, list):
-            shown[name] = [_term(term, view, policy) for term in value[:50]]
+            shown[name] = [_term(term, grant, policy) for term in value[:50]]
         elif name == "values" and isinstance(value, dict):
             shown[name] = {
-                field: mask(view.masks[field], item, secret)
-                if view and field in view.masks
-                else _value(field, item, view, policy)
+                field: mask(grant.masks[field], item, secret)
+                if grant and field in grant.masks
+                else _value(field, item, grant, policy)
                 for field, item in value.items()
             }
         else:
@@ -37,17 +37,17 @@ def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str
     return cut(compact(shown), MAX_LENGTH)
 
 
-def _term(term: Any, view: View | None, policy: Policy) -> Any:
+def _term(term: Any, grant: Grant | None, policy: Policy) -> Any:
     if term in ("&", "|", "!"):
         return term
     if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
         operator = term[1] if term[1] in OPERATORS else REDACTED
-        return [cut(term[0], 64), operator, _value(term[0], term[2], view, policy)]
+        return [cut(term[0], 64), operator, _value(term[0], term[2], grant, policy)]
     return REDACTED
 
 
-def _value(field: str, value: Any, view: View | None, policy: Policy) -> Any:
-    if not view or field not in view.read or field in view.masks:
+def _value(field: str, value: Any, grant: Grant | None, policy: Policy) -> Any:
+    if not grant or field not in grant.read or field in grant.masks:
         return REDACTED
     return _free(value, {}, policy)
 

@@ -1,13 +1,16 @@
-"""Check the model rules of an agent's policy against the models of this database."""
+"""Check an agent's document against the tools, people and models of this database."""
 
 from collections.abc import Iterator
 from typing import Any
+
+import pytz
 
 from ..core.arguments import parse_structure, to_number
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.masks import ANY_TYPE
 from ..core.text import quote, suggest
+from ..declarations.installed import installed
 from ..orm import twins
 from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
 from . import denials, grants
@@ -17,8 +20,48 @@ from .reader import Path, Problem
 GRANTS = ("read", "write", "create")
 
 
-def check_models(env: Env, document: Json) -> Iterator[Problem]:
-    """The problems in the rules. Field names and domains are put in Odoo's spelling, in place."""
+def problems(env: Env, document: Json) -> Iterator[Problem]:
+    """What is wrong with a document. Its names are put in Odoo's spelling, in place."""
+    tools = installed(env).tools
+    limited = list(document["quota"].get("tools", ()))
+    for place, names in ((("tools",), document.get("tools", ())), (("quota", "tools"), limited)):
+        for position, name in enumerate(names):
+            if name not in tools:
+                hint = suggest(name, tools) or " Is the addon that offers it installed?"
+                yield Problem((*place, position), f"Unknown tool {quote(name)}.{hint}")
+    languages = [code for code, _ in env["res.lang"].get_installed()]
+    zone = list(resolve(document, ("timezone",), "time zone", pytz.all_timezones))
+    yield from zone
+    yield from resolve(document, ("lang",), "installed language", languages)
+    for key, kind, known in (
+        ("companies", "company", env["res.company"].search([]).mapped("name")),
+        ("approvers", "internal user", approver_candidates(env, document).mapped("login")),
+    ):
+        for position in range(len(document.get(key, ()))):
+            yield from resolve(document, (key, position), kind, known)
+    if document.get("companies") == []:
+        yield Problem(("companies",), "An agent needs at least one company.")
+    if not zone:
+        yield from _check_models(env, document)
+
+
+def approver_candidates(env: Env, document: Json) -> Records:
+    users = env["res.users"].with_context(active_test=False)
+    return users.search([("share", "=", False)]) if document.get("approvers") else users
+
+
+def resolve(document: Json, path: Path, kind: str, known: list[str]) -> Iterator[Problem]:
+    """Put the name at ``path`` in the letter case of ``known``, or report it."""
+    holder: Any = document[str(path[0])] if len(path) > 1 else document
+    name = holder[path[-1]]
+    alike = [other for other in known if other.casefold() == str(name).casefold()]
+    if name not in known and len(alike) != 1:
+        yield Problem(path, f"There is no {kind} {quote(name)}.{suggest(str(name), known)}")
+    elif name not in known:
+        holder[path[-1]] = alike[0]
+
+
+def _check_models(env: Env, document: Json) -> Iterator[Problem]:
     for name, rule in document.get("models", {}).items():
         path = ("models", name)
         if name not in env:
@@ -95,9 +138,8 @@ def _typed(model: Records, term: Any) -> Any:
 
 def copies_of_masked(env: Env, policy: Policy) -> list[str]:
     """Warnings for masked fields that another model of the same policy shows in the clear."""
-    policy_views = (*policy.views.values(), *policy.fixed_views.values())
-    masked = {env[v.model]._fields[name] for v in policy_views for name in v.masks}
-    clear = {env[v.model]._fields[n] for v in policy_views for n in v.read if n not in v.masks}
+    masked = {env[v.model]._fields[name] for v in policy.all_grants for name in v.masks}
+    clear = {env[v.model]._fields[n] for v in policy.all_grants for n in v.read if n not in v.masks}
     return sorted(
         f"{copy} is readable and may hold the value of the masked {source}."
         for copy in clear

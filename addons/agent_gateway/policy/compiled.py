@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..core.canonical import Json
 from ..core.domain import Domain
 
 
 @dataclass(frozen=True, kw_only=True)
-class View:
+class Grant:
     """What an agent may do with one model."""
 
     model: str
@@ -33,16 +34,27 @@ class Policy:
     company_ids: frozenset[int]
     tools: tuple[str, ...]
     """The tools that the agent is granted and can use."""
-    views: Mapping[str, View] = field(default_factory=dict)
+    grants: Mapping[str, Grant] = field(default_factory=dict)
     """For the ``erp_*`` tools: the model rules."""
-    fixed_views: Mapping[str, View] = field(default_factory=dict)
-    """For the other tools: their declared fields, narrowed by the model rules."""
+    pack_grants: Mapping[str, Mapping[str, Grant]] = field(default_factory=dict)
+    """For the other tools, by pack: their declared fields, narrowed by the model rules."""
+
+    @cached_property
+    def all_grants(self) -> list[Grant]:
+        packs = self.pack_grants.values()
+        return [*self.grants.values(), *(grant for pack in packs for grant in pack.values())]
 
     @property
     def has_masks(self) -> bool:
-        return any(view.masks for view in (*self.views.values(), *self.fixed_views.values()))
+        return any(grant.masks for grant in self.all_grants)
 
-    def naming_view(self, model: str) -> View | None:
-        """The view under which a related record of this model is named."""
-        views = [v for v in (self.fixed_views.get(model), self.views.get(model)) if v]
-        return next((view for view in views if view.label), views[0] if views else None)
+    def naming_grant(self, pack: str, model: str) -> Grant | None:
+        """The grant under which a pack's replies name a related record of this model.
+
+        Another pack's counts only where the pack and the rules give no name, and then the one that
+        masks least, so that one pack's default masks change nothing for the others.
+        """
+        own = [g for g in (self.pack_grants.get(pack, {}).get(model), self.grants.get(model)) if g]
+        others = [grant for grant in self.all_grants if grant.model == model]
+        ranked = [*own, *sorted(others, key=lambda grant: grant.label in grant.masks)]
+        return next((grant for grant in ranked if grant.label), ranked[0] if ranked else None)

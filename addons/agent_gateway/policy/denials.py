@@ -107,3 +107,8 @@ def parent_fields(model: Records) -> list[Field]:
         and field.ondelete == "cascade"
         and is_document(model.env[field.comodel_name])
     ]
+
+
+def is_business(model: Records) -> bool:
+    """False for Odoo's bookkeeping, such as messages and followers."""
+    return not patterns.matches(model._name, patterns.MODELS) and not model._transient

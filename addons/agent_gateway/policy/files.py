@@ -4,11 +4,10 @@ import json
 from dataclasses import dataclass, field
 
 import yaml
-from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
-from ..changes.watch import all_or_nothing
 from ..core.canonical import Json
+from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
 from . import checks, policy_format
 from .reader import PolicyError, PolicyFile, Problem
@@ -31,78 +30,72 @@ class Report:
         return "\n".join([*lines, *(f"Notice: {notice}" for notice in self.notices)])
 
 
-class AgentPolicyFile(models.AbstractModel):
-    _name = "agent.policy.file"
-    _description = "Agent Policy File"
+def load(agents: Records, data: bytes, *, keep: bool = True) -> Report:
+    """Create or update the file's agents, all or none. ``keep=False`` only reports."""
+    if not agents.env.is_system():
+        raise AccessError(agents.env._("Only a settings administrator can import a policy."))
+    try:
+        documents, notices = _parse(agents, data)
+    except PolicyError as error:
+        shown = list(dict.fromkeys(map(str, error.problems)))
+        if len(shown) > MAX_PROBLEMS:
+            shown[MAX_PROBLEMS:] = [f"and {len(shown) - MAX_PROBLEMS} more"]
+        raise UserError("\n".join(["Nothing was imported.", *shown])) from None
+    report = Report(notices=notices)
+    with all_or_nothing(agents.env, keep=keep):
+        for name, document in documents.items():
+            _store(agents, name, document, report)
+    return report
 
-    @api.model
-    def _import(self, data: bytes, *, keep: bool = True) -> Report:
-        """Create or update the file's agents, all or none. ``keep=False`` only reports."""
-        if not self.env.is_system():
-            raise AccessError(self.env._("Only a settings administrator can import a policy."))
-        try:
-            documents, notices = self._parse(data)
-        except PolicyError as error:
-            shown = list(dict.fromkeys(map(str, error.problems)))
-            if len(shown) > MAX_PROBLEMS:
-                shown[MAX_PROBLEMS:] = [f"and {len(shown) - MAX_PROBLEMS} more"]
-            raise UserError("\n".join(["Nothing was imported.", *shown])) from None
-        report = Report(notices=notices)
-        with all_or_nothing(self.env, keep=keep):
-            for name, document in documents.items():
-                self._store(name, document, report)
-        return report
 
-    def _parse(self, data: bytes) -> tuple[dict[str, Json], list[str]]:
-        agents = self.env["agent.agent"]
-        file = PolicyFile(data, policy_format.file_format(agents._policy_keys()))
-        documents = policy_format.agent_documents(file.content, agents._default_lang())
-        problems = [
-            file.locate(Problem(("agents", name, *problem.path), problem.message))
-            for name, document in documents.items()
-            for problem in agents._policy_problems(document)
-        ]
-        if problems:
-            raise PolicyError(problems)
-        return documents, policy_format.ignored_keys(file.content)
+def _parse(agents: Records, data: bytes) -> tuple[dict[str, Json], list[str]]:
+    file = PolicyFile(data, policy_format.file_format(agents._policy_keys()))
+    documents = policy_format.agent_documents(file.content, agents._default_lang())
+    problems = [
+        file.locate(Problem(("agents", name, *problem.path), problem.message))
+        for name, document in documents.items()
+        for problem in agents._policy_problems(document)
+    ]
+    if problems:
+        raise PolicyError(problems)
+    return documents, policy_format.ignored_keys(file.content)
 
-    def _store(self, name: str, document: Json, report: Report) -> None:
-        agents = self.env["agent.agent"]
-        agent = agents._named(name)
-        before = agent._policy_document() if agent else {}
-        values = agents._policy_values(document)
-        if agent:
-            agent.write(values)
-        else:
-            agent = agents.create({"name": name, **values})
-            report.created.append(name)
-        report.changes[agent.name] = list(
-            policy_format.differences(before, agent._policy_document())
-        )
-        report.notices += [f"{agent.name}: {notice}" for notice in self._notices(agent)]
 
-    def _notices(self, agent: Records) -> list[str]:
-        policy = agent._compile()
-        unusable = set(policy.document.get("tools", ())) - set(policy.tools)
-        outsiders = agent.approver_ids.filtered(
-            lambda user: not user._has_group("agent_gateway.group_approver")
-        )
-        return [
-            *([] if agent.active else ["this agent is archived."]),
-            *(
-                f"{name} is granted, but the mode or the rules leave it no use."
-                for name in sorted(unusable)
-            ),
-            *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
-            *checks.copies_of_masked(self.env, policy),
-        ]
+def _store(agents: Records, name: str, document: Json, report: Report) -> None:
+    agent = agents._named(name)
+    before = agent._policy_document() if agent else {}
+    values = agents._policy_values(document)
+    if agent:
+        agent.write(values)
+    else:
+        agent = agents.create({"name": name, **values})
+        report.created.append(name)
+    report.changes[agent.name] = list(policy_format.differences(before, agent._policy_document()))
+    report.notices += [f"{agent.name}: {notice}" for notice in _notices(agent)]
 
-    @api.model
-    def _export(self, agents: Records) -> str:
-        content = {
-            "version": policy_format.VERSION,
-            "agents": {agent.name: agent._policy_document() for agent in agents},
-        }
-        # Through JSON, so that equal lists are not written as YAML aliases.
-        plain = json.loads(json.dumps(content))
-        return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None)
+
+def _notices(agent: Records) -> list[str]:
+    policy = agent._compile()
+    unusable = set(policy.document.get("tools", ())) - set(policy.tools)
+    outsiders = agent.approver_ids.filtered(
+        lambda user: not user._has_group("agent_gateway.group_approver")
+    )
+    return [
+        *([] if agent.active else ["this agent is archived."]),
+        *(
+            f"{name} is granted, but the mode or the rules leave it no use."
+            for name in sorted(unusable)
+        ),
+        *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
+        *checks.copies_of_masked(agent.env, policy),
+    ]
+
+
+def dump(agents: Records) -> str:
+    content = {
+        "version": policy_format.VERSION,
+        "agents": {agent.name: agent._policy_document() for agent in agents},
+    }
+    # Through JSON, so that equal lists are not written as YAML aliases.
+    plain = json.loads(json.dumps(content))
+    return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None)

@@ -1,7 +1,7 @@
-"""From an agent's policy document to the views that its calls consult."""
+"""From an agent's policy document to the grants that its calls consult."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pytz
@@ -11,26 +11,16 @@ from ..core.canonical import Json
 from ..core.domain import Condition, Domain
 from ..core.errors import invalid
 from ..core.text import quote, suggest
+from ..declarations.tool import Reads
 from ..orm import twins
+from ..orm.conditions import odoo_condition
 from ..orm.types import TEXT_TYPES, Env, Field, Records
-from ..scope import filters
 from . import denials
-from .compiled import View
+from .compiled import Grant
 
 
-@dataclass(frozen=True)
-class Reads:
-    """What a tool with fixed fields reads of one model."""
-
-    fields: tuple[str, ...]
-    masks: Mapping[str, str] = field(default_factory=dict)
-    """Masks that hold until a model rule lists the field under ``read`` without one."""
-    label: str | None = None
-    """The field that names a related record, if not the model's own name field."""
-
-
-def rule_view(env: Env, document: Json, model_name: str) -> View:
-    """The view of a model rule. Denials apply again, since an upgrade may have added some."""
+def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
+    """The grant of a model rule. Denials apply again, since an upgrade may have added some."""
     rule, model = document["models"][model_name], env[model_name]
     writable = "read-only" not in (document["mode"], rule.get("mode"))
 
@@ -44,27 +34,25 @@ def rule_view(env: Env, document: Json, model_name: str) -> View:
             )
         )
 
-    view = _view(model, document, rule.get("read", ()), rule.get("mask", {}), None)
-    return View(**{**vars(view), "write": granted("write"), "create": granted("create")})
+    grant = _grant(model, document, rule.get("read", ()), rule.get("mask", {}), None)
+    return replace(grant, write=granted("write"), create=granted("create"))
 
 
-def fixed_view(env: Env, document: Json, model_name: str, declared: list[Reads]) -> View:
-    """The view that the granted tools declare, narrowed by the model's rule if it has one."""
+def pack_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Grant:
+    """What the granted tools of one pack declare, narrowed by the model's rule if it has one."""
     rule, model = document["models"].get(model_name, {}), env[model_name]
     masks = {
         name: strategy
-        for reads in declared
-        for name, strategy in reads.masks.items()
+        for name, strategy in declared.masks.items()
         if name in model._fields and name not in rule.get("read", ())
     }
-    names = dict.fromkeys(name for reads in declared for name in reads.fields)
-    label = next((reads.label for reads in declared if reads.label), None)
-    return _view(model, document, names, {**masks, **rule.get("mask", {})}, label)
+    masks.update(rule.get("mask", {}))
+    return _grant(model, document, declared.fields, masks, declared.label)
 
 
-def _view(
+def _grant(
     model: Records, document: Json, names: Iterable[str], masks: Json, label: str | None
-) -> View:
+) -> Grant:
     env, fields = model.env, model._fields
     denied = {n for n, f in fields.items() if denials.read_denial(env, f, document["deny"])} - {
         "id"
@@ -80,14 +68,16 @@ def _view(
     candidates = [name for name in candidates if fields[name].type in TEXT_TYPES]
     candidates.sort(key=lambda name: masks.get(name) == "redact")
     address = next((name for name in ("email", "email_from") if name in fields), None)
-    return View(
+    opened = (*read, *document["models"].get(model._name, {}).get("read", ()))
+    return Grant(
         model=model._name,
         read=read,
         masks=masks,
         domain=_bounds(model, document),
         label=candidates[0] if candidates else None,
         hidden=frozenset(denied | set(masks)),
-        hides_addresses=address is not None and (address not in read or address in masks),
+        hides_addresses=address is not None
+        and (address not in opened or address in {*masks, *denied}),
     )
 
 
@@ -106,7 +96,7 @@ def rule_domain(model: Records, written: Any, timezone: str) -> Domain:
 
     def translate(condition: Condition) -> Domain:
         last = domain_path(model, condition.field)[-1]
-        return filters.odoo_condition(model.env, last, condition, pytz.timezone(timezone))
+        return odoo_condition(model.env, last, condition, pytz.timezone(timezone))
 
     return grammar.build(grammar.parse(written), translate)
 

@@ -1,4 +1,4 @@
-"""What no policy can open, by name. ``scope/rules.py`` adds the rules that look at a field."""
+"""What no policy can open, by name. ``denials.py`` adds the rules that look at a field."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase

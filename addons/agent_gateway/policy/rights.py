@@ -3,11 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..declarations.installed import installed
 from ..orm import twins
 from ..orm.types import LIST_TYPES, Env, Field, Records
 from . import grants, patterns
-from .compiled import Policy, View
+from .compiled import Grant, Policy
 
+FORBIDDEN_GROUPS = (
+    "base.group_erp_manager",
+    "agent_gateway.group_approver",
+    "agent_gateway.group_auditor",
+)
 # Odoo's own code reads these, as the current user, during any write.
 _READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
 _READ_BY_REPORTS = ("res.company", "res.currency")  # To build the query of an analysis.
@@ -20,39 +26,45 @@ _READ_BY_WRITES_OF = {"res.partner": ("snailmail.letter",)}
 def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
     """Operations by model. What is read only in support never reaches the agent."""
     rights: defaultdict[str, set[str]] = defaultdict(set)
-    for view in (*policy.views.values(), *policy.fixed_views.values()):
-        for model in (view.model, *_supporting_models(env, view)):
+    for grant in policy.all_grants:
+        for model in (grant.model, *_supporting_models(env, grant)):
             if model in env and not env[model]._abstract:
                 rights[model].add("read")
-        for operation, names in (("write", view.write), ("create", view.create)):
+        for operation, names in (("write", grant.write), ("create", grant.create)):
             if names:
-                for model in (view.model, *env[view.model]._inherits):
+                for model in (grant.model, *env[grant.model]._inherits):
                     rights[model].add(operation)
+    for tool in map(installed(env).tools.__getitem__, policy.tools):
+        creating = (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_CREATES) if tool.creates else ()
+        for model in filter(env.__contains__, (*tool.supports, *creating)):
+            rights[model].add("read")
+        for model in tool.creates:
+            rights[model].add("create")
     return rights
 
 
-def _supporting_models(env: Env, view: View) -> Iterator[str]:
-    model = env[view.model]
+def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
+    model = env[grant.model]
     yield from model._inherits
     yield from () if model._auto else _READ_BY_REPORTS
-    for term in view.domain:
+    for term in grant.domain:
         if not isinstance(term, str):
             steps = grants.domain_path(model, term[0])
             yield from (step.comodel_name for step in steps[:-1])
             yield from _read_to_compute(env, steps[-1])
-    for name in view.read:
+    for name in grant.read:
         field = model._fields[name]
         yield from _read_to_compute(env, field)
         if field.type == "monetary":
             yield from _read_to_compute(env, model._fields[field.get_currency_field(model)])
-    if view.write or view.create:
-        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_WRITES_OF.get(view.model, ()))
-        yield from _READ_BY_CREATES if view.create else ()
+    if grant.write or grant.create:
+        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_WRITES_OF.get(grant.model, ()))
+        yield from _READ_BY_CREATES if grant.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.
         for field in model._fields.values():
             if field.relational and field.store and _may_support(field.comodel_name):
                 yield field.comodel_name
-                if view.create and field.type == "many2one" and field.required and field.default:
+                if grant.create and field.type == "many2one" and field.required and field.default:
                     # Its default is searched for, as a purchase's operation type by warehouse.
                     yield from _linked_models(env[field.comodel_name])
 

@@ -6,16 +6,15 @@ from collections.abc import Callable
 
 import psycopg2
 from markupsafe import Markup
-from odoo import models
-from odoo.exceptions import AccessError, UserError
+from odoo.exceptions import UserError
 
-from ..changes.watch import all_or_nothing
-from ..core.canonical import Json
 from ..core.errors import RETRYABLE, Refusal, Settled
+from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
-from ..pipeline.recorder import Attempt
+from ..pipeline import callers, gates
 from ..scope import faults
 from ..scope.call import Call, record_url
+from . import approvers, stored
 
 _logger = logging.getLogger(__name__)
 
@@ -24,125 +23,116 @@ TRANSIENT = RETRYABLE | {"paused"}
 _CLOSED = {"expired": "expired", "stale": "stale", "rejected": "approval_invalid"}
 
 
-class Proposal(models.Model):
-    _inherit = "agent.proposal"
+def commit(proposal: Records, call: Call) -> None:
+    """``erp_commit``. Nothing that the agent sends takes part in the decision."""
+    stored.lock(proposal)
+    status = stored.status(proposal)
+    if status == "committed":
+        return
+    if status not in stored.OPEN:
+        reason = proposal.decision_reason or proposal.failure or ""
+        message = f"This proposal is {status} and changed nothing. {reason}".strip()
+        raise Refusal(_CLOSED.get(status, "invalid_state"), message)
+    if status == "approved":
+        _check_approval(proposal)
+    elif proposal.approval_required or _needs_person_by_now(proposal, call):
+        message = f"No person has approved this proposal. Give the user {record_url(proposal)}"
+        raise Refusal("approval_invalid", message)
+    if refusal := settle(proposal, lambda: apply(proposal, call.id)):
+        if refusal.code in TRANSIENT:
+            raise refusal
+        raise Settled.of(refusal)
+    call.facts["row_count"] = len(stored.written(proposal))
 
-    def _commit_for(self, call: Call) -> None:
-        """``erp_commit``. Nothing that the agent sends takes part in the decision."""
-        self._lock()
-        status = self._status()
-        if status == "committed":
-            return
-        if status not in ("pending", "approved"):
-            reason = self.decision_reason or self.failure or ""
-            message = f"This proposal is {status} and changed nothing. {reason}".strip()
-            raise Refusal(_CLOSED.get(status, "invalid_state"), message)
-        if status == "approved":
-            self._check_approval()
-        elif self.approval_required or self._operation()._needs_person(call, self._change()):
-            message = f"No person has approved this proposal. Give the user {record_url(self)}"
-            raise Refusal("approval_invalid", message)
-        if refusal := self._settle(lambda: self._apply(call.id)):
-            if refusal.code in TRANSIENT:
-                raise refusal
-            raise Settled(refusal.code, refusal.message, **refusal.details)
-        call.facts["row_count"] = len(self._written())
 
-    def _check_approval(self) -> None:
-        approver = self.approver_id
-        expected = self._approval_by(approver)
-        if not hmac.compare_digest(expected.encode(), (self.approval or "").encode()):
-            raise Refusal("approval_invalid", "The approval does not belong to this proposal.")
-        try:
-            self._as(approver)._check_approver()
-        except AccessError:
-            message = "The approver no longer has the right to make this change."
-            raise Refusal("approval_invalid", message) from None
+def _needs_person_by_now(proposal: Records, call: Call) -> bool:
+    return stored.operation_of(proposal).needs_person(call, stored.plan_of(proposal))
 
-    def _settle(self, apply: Callable[[], Records]) -> Refusal | None:
-        """Run ``apply``. If it fails, the data is untouched and the proposal says why."""
-        try:
-            with all_or_nothing(self.env):
-                if not self._is_intact():
-                    raise Refusal("approval_invalid", "The proposal was altered after it was made.")
-                records = apply()
-                if approver := self._unsealed().approver_id:
-                    self._as(approver)._operation()._check_result(records)
-                self._log_on(records)
-        except Refusal as error:
-            refusal = error
-        except UserError as error:
-            refusal = Refusal("business_rule", str(error))
-        except psycopg2.OperationalError:
+
+def _check_approval(proposal: Records) -> None:
+    expected = stored.approval_by(proposal, proposal.approver_id)
+    if not hmac.compare_digest(expected.encode(), (proposal.approval or "").encode()):
+        raise Refusal("approval_invalid", "The approval does not belong to this proposal.")
+    if not approvers.may_approve(proposal, proposal.approver_id):
+        message = "The approver no longer has the right to make this change."
+        raise Refusal("approval_invalid", message)
+
+
+def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | None:
+    """Make the change. If it fails, the data is untouched and the proposal says why."""
+    try:
+        with all_or_nothing(proposal.env):
+            if not stored.has_digest(proposal, proposal.digest):
+                raise Refusal("approval_invalid", "The proposal was altered after it was made.")
+            written = change()
+            for records in written:
+                _log_on(records, proposal)
+    except Refusal as error:
+        refusal = error
+    except UserError as error:
+        refusal = Refusal("business_rule", str(error))
+    except psycopg2.OperationalError:
+        raise
+    except Exception:
+        _logger.exception("Proposal %s could not be applied", proposal.id)
+        refusal = Refusal("internal_error", "Odoo failed. Its log has the details.")
+    else:
+        ids = [str(record_id) for records in written for record_id in records.ids]
+        stored.move_to(proposal, "committed", written=",".join(ids))
+        return None
+    if refusal.code not in TRANSIENT:
+        state = "stale" if refusal.code == "stale" else "failed"
+        stored.move_to(proposal, state, failure=refusal.message)
+    return refusal
+
+
+def apply(proposal: Records, call_id: str) -> list[Records]:
+    """Every gate again, as of now: the key, the policy, the old values and the guards."""
+    own = proposal._unsealed()
+    call = _admitted(own).call(own.env, call_id)
+    operation, plan = stored.operation_of(own), stored.plan_of(own)
+    with faults.explained(call):
+        operation.lock(call, plan)
+        if operation.rehearse_again(call, plan).overwritten() != plan.overwritten():
+            message = "The data changed after the proposal was made, so nothing was written."
+            raise Refusal("stale", message)
+        with call.writing(len(plan.diff)) as trace:
+            written = operation.perform(call, plan, trace)
+    if own.approver_id:
+        operation.check_result(approvers.env_of(own, own.approver_id), written)
+    return written
+
+
+def _admitted(own: Records) -> gates.Admitted:
+    try:
+        admitted = gates.admit(own.env, callers.of_key(own.key_id), own.tool)
+    except Refusal as refusal:
+        if refusal.code != "unauthenticated":
             raise
-        except Exception:
-            _logger.exception("Proposal %s could not be applied", self.id)
-            refusal = Refusal("internal_error", "Odoo failed. Its log has the details.")
-        else:
-            self._move_to("committed", written=",".join(map(str, records.ids)))
-            return None
-        if refusal.code not in TRANSIENT:
-            self._move_to("stale" if refusal.code == "stale" else "failed", failure=refusal.message)
-        return refusal
-
-    def _apply(self, call_id: str) -> Records:
-        """Every gate again, as of now: the key, the policy, the guards and the old values."""
-        own, gateway = self._unsealed(), self.env["agent.gateway"]
-        attempt = Attempt(tool=own.tool)
-        try:
-            caller, policy = gateway._authenticate(attempt, own.key_id._caller())
-        except Refusal as refusal:
-            if refusal.code != "unauthenticated":
-                raise
-            message = "The key that made this proposal is no longer valid, so nothing was written."
-            raise Refusal("invalid_state", message) from None
-        if caller.owner != own.owner:
-            raise Refusal("approval_invalid", "The proposal's key was altered after it was made.")
-        gateway._granted(own.tool, policy)
-        call, change = Call(self.env, caller, policy, call_id), self._change()
-        operation = self._operation().with_env(call.env)
-        with faults.explained(call):
-            operation._lock(call, change)
-            plan = operation._plan(call, change)
-            if _overwritten(change.model, plan) != _overwritten(change.model, change.plan):
-                message = "The data changed after the proposal was made, so nothing was written."
-                raise Refusal("stale", message)
-            with call.writing(len(change.plan["diff"])):
-                return operation._perform(call, change)
-
-    def _log_on(self, records: Records) -> None:
-        if not hasattr(records, "_message_log_batch"):
-            return
-        own = self._unsealed()
-        names = {
-            "agent": own.agent_id.name,
-            "approver": own.approver_id.name,
-            "proposal": own._get_html_link(title=f"#{own.id}"),
-        }
-        if own.op == "undo":
-            text = self.env._(
-                "%(approver)s undid a change by agent %(agent)s (proposal %(proposal)s)."
-            )
-        elif own.approver_id:
-            text = self.env._(
-                "Proposed by agent %(agent)s, approved by %(approver)s (proposal %(proposal)s)."
-            )
-        else:
-            text = self.env._(
-                "Changed by agent %(agent)s, which needs no approval (proposal %(proposal)s)."
-            )
-        body = Markup.escape(text) % names
-        # sudo: an agent's user may not post. This is an internal note, which notifies nobody.
-        records.sudo()._message_log_batch(dict.fromkeys(records.ids, body))
+        message = "The key that made this proposal is no longer valid, so nothing was written."
+        raise Refusal("invalid_state", message) from None
+    if admitted.caller.owner != own.owner:
+        raise Refusal("approval_invalid", "The proposal's key was altered after it was made.")
+    return admitted
 
 
-def _overwritten(model: str, plan: Json) -> list[object]:
-    """What must be unchanged: the diff, prices and terms, and what Odoo copies elsewhere."""
-    own = {(model, entry["id"]) for entry in plan["diff"]}
-    copies = [
-        (effect["model"], effect["id"], name, effect["changes"][name]["from"])
-        for effect in plan.get("effects", ())
-        if (effect["model"], effect["id"]) not in own
-        for name in effect["copied"]
-    ]
-    return [plan["diff"], plan.get("terms"), copies]
+def _log_on(records: Records, proposal: Records) -> None:
+    if not hasattr(records, "_message_log_batch"):
+        return
+    env, own = proposal.env, proposal._unsealed()
+    names = {
+        "agent": own.agent_id.name,
+        "approver": own.approver_id.name,
+        "proposal": own._get_html_link(title=f"#{own.id}"),
+    }
+    if own.op == stored.UNDO:
+        text = env._("%(approver)s undid a change by agent %(agent)s (proposal %(proposal)s).")
+    elif own.approver_id:
+        text = env._(
+            "Proposed by agent %(agent)s, approved by %(approver)s (proposal %(proposal)s)."
+        )
+    else:
+        text = env._("Changed by agent %(agent)s, which needs no approval (proposal %(proposal)s).")
+    body = Markup.escape(text) % names
+    # sudo: an agent's user may not post. This is an internal note, which notifies nobody.
+    records.sudo()._message_log_batch(dict.fromkeys(records.ids, body))

@@ -3,15 +3,15 @@
 import secrets
 from datetime import timedelta
 
-from odoo import api, fields, models
+from odoo import fields
 
-from ..changes.operation import Change
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
-from ..models.agent_proposal import OPEN
+from ..declarations.installed import installed
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
+from . import approvers, stored
 
 MAX_WAITING = 200
 _NEXT = {
@@ -27,111 +27,122 @@ _NEXT = {
 }
 
 
-class Proposal(models.Model):
-    _inherit = "agent.proposal"
+def propose(
+    proposals: Records, call: Call, op: str, model: str, payload: Json, reason: str | None
+) -> Records:
+    """Rehearse a change and file it, or return the same one if it is still open."""
+    operation = stored.operation_for(call.env, op, model, payload)
+    plan = operation.rehearse(call)
+    operation.check_request(call, plan)
+    plan.lang = call.env.lang
+    text = plan.stored(model)
+    fingerprint = keyed(call.secret, "repeat", [op, model, text["diff"], call.policy.revision])
+    now, approval = fields.Datetime.now(), call.policy.document["approval"]
+    waiting = proposals._unsealed().search_fetch(
+        [("owner", "=", call.caller.owner), ("state", "in", stored.OPEN), ("expires_at", ">", now)],
+        ["fingerprint", "expires_at", "key_id"],
+    )
+    for proposal in waiting:
+        if proposal.fingerprint == fingerprint and proposal.key_id.state == "active":
+            return proposal
+    if len(waiting) >= MAX_WAITING:
+        wait = (min(waiting.mapped("expires_at")) - now).total_seconds()
+        message = f"{MAX_WAITING} proposals are waiting already. Withdraw some, or wait."
+        raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
+    return file(
+        proposals,
+        name=operation.title(call.env),
+        agent_id=call.caller.agent_id,
+        key_id=call.caller.key_id,
+        company_id=call.caller.company_id,
+        operator_id=call.caller.operator_id,
+        owner=call.caller.owner,
+        tool=call.tool,
+        op=op,
+        model=model,
+        payload=compact(payload),
+        plan=compact(text),
+        fingerprint=fingerprint,
+        reason=reason or False,
+        approval_required=operation.needs_person(call, plan),
+        # Without erp_commit nothing else could apply it.
+        apply_on_approval=approval["apply"] == "on_approval"
+        or "erp_commit" not in call.policy.tools,
+        expires_at=now + timedelta(seconds=approval["ttl_seconds"]),
+    )
 
-    @api.model
-    def _propose(
-        self, call: Call, op: str, model: str, payload: Json, *, reason: str | None = None
-    ) -> Records:
-        """Rehearse a change and file it, or return the same one if it is still open."""
-        operation, change = call.env[f"agent.operation.{op}"], Change(model, payload)
-        plan = operation._plan(call, change)
-        fingerprint = keyed(call.secret, "repeat", [op, model, plan["diff"], call.policy.revision])
-        now, approval = fields.Datetime.now(), call.policy.document["approval"]
-        waiting = self._unsealed().search_fetch(
-            [("owner", "=", call.caller.owner), ("state", "in", OPEN), ("expires_at", ">", now)],
-            ["fingerprint", "expires_at", "key_id"],
-        )
-        for proposal in waiting:
-            if proposal.fingerprint == fingerprint and proposal.key_id.state == "active":
-                return proposal
-        if len(waiting) >= MAX_WAITING:
-            wait = (min(waiting.mapped("expires_at")) - now).total_seconds()
-            message = f"{MAX_WAITING} proposals are waiting already. Withdraw some, or wait."
-            raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
-        needs_person = operation._needs_person(call, change)
-        return self._file(
-            name=operation._title(change),
-            agent_id=call.caller.agent_id,
-            key_id=call.caller.key_id,
-            company_id=call.caller.company_id,
-            operator_id=call.caller.operator_id,
-            owner=call.caller.owner,
-            tool=call.tool,
-            op=op,
-            model=model,
-            payload=compact(payload),
-            plan=compact({**plan, "lang": call.env.lang}),
-            fingerprint=fingerprint,
-            reason=reason or False,
-            approval_required=needs_person,
-            # Without erp_commit nothing else could apply it.
-            apply_on_approval=approval["apply"] == "on_approval"
-            or "erp_commit" not in call.policy.tools,
-            expires_at=now + timedelta(seconds=approval["ttl_seconds"]),
-        )
 
-    @api.model
-    def _file(self, **values: object) -> Records:
-        own = self._unsealed().with_context(tracking_disable=True)
-        proposal = own.create({**values, "nonce": secrets.token_hex(16)})
-        proposal.digest = proposal._true_digest()
-        if proposal.approval_required:
-            proposal._ask_approvers()
-        return proposal
+def file(proposals: Records, **values: object) -> Records:
+    own = proposals._unsealed().with_context(tracking_disable=True)
+    proposal = own.create({**values, "nonce": secrets.token_hex(16)})
+    proposal.digest = stored.true_digest(proposal)
+    if proposal.approval_required:
+        approvers.ask(proposal)
+    return proposal
 
-    @api.model
-    def _owned(self, call: Call, proposal_id: int) -> Records:
-        found = self._unsealed().search(
-            [("id", "=", proposal_id), ("owner", "=", call.caller.owner)]
-        )
-        if not found:
-            raise Refusal("not_found", f"You have no proposal {proposal_id}.")
+
+def owned(proposals: Records, call: Call, proposal_id: int) -> Records:
+    mine = [("id", "=", proposal_id), ("owner", "=", call.caller.owner)]
+    if found := proposals._unsealed().search(mine):
         return found
+    raise Refusal("not_found", f"You have no proposal {proposal_id}.")
 
-    @api.model
-    def _recent(self, call: Call, limit: int) -> Records:
-        return self._unsealed().search([("owner", "=", call.caller.owner)], limit=limit)
 
-    def _for_agent(self, call: Call) -> Json:
-        """The proposal under today's policy. What that no longer allows is left out of the diff."""
-        status = self._status()
-        try:
-            shown = self._operation().with_env(call.env)._show(call, self._change())
-        except Refusal:
-            shown = {"diff": []}
-        unattended = status == "pending" and not self.approval_required
-        described = {
-            "proposal_id": self.id,
-            "op": self.op,
-            "model": self.model,
-            **shown,
-            "digest": self.digest,
-            "status": status,
-            "approval_required": self.approval_required,
-            "expires_at": moment(call, self.expires_at),
-            "url": record_url(self),
-            "next": _NEXT["unattended" if unattended else status],
+def recent(proposals: Records, call: Call, limit: int) -> Records:
+    return proposals._unsealed().search([("owner", "=", call.caller.owner)], limit=limit)
+
+
+def show(proposals: Records, call: Call, proposal_id: int) -> Json:
+    """One proposal for a reply, and for the call's audit entry."""
+    proposal = owned(proposals, call, proposal_id)
+    call.facts.update(stored.facts(proposal))
+    return for_agent(proposal, call)
+
+
+def for_agent(proposal: Records, call: Call) -> Json:
+    """The proposal under today's policy. What that no longer allows is left out of the diff."""
+    status = stored.status(proposal)
+    unattended = status == "pending" and not proposal.approval_required
+    described = {
+        "proposal_id": proposal.id,
+        "op": proposal.op,
+        "model": proposal.model,
+        **_change(proposal, call),
+        "digest": proposal.digest,
+        "status": status,
+        "approval_required": proposal.approval_required,
+        "expires_at": moment(call, proposal.expires_at),
+        "url": record_url(proposal),
+        "next": _NEXT["unattended" if unattended else status],
+    }
+    if approver := proposal.approver_id.id:
+        described["decision"] = {
+            "approved": status != "rejected",
+            "by": {"id": approver, "name": proposal.approver_id.name},
+            "at": moment(call, proposal.decided_at),
+            "reason": proposal.decision_reason or None,
         }
-        if approver := self.approver_id.id:
-            described["decision"] = {
-                "approved": status != "rejected",
-                "by": {"id": approver, "name": self.approver_id.name},
-                "at": moment(call, self.decided_at),
-                "reason": self.decision_reason or None,
-            }
-        if self.failure:
-            described["failure"] = self.failure
-        if status == "committed":
-            described["written"] = self._written()
-        return described
+    if proposal.failure:
+        described["failure"] = proposal.failure
+    if status == "committed":
+        described["written"] = stored.written(proposal)
+    return described
 
-    def _withdraw(self) -> None:
-        self._lock()
-        if self._status() in OPEN:
-            self._move_to("withdrawn")
-        elif self.state != "withdrawn":
-            raise Refusal(
-                "invalid_state", f"This proposal is {self._status()} and cannot be withdrawn."
-            )
+
+def _change(proposal: Records, call: Call) -> Json:
+    """As the pack that made the proposal shows it."""
+    tool = installed(call.env).tools.get(proposal.tool)
+    try:
+        with call.in_pack(tool.pack if tool else call.pack):
+            return stored.operation_of(proposal).show(call, stored.plan_of(proposal))
+    except Refusal:
+        return {"diff": []}
+
+
+def withdraw(proposal: Records) -> None:
+    stored.lock(proposal)
+    status = stored.status(proposal)
+    if status in stored.OPEN:
+        stored.move_to(proposal, "withdrawn")
+    elif status != "withdrawn":
+        raise Refusal("invalid_state", f"This proposal is {status} and cannot be withdrawn.")

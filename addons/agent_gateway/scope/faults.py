@@ -1,11 +1,8 @@
 """What an agent is told when Odoo raises."""
 
-from __future__ import annotations
-
 import contextlib
 import traceback
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import psycopg2
 from odoo.exceptions import AccessError, MissingError, RedirectWarning, UserError
@@ -14,17 +11,12 @@ from psycopg2 import errors
 from .. import compat
 from ..core.errors import Refusal
 from ..core.text import cut
+from .access import Access
 from .scrubbing import without_hidden_values
-
-if TYPE_CHECKING:
-    from .call import Call
-
-# Errors after which the same transaction may well succeed.
-CONFLICTS = (errors.SerializationFailure, errors.DeadlockDetected, errors.LockNotAvailable)
 
 
 @contextlib.contextmanager
-def explained(call: Call) -> Iterator[None]:
+def explained(call: Access) -> Iterator[None]:
     """Turn Odoo's errors into refusals. Use it inside a savepoint, while the cache is whole."""
     try:
         yield
@@ -35,7 +27,7 @@ def explained(call: Call) -> Iterator[None]:
         raise refusal from error
 
 
-def _refusal(call: Call, error: Exception) -> Refusal | None:
+def _refusal(call: Access, error: Exception) -> Refusal | None:
     # These errors name records and values that the user may not read, so their text is fixed.
     if isinstance(error, AccessError):
         return Refusal(
@@ -60,7 +52,7 @@ def _refusal(call: Call, error: Exception) -> Refusal | None:
     return Refusal("business_rule", without_hidden_values(call, cut(str(error.args[0]), 4000)))
 
 
-def _constraint_sentence(call: Call, error: psycopg2.IntegrityError) -> str:
+def _constraint_sentence(call: Access, error: psycopg2.IntegrityError) -> str:
     """The constraint's own message. PostgreSQL's would quote the row."""
     if isinstance(error, errors.NotNullViolation):
         return f"{error.diag.column_name} is required."

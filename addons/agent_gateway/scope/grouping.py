@@ -10,6 +10,7 @@ from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal, invalid
 from ..core.text import quote
+from ..orm.conditions import is_column
 from ..orm.types import NUMBER_TYPES, TIME_TYPES
 from . import filters, rendering
 from .scope import Scope
@@ -83,7 +84,7 @@ def aggregate(
             {f"{name}:{function}": totals[name].get(function) for name, function in wanted}
         )
     scope.call.rows_read += len(groups)
-    scope.call.touched(scope.view.model, [])
+    scope.call.touched(scope.grant.model, [])
     return {"groups": groups, "returned": len(groups), "has_more": len(merged) > size}
 
 
@@ -137,7 +138,7 @@ def _currency_columns(scope: Scope, currency: str | None) -> list[str]:
     field = model._fields[currency].base_field  # A variant has its template's fields too.
     sources = {path.split(".")[0] for path in model.pool.field_depends[field]}
     sources = sources or {"company_id"} & set(model._fields)
-    if not all(filters.is_column(model._fields[name], lists=False) for name in sources):
+    if not all(is_column(model._fields[name], lists=False) for name in sources):
         raise invalid("These amounts cannot be totalled: their currency is not stored.")
     return sorted(sources)
 

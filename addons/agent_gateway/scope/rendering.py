@@ -1,11 +1,9 @@
 """Stored values as an agent gets them: masked, labelled, bounded, and in JSON's types."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from odoo.tools import html2plaintext
 
@@ -15,19 +13,17 @@ from ..core.text import cut
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import LIST_TYPES, TEXT_TYPES, Field
 from . import labels
+from .access import Access
+from .bounds import Bounds
 from .labels import Names
-
-if TYPE_CHECKING:
-    from .call import Call
-    from .scope import Scope
 
 MAX_TEXT = 2000
 MAX_LABEL = 200
 MAX_RELATED = 50
 
 
-def rows(scope: Scope, stored: list[Json], names: Sequence[str]) -> list[Json]:
-    """Render rows in the format of ``read(load=None)``. Their labels cost one query."""
+def rows(scope: Bounds, stored: list[Json], names: Sequence[str]) -> list[Json]:
+    """Render rows in the format of ``read(load=None)``."""
     model_fields = scope.model._fields
     currencies = currency_fields(scope, names)
     related = _related_names(scope, stored, [*names, *currencies.values()])
@@ -48,22 +44,22 @@ def rows(scope: Scope, stored: list[Json], names: Sequence[str]) -> list[Json]:
     return result
 
 
-def currency_fields(scope: Scope, names: Iterable[str]) -> dict[str, str]:
+def currency_fields(scope: Bounds, names: Iterable[str]) -> dict[str, str]:
     """For the amounts among ``names``: the key that states their currency, and its source."""
     found: dict[str, str] = {}
     for name in names:
         field = scope.model._fields[name]
-        if field.type == "monetary" and name not in scope.view.masks:
+        if field.type == "monetary" and name not in scope.grant.masks:
             source = field.get_currency_field(scope.model)
             if scope.can_filter(source) and found.setdefault("currency", source) != source:
                 found[f"{name}_currency"] = source
     return found
 
 
-def _value(scope: Scope, field: Field, stored: Any, related: dict[str, Names]) -> Any:
+def _value(scope: Bounds, field: Field, stored: Any, related: dict[str, Names]) -> Any:
     value = _plain(scope.call, field, stored)
-    if field.name in scope.view.masks:
-        return mask(scope.view.masks[field.name], value, scope.call.secret)
+    if field.name in scope.grant.masks:
+        return mask(scope.grant.masks[field.name], value, scope.call.secret)
     if value is None:
         return None
     if field.type == "many2one":
@@ -71,13 +67,13 @@ def _value(scope: Scope, field: Field, stored: Any, related: dict[str, Names]) -
     if field.type in LIST_TYPES:
         known = related[field.comodel_name]
         return [{"id": item, "name": known[item]} for item in sorted(value) if item in known]
-    if scope.view.hides_addresses and field.name in NAME_FIELDS:
-        strategy = scope.view.masks.get("email", "redact")
+    if scope.grant.hides_addresses and field.name in NAME_FIELDS:
+        strategy = scope.grant.masks.get("email", "redact")
         return ADDRESS.sub(lambda found: mask(strategy, found[0], scope.call.secret) or "", value)
     return value
 
 
-def _plain(call: Call, field: Field, value: Any) -> Any:
+def _plain(call: Access, field: Field, value: Any) -> Any:
     if field.type == "boolean":
         return bool(value)
     if value is False or value is None:
@@ -96,32 +92,35 @@ def _plain(call: Call, field: Field, value: Any) -> Any:
     return value
 
 
-def moment(call: Call, stored: datetime) -> str:
+def moment(call: Access, stored: datetime) -> str:
     """A time from the database, in the agent's time zone."""
     return stored.replace(tzinfo=UTC).astimezone(call.timezone).isoformat(timespec="seconds")
 
 
-def _related_names(scope: Scope, stored: list[Json], names: Sequence[str]) -> dict[str, Names]:
+def _related_names(scope: Bounds, stored: list[Json], names: Sequence[str]) -> dict[str, Names]:
     wanted: defaultdict[str, set[int]] = defaultdict(set)
     for name in names:
         field = scope.model._fields[name]
-        if field.relational and name not in scope.view.masks:
+        if field.relational and name not in scope.grant.masks:
             ids = wanted[field.comodel_name]
             for source in stored:
                 if value := source.get(name):
                     ids.update(value if field.type in LIST_TYPES else [value])
-    return _masked_names(scope.call, wanted)
+    return {model: record_names(scope.call, model, ids) for model, ids in wanted.items()}
 
 
-def record_names(call: Call, model: str, ids: Iterable[int]) -> Names:
+def record_names(call: Access, model: str, ids: Iterable[int]) -> Names:
     """The names of related records. One outside the agent's scope is left out."""
-    return _masked_names(call, {model: set(ids)})[model]
+    names, bounds = labels.stored(call, model, ids)
+    if bounds is None:
+        return names
+    field = bounds.model._fields[bounds.grant.label]
+    masked = {key: _value(bounds, field, name, {}) for key, name in names.items()}
+    return {key: name and cut(name, MAX_LABEL) for key, name in masked.items()}
 
 
-def _masked_names(call: Call, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
-    names, scopes = labels.stored(call, wanted)
-    for model, scope in scopes.items():
-        field = scope.model._fields[scope.view.label]
-        values = {key: _value(scope, field, name, {}) for key, name in names[model].items()}
-        names[model] = {key: value and cut(value, MAX_LABEL) for key, value in values.items()}
-    return names
+def renamed(row: Json, keys: Mapping[str, str]) -> Json:
+    """A row with its fields under their keys in a reply."""
+    if "truncated" in row:
+        row["truncated"] = [keys.get(name, name) for name in row["truncated"]]
+    return {keys.get(name, name): value for name, value in row.items()}

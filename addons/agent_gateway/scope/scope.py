@@ -1,200 +1,53 @@
-"""The records and fields of one model that a call may reach."""
+"""A model as a tool reaches it: within bounds, and with its values masked."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from odoo.tools import escape_psql
 
-from odoo.tools import SQL, Query
-
-from .. import compat
 from ..core.canonical import Json
-from ..core.domain import Domain, check_complete
+from ..core.domain import Domain
 from ..core.errors import Refusal
-from ..core.text import literal_pattern, quote, suggest
-from ..orm.twins import NAME_FIELDS
-from ..orm.types import Field, Records
-from ..policy.compiled import View
-from . import columns, rendering
-
-if TYPE_CHECKING:
-    from .call import Call
-
-# PostgreSQL's pattern for every name in which `masks.ADDRESS` finds an email address.
-_HOLDS_ADDRESS = r'@[^ <>"(),;.]+\.'
+from ..orm.types import Records
+from ..policy.grants import rule_domain
+from . import rendering
+from .bounds import Bounds
 
 
-class Scope:
-    def __init__(self, call: Call, view: View) -> None:
-        self.call = call
-        self.view = view
-        self.model: Records = call.env[view.model]
-        self._as_operator: Records | None = (
-            None if call.operator_env is None else call.operator_env[view.model]
-        )
-
-    def _models(self) -> list[Records]:
-        return [self.model] if self._as_operator is None else [self.model, self._as_operator]
-
-    def is_open(self, operation: str = "read") -> bool:
-        """Whether the agent's user and the operator both hold this right on the model."""
-        return all(model.has_access(operation) for model in self._models())
-
-    def may_access(self, name: str, operation: str = "read") -> bool:
-        """Whether Odoo's field groups let the agent's user and the operator at a field."""
-        field = self.model._fields[name]
-        return not field.groups or all(
-            compat.may_access_field(model, field, operation) for model in self._models()
-        )
-
-    @cached_property
-    def readable(self) -> list[str]:
-        return [name for name in self.view.read if self.may_access(name)]
-
-    def field(self, name: str) -> Field:
-        """A field that the agent named. Hidden and missing ones get the same answer."""
-        if name != "id" and name not in self.readable:
-            raise Refusal(
-                "policy_denied",
-                f"{quote(name)} is not a field of {self.view.model} that this agent may read."
-                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}.",
-            )
-        return self.model._fields[name]
-
-    def shows(self, name: str) -> bool:
-        """Whether the agent sees this field's real value."""
-        return name == "id" or (name in self.readable and name not in self.view.masks)
-
-    def shows_whole(self, name: str) -> bool:
-        """Whether it does so for every record: a name can be a masked email address."""
-        return self.shows(name) and not (self.view.hides_addresses and name in NAME_FIELDS)
-
-    def can_filter(self, name: str) -> bool:
-        """Whether a tool's own domain or order may use a field."""
-        return name not in self.view.hidden and self.may_access(name)
-
+class Scope(Bounds):
     def matching(self, query: str | None, names: Sequence[str]) -> Domain:
         """A domain for records that hold ``query`` in one of the fields that the agent sees."""
         if not query:
             return []
         searched = [name for name in names if self.shows(name)]
         if not searched:
-            message = f"{self.view.model} cannot be searched by text: those fields are masked."
+            message = f"{self.grant.model} cannot be searched by text: those fields are masked."
             raise Refusal("policy_denied", message)
-        pattern = literal_pattern(query.strip())
+        pattern = escape_psql(query.strip())
         return ["|"] * (len(searched) - 1) + [(name, "ilike", pattern) for name in searched]
 
-    def domain(self, domain: Sequence[Any] = (), using: Iterable[str] = ()) -> Domain:
-        """A tool's domain inside the policy's, the company's and the operator's.
-
-        ``using`` names further fields that shape the result, by sorting or grouping.
-        """
-        check_complete(domain)
-        used = {term[0].split(".")[0] for term in domain if not isinstance(term, str)}
-        used.update(using)
-        if hidden := sorted(used & self.view.hidden):
-            message = f"{hidden[0]} is masked or denied, so it cannot filter, sort or group."
-            raise Refusal("policy_denied", message)
-        bounds = list(self._bounds)
-        if self.view.hides_addresses:
-            # A name that is an email address would give the address away, letter by letter.
-            bounds += [("id", "in", self._no_address(name)) for name in sorted(used & NAME_FIELDS)]
-        return [*bounds, *domain]
-
-    def _no_address(self, name: str) -> Query:
-        query = Query(self.model.env, self.model._table, self.model._table_sql)
-        column = self.model._field_to_sql(self.model._table, name, query)
-        # Raw query: domains have no regular expressions. It only narrows a search.
-        query.add_where(SQL("COALESCE(%s, '') !~ %s", column, _HOLDS_ADDRESS))
-        return query
-
-    @cached_property
-    def _bounds(self) -> Domain:
-        bounds = list(self.view.domain)
-        company = self.model._fields.get("company_id")
-        if (
-            company
-            and company.comodel_name == "res.company"
-            and (company.store or company.inherited)
-        ):
-            # Not every model has a multi-company rule, and some rules make exceptions.
-            bounds.append(("company_id", "in", [*self.call.caller.company_and_parents, False]))
-        if self._as_operator is not None:
-            if not self._as_operator.has_access("read"):
-                message = f"The key's operator may not read {self.view.model}."
-                raise Refusal("policy_denied", message)
-            visible = self._as_operator.with_context(active_test=False)._search([])
-            bounds.append(("id", "in", visible))
-        return bounds
-
-    def search(
-        self,
-        domain: Domain,
-        *,
-        order: str = "id",
-        limit: int | None = None,
-        offset: int = 0,
-        fetch: Sequence[str] = (),
-    ) -> Records:
-        """Records for a tool's own use. What it returns of them goes through ``read``."""
-        records = self.model.search_fetch(
-            self._sortable(domain, order), list(fetch), offset=offset, limit=limit, order=order
-        )
-        self._note(records.ids)
-        return records
-
     def among(self, ids: Iterable[int]) -> Records:
-        """Those of these records that are in scope, with no query if the call has just had them."""
-        wanted = set(ids)
-        if unknown := wanted - self._found:
-            self.search([("id", "in", sorted(unknown))])
-        return self.model.browse(sorted(wanted & self._found))
+        """Those of these records that are in scope."""
+        wanted = sorted(set(ids))
+        return self.search([("id", "in", wanted)]) if wanted else self.model.browse()
 
-    @property
-    def _found(self) -> set[int]:
-        return self.call.found[self.view.model, repr(self.view.domain), self.model.env]
+    def redacting(self, names: Iterable[str]) -> "Scope":
+        """The same scope, with further fields hidden."""
+        grant, masks = self.grant, dict.fromkeys(names, "redact")
+        hidden = grant.hidden.union(masks)
+        return Scope(self.call, replace(grant, masks={**grant.masks, **masks}, hidden=hidden))
 
-    def _note(self, ids: list[int]) -> None:
-        self.call.seen[self.view.model].update(ids)
-        self._found.update(ids)
+    def with_archived(self) -> "Scope":
+        """The same scope, archived records included: documents outlive what they name."""
+        written, zone = self.call.written_domain(self.grant.model), self.call.timezone.zone
+        wider = Scope(self.call, replace(self.grant, domain=rule_domain(self.model, written, zone)))
+        wider.model = wider.model.with_context(active_test=False)
+        return wider
 
-    def stored(
-        self,
-        domain: Domain,
-        names: Sequence[str],
-        *,
-        order: str = "id",
-        limit: int | None = None,
-        offset: int = 0,
-    ) -> list[Json]:
-        """Unmasked values, which reach a reply only through ``rendering.rows``."""
-        paging = {"order": order, "limit": limit, "offset": offset}
-        rows = columns.search_read(self.model, self._sortable(domain, order), names, **paging)
-        self._note([row["id"] for row in rows])
-        return rows
-
-    def _sortable(self, domain: Domain, order: str) -> Domain:
-        return self.domain(domain, [term.split()[0].split(".")[0] for term in order.split(",")])
-
-    def get(self, ids: int | Sequence[int], domain: Sequence[Any] = ()) -> Records:
-        """The records with these ids, or ``not_found`` alike for a hidden and a missing one."""
-        wanted = [ids] if isinstance(ids, int) else list(ids)
-        found = set(self.search([("id", "in", wanted), *domain]).ids)
-        if missing := [record_id for record_id in wanted if record_id not in found]:
-            raise Refusal(
-                "not_found",
-                f"No {self.view.model} with id {missing[0]} is available to this agent."
-                " Search for the record instead of guessing its id.",
-            )
-        return self.model.browse(wanted)
-
-    def check(self, operation: str, records: Records | None = None) -> None:
-        """Refuse unless the agent's user and the operator may both do this to the records."""
-        for model in self._models():
-            if not model.browse(records.ids if records else ()).has_access(operation):
-                who = "agent's user" if model is self.model else "key's operator"
-                raise Refusal("policy_denied", f"The {who} may not {operation} this {model._name}.")
+    def masked(self, stored: list[Json], keys: Mapping[str, str]) -> list[Json]:
+        """Plain values under this scope's masks and denials, by their keys in a reply."""
+        names = [name for name in keys if stored and name in stored[0] and name in self.readable]
+        return [rendering.renamed(row, keys) for row in rendering.rows(self, stored, names)]
 
     def read(self, records: Records, fields: Sequence[str] | None = None) -> list[Json]:
         """Rows for a reply, in the records' order, less what the policy hides."""
@@ -230,5 +83,5 @@ class Scope:
         return list(dict.fromkeys([*names, *rendering.currency_fields(self, names).values()]))
 
     def _rows(self, stored: list[Json], names: list[str]) -> list[Json]:
-        self.call.returned(self.view.model, [row["id"] for row in stored])
+        self.call.returned(self.grant.model, [row["id"] for row in stored])
         return rendering.rows(self, stored, names)

@@ -3,18 +3,14 @@
 Whatever a sentence quotes was read in this transaction, and so is in the cache.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .. import compat
 from ..core.masks import ADDRESS, REDACTED
 from ..orm.types import TEXT_TYPES, TIME_TYPES
-
-if TYPE_CHECKING:
-    from .call import Call
+from .access import Access
 
 _ALWAYS_SEARCHED = ("res.partner", "res.partner.bank")
 _LONG_NUMBER = re.compile(r"\+?\d(?:[ ()-]{0,2}\d){8,}")
@@ -22,7 +18,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _SHORTEST_SECRET = 4
 
 
-def without_hidden_values(call: Call, sentence: str) -> str:
+def without_hidden_values(call: Access, sentence: str) -> str:
     hidden = set(_hidden_values(call))
     numbers = {abs(value) for value in hidden if isinstance(value, int | float)}
     texts = {str(value) for value in hidden if not isinstance(value, int | float)}
@@ -34,12 +30,12 @@ def without_hidden_values(call: Call, sentence: str) -> str:
     return _NUMBER.sub(lambda found: REDACTED if _spells(found[0], numbers) else found[0], sentence)
 
 
-def _hidden_values(call: Call) -> Iterator[Any]:
+def _hidden_values(call: Access) -> Iterator[Any]:
     policy = call.policy
-    for model in {*policy.views, *policy.fixed_views, *_ALWAYS_SEARCHED}:
-        views = [view for view in (policy.views.get(model), policy.fixed_views.get(model)) if view]
-        clear = {name for view in views for name in view.read if name not in view.masks}
-        masked = {name for view in views for name in view.hidden}
+    for model in {*(grant.model for grant in policy.all_grants), *_ALWAYS_SEARCHED}:
+        grants = [grant for grant in policy.all_grants if grant.model == model]
+        clear = {name for grant in grants for name in grant.read if name not in grant.masks}
+        masked = {name for grant in grants for name in grant.hidden}
         visible, cached = set(), set()
         for name, field in call.env[model]._fields.items():
             # Unless the policy names them, whole numbers are mostly ids, counts and positions.

@@ -4,7 +4,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from odoo.addons.agent_gateway.models.agent_audit_notary import FOLDER_OPTION
+from odoo.addons.agent_gateway.audit import outbox
+from odoo.addons.agent_gateway.audit.notary import FOLDER_OPTION, Notary
 from odoo.tools import config
 
 from .common import ProposalCase
@@ -17,9 +18,9 @@ class AuditCase(ProposalCase):
         self.addCleanup(shutil.rmtree, self.scratch)
         config[FOLDER_OPTION] = str(self.scratch)
         self.addCleanup(config.__setitem__, FOLDER_OPTION, None)
-        self.audit, self.notary = self.env["agent.audit"], self.env["agent.audit.notary"]
-        self.folder = self.notary._folder()
-        self.env["agent.audit.outbox"]._deliver()
+        self.audit, self.notary = self.env["agent.audit"], Notary(self.env)
+        self.folder = self.notary.folder
+        outbox.deliver(self.env)
 
     def read(self, key=None, **arguments):
         arguments = {"model": "res.partner", "domain": [["name", "=", "Ada Buyer"]], **arguments}

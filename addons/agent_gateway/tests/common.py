@@ -12,7 +12,11 @@ import yaml
 from jsonschema import Draft202012Validator
 from odoo import Command, api, http
 from odoo.addons.agent_gateway import compat
-from odoo.tests import TransactionCase, tagged
+from odoo.addons.agent_gateway.audit import outbox
+from odoo.addons.agent_gateway.declarations.installed import installed
+from odoo.addons.agent_gateway.pipeline import calls
+from odoo.addons.agent_gateway.policy import files
+from odoo.tests import TransactionCase, new_test_user, tagged
 from odoo.tools import SQL
 
 _serial = itertools.count(1)
@@ -46,7 +50,7 @@ class GatewayCase(TransactionCase):
     def make_agent(cls, name=None, **policy):
         """An agent from its section of a policy file."""
         name = name or f"test-agent-{next(_serial)}"
-        cls.env["agent.policy.file"]._import(yaml.safe_dump({"agents": {name: policy}}).encode())
+        files.load(cls.env["agent.agent"], yaml.safe_dump({"agents": {name: policy}}).encode())
         return cls.env["agent.agent"]._named(name)
 
     @classmethod
@@ -61,45 +65,41 @@ class GatewayCase(TransactionCase):
     def make_user(cls, *groups, companies=None):
         companies = companies or cls.company
         login = f"test-user-{next(_serial)}"
-        return (
-            cls.env["res.users"]
-            .with_context(no_reset_password=True)
-            .create(
-                {
-                    "name": login,
-                    "login": login,
-                    "email": f"{login}@example.com",
-                    "company_id": companies[0].id,
-                    "company_ids": [Command.set(companies.ids)],
-                    compat.USER_GROUPS: [Command.set([cls.env.ref(g).id for g in groups])],
-                }
-            )
-        )
+        return new_test_user(
+            cls.env,
+            login,
+            ",".join(groups),
+            context={"no_reset_password": True},
+            name=login,
+            email=f"{login}@example.com",
+            company_id=companies[0].id,
+            company_ids=[Command.set(companies.ids)],
+        ).with_env(cls.env)
 
     def send(self, method, **request):
         """The gateway's raw reply. Its transaction starts cold, as a real request's does."""
         self.cr.flush()
         with self.registry.cursor() as cr:
-            gateway = api.Environment(cr, None, {})["agent.gateway"]
-            reply = getattr(gateway, method)(json.loads(json.dumps(request)))
+            nobody = api.Environment(cr, None, {})
+            reply = calls.METHODS[method.lstrip("_")](nobody, json.loads(json.dumps(request)))
         self.env.invalidate_all()
         return json.loads(reply)
 
     def call(self, key, tool, /, **arguments):
-        reply = self.send("_call_tool", key=key, tool=tool, arguments=arguments, session="test")
+        reply = self.send("call_tool", key=key, tool=tool, arguments=arguments, session="test")
         if "refusal" in reply:
             raise Refused(reply["refusal"])
-        Draft202012Validator(self.env["agent.tools"]._all()[tool].result).validate(reply["result"])
+        Draft202012Validator(installed(self.env).tools[tool].result).validate(reply["result"])
         return reply["result"]
 
     def refusal(self, code, key, tool, /, **arguments):
         """The body of a refusal with this code. Fails on a result or on any other code."""
-        reply = self.send("_call_tool", key=key, tool=tool, arguments=arguments, session="test")
+        reply = self.send("call_tool", key=key, tool=tool, arguments=arguments, session="test")
         self.assertEqual(reply.get("refusal", {}).get("error"), code, reply)
         return reply["refusal"]
 
     def tools(self, key):
-        return {t["name"]: t for t in self.send("_list_tools", key=key)["result"]["tools"]}
+        return {t["name"]: t for t in self.send("list_tools", key=key)["result"]["tools"]}
 
     def count_queries(self, key, tool, /, **arguments):
         """The queries of one call, once the registry's caches are warm."""
@@ -128,7 +128,7 @@ class GatewayCase(TransactionCase):
     def entries(self, agent, **equal):
         """An agent's audit entries, oldest first. Test cursors skip the after-commit delivery."""
         self.cr.flush()
-        self.env["agent.audit.outbox"]._deliver()
+        outbox.deliver(self.env)
         domain = [("agent_ref", "=", agent.id), *((name, "=", v) for name, v in equal.items())]
         return self.env["agent.audit"].search(domain, order="sequence")
 

@@ -4,7 +4,7 @@ import json
 import logging
 
 import psycopg2
-from odoo.addons.agent_gateway.audit import chain
+from odoo.addons.agent_gateway.audit import chain, store
 from odoo.exceptions import AccessError
 from odoo.tools import mute_logger
 
@@ -15,7 +15,7 @@ RECORDER = "odoo.addons.agent_gateway.pipeline.recorder"
 
 class TestEntries(AuditCase):
     def stored(self, entry):
-        with self.audit._stream(entry.sequence - 1, entry.sequence) as entries:
+        with store.stream(self.cr, entry.sequence - 1, entry.sequence) as entries:
             [found] = entries
         return found
 
@@ -77,23 +77,23 @@ class TestEntries(AuditCase):
         text = str(entries.read())
         for hidden in (self.key, "010 9999", "010 2001"):
             self.assertNotIn(hidden, text)
-        self.notary._verify()
+        self.notary.verify()
 
     def test_entries_outlive_their_agent_its_user_and_the_operator(self):
         operator = self.make_user("base.group_user")
         agent = self.make_agent(models={"res.partner": {"read": ["name"]}})
         self.read(agent._issue_key(operator=operator))
         entries, user = self.entries(agent), agent.user_id
-        before = entries.read(list(chain.FIELDS))
+        before = entries.read(list(chain.columns()))
         for record in (agent, user, operator):
             record.unlink()
         self.env.invalidate_all()
-        self.assertEqual(entries.read(list(chain.FIELDS)), before)
-        self.assertEqual(self.notary._verify().end.sequence, self.head().sequence)
+        self.assertEqual(entries.read(list(chain.columns())), before)
+        self.assertEqual(self.notary.verify().end.sequence, self.head().sequence)
 
     def test_an_empty_value_from_the_orm_does_not_break_the_chain(self):
-        self.audit._append([{"event": "key", "agent": False, "agent_ref": False}])
-        self.assertEqual(self.notary._verify().end.sequence, self.head().sequence)
+        store.append(self.env, [{"event": "key", "agent": False, "agent_ref": False}])
+        self.assertEqual(self.notary.verify().end.sequence, self.head().sequence)
 
     def test_the_addon_adds_no_query_when_a_person_edits_a_contact(self):
         self.assert_no_added_query(self.partner.with_user(self.approver), function="Director")
@@ -149,11 +149,11 @@ class TestAppendOnly(AuditCase):
                 attempt()
         imported = self.audit.load([*forged, "previous_hash"], [[*map(str, forged.values()), "x"]])
         self.assertFalse(imported["ids"])
-        self.assertEqual(self.notary._verify().end, (count, entry.hash))
+        self.assertEqual(self.notary.verify().end, (count, entry.hash))
 
     def test_the_trigger_refuses_sql_also_after_a_pruning(self):
         entry = self.head()
-        self.audit._prune(0)
+        store.prune(self.cr, 0)
         for query in (
             "UPDATE agent_audit SET agent = 'other'",
             "DELETE FROM agent_audit",
@@ -161,4 +161,4 @@ class TestAppendOnly(AuditCase):
         ):
             with self.assertRaisesRegex(psycopg2.Error, "append-only"), self.cr.savepoint():
                 self.cr.execute(query, log_exceptions=False)
-        self.assertEqual(self.notary._verify().end, (entry.sequence, entry.hash))
+        self.assertEqual(self.notary.verify().end, (entry.sequence, entry.hash))

@@ -1,5 +1,6 @@
 """The audit's links, buttons, filters and spreadsheet exports."""
 
+from odoo.addons.agent_gateway.audit import store
 from odoo.exceptions import AccessError, UserError
 
 from .audit_common import AuditCase
@@ -23,8 +24,8 @@ class TestAuditScreens(AuditCase):
     def test_a_record_leads_to_its_own_entries_and_no_others(self):
         lists = ["7", "7,8", "6,7", "6,7,8", "17", "71", "17,71,177"]
         facts = {"event": "outcome", "model": "res.partner.category"}
-        self.audit._append([{**facts, "record_ids": ids} for ids in lists])
-        self.audit._append([{**facts, "model": "res.partner", "record_ids": "7"}])
+        store.append(self.env, [{**facts, "record_ids": ids} for ids in lists])
+        store.append(self.env, [{**facts, "model": "res.partner", "record_ids": "7"}])
         button = self.env.ref("agent_gateway.action_record_audit").with_user(self.auditor)
         action = button.with_context(active_model="res.partner.category", active_id=7).run()
         found = self.audit.with_user(self.auditor).search(action["domain"], order="sequence")
@@ -65,12 +66,12 @@ class TestAuditScreens(AuditCase):
     def test_formulas_are_exported_as_text(self):
         proposal = self.propose()
         for text in ("=1+1", "+1+1", "-1+1", "@SUM(1)", "\t=1+1", "\r=1+1", "{=1+1}"):
-            self.audit._append([{"event": "decision", "summary": text, "row_count": -1}])
+            store.append(self.env, [{"event": "decision", "summary": text, "row_count": -1}])
             exported = self.head().export_data(["summary", "row_count"])["datas"]
             self.assertEqual(exported, [[f"'{text}", -1]])
             self.tamper(proposal, failure=text)
             self.assertEqual(proposal.export_data(["failure"])["datas"], [[f"'{text}"]])
 
     def test_an_agents_labels_are_inert_as_group_headings_too(self):
-        self.send("_call_tool", key=self.key, tool="=1+1", session="@SUM(1)", arguments={})
+        self.send("call_tool", key=self.key, tool="=1+1", session="@SUM(1)", arguments={})
         self.assertRecordValues(self.head(), [{"tool": "'=1+1", "session_id": "'@SUM(1)"}])

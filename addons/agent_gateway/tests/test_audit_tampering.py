@@ -6,7 +6,7 @@ import shutil
 from datetime import date
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from odoo.addons.agent_gateway.audit import chain, checkpoint
+from odoo.addons.agent_gateway.audit import archive, chain, checkpoint, store
 from odoo.addons.agent_gateway.audit.folder import FolderError
 from odoo.addons.agent_gateway.audit.verification import Fault
 from odoo.exceptions import UserError
@@ -27,33 +27,36 @@ class SignedCase(AuditCase):
     def grow(self):
         for _ in range(3):
             self.read()
-        return self.notary._checkpoint("requested")["sequence"]
+        return self.notary.checkpoint("requested")["sequence"]
 
     def assert_fault(self, sequence, words):
         with self.assertRaisesRegex(Fault, f"^Entry {sequence} .*{words}"):
-            self.notary._verify()
+            self.notary.verify()
 
     def cut(self, first):
         self.beneath_the_trigger("DELETE FROM agent_audit WHERE sequence >= %s", first)
 
     def recompute(self, first, change):
         """Write the chain again from ``first``, with valid hashes, as ``change`` would have it."""
-        with self.audit._stream(after=first - 1) as stream:
+        with store.stream(self.cr, after=first - 1) as stream:
             entries = list(stream)
         self.cut(first)
-        self.audit._append(change(entries))
+        store.append(self.env, change(entries))
 
     def forge_checkpoint(self, status="requested", **details):
-        head, facts = self.audit._lock(), {"status": status, "summary": json.dumps(details)}
+        head, facts = (
+            store.lock(self.cr),
+            {"status": status, "summary": json.dumps(details)},
+        )
         after = checkpoint.Place(head.sequence, head.hash)
         entry = checkpoint.sign(Ed25519PrivateKey.generate(), facts, after=after, time=head.time)
-        self.audit._insert(head, [entry])
+        store.insert(self.cr, head, [entry])
         return entry["sequence"]
 
 
 class TestTampering(SignedCase):
     def test_an_edit_of_any_column_names_the_entry(self):
-        for name in (*chain.FIELDS, "hash"):
+        for name in (*chain.columns(), "hash"):
             value = {
                 "integer": f'coalesce("{name}", 0) + 1000',
                 "datetime": "time + interval '1 millisecond'",
@@ -63,7 +66,7 @@ class TestTampering(SignedCase):
                 self.beneath_the_trigger(query, self.middle)
                 self.assert_fault(self.middle, "(changed|missing)")
                 savepoint.rollback()
-        self.assertEqual(self.notary._verify().end.sequence, self.last)
+        self.assertEqual(self.notary.verify().end.sequence, self.last)
 
     def test_a_deletion_names_the_entry(self):
         self.beneath_the_trigger("DELETE FROM agent_audit WHERE sequence = %s", self.middle)
@@ -84,7 +87,7 @@ class TestTampering(SignedCase):
         self.assert_fault(-5, "was inserted")
 
     def test_an_edit_with_its_own_hash_recomputed_breaks_the_next_link(self):
-        with self.audit._stream(self.middle - 1, self.middle) as stream:
+        with store.stream(self.cr, self.middle - 1, self.middle) as stream:
             [entry] = stream
         del entry["hash"]
         query = "UPDATE agent_audit SET agent = 'other', hash = %s WHERE sequence = %s"
@@ -103,7 +106,7 @@ class TestTampering(SignedCase):
         self.assert_fault(self.first + 1, f"up to entry {self.last}, was rewritten")
 
     def test_a_cut_beginning_is_found(self):
-        self.audit._prune(self.first)
+        store.prune(self.cr, self.first)
         self.assert_fault(1, "is missing")
 
     def test_a_wholly_recomputed_chain_is_found_whoever_signs_it(self):
@@ -118,9 +121,9 @@ class TestTampering(SignedCase):
         before = self.folder.checkpoint_file.read_text()
         self.recompute(self.middle, lambda entries: entries[1:])
         with self.assertLogs(NOTARY, logging.ERROR):
-            self.notary._checkpoint_on_schedule()
+            self.env["agent.audit.notary"]._checkpoint_on_schedule()
         with self.assertRaises(Fault):
-            self.notary._checkpoint("rotated", rotate=True)
+            self.notary.checkpoint("rotated", rotate=True)
         self.assertEqual(self.head().sequence, self.last - 1)
         self.assertEqual(self.folder.checkpoint_file.read_text(), before)
 
@@ -128,19 +131,19 @@ class TestTampering(SignedCase):
         file, copy = self.folder.checkpoint_file, self.scratch / "shipped.jsonl"
         lines = file.read_text().splitlines()
         copy.write_text("\r\n\r\n".join(lines), encoding="utf-8-sig")
-        self.notary._verify([copy])
+        self.notary.verify([copy])
         file.write_text(lines[0] + "\n")
         self.cut(self.middle)
-        self.notary._verify()
+        self.notary.verify()
         with self.assertRaisesRegex(Fault, "tail was cut"):
-            self.notary._verify([copy])
+            self.notary.verify([copy])
 
 
 class TestCheckpoints(SignedCase):
     def test_the_hourly_job_signs_an_idle_chain_into_the_file_and_the_log(self):
         job = self.env.ref("agent_gateway.cron_audit_checkpoint")
         self.assertEqual((job.interval_number, job.interval_type), (1, "hours"))
-        with self.assertLogs(NOTARY, logging.INFO) as logs:
+        with self.assertLogs("odoo.addons.agent_gateway.audit.notary", logging.INFO) as logs:
             job.ir_actions_server_id.run()
         line = self.folder.checkpoint_file.read_text().splitlines()[-1]
         self.assertEqual(json.loads(line)["sequence"], self.last + 1)
@@ -150,72 +153,72 @@ class TestCheckpoints(SignedCase):
         self.assertEqual(self.folder.key_file.stat().st_mode & 0o777, 0o600)
         self.folder.key_file.chmod(0o644)
         with self.assertRaisesRegex(FolderError, "chmod 600"):
-            self.notary._checkpoint("requested")
+            self.notary.checkpoint("requested")
         self.assertEqual(self.head().sequence, self.last)
 
     def test_a_damaged_key_or_checkpoint_file_is_named_and_left_as_it_is(self):
         self.folder.key_file.write_text("not a key")
         with self.assertRaisesRegex(FolderError, "signing-key.pem is not"):
-            self.notary._checkpoint("requested")
+            self.notary.checkpoint("requested")
         self.assertEqual(self.folder.key_file.read_text(), "not a key")
         file = self.folder.checkpoint_file
         file.write_text(file.read_text()[:-20])
         with self.assertRaisesRegex(FolderError, "Line 2 of"):
-            self.notary._verify()
+            self.notary.verify()
 
     def test_after_a_rotation_old_and_new_checkpoints_verify(self):
         old = self.head().key
-        new = self.notary._checkpoint("rotated", rotate=True)["key"]
+        new = self.notary.checkpoint("rotated", rotate=True)["key"]
         self.grow()
         self.assertEqual((new != old, self.head().key), (True, new))
-        self.assertEqual(len(self.notary._verify().witness.keys), 2)
+        self.assertEqual(len(self.notary.verify().witness.keys), 2)
 
     def test_a_checkpoint_that_never_reached_the_file_is_no_fault(self):
         file = self.folder.checkpoint_file
         file.write_text(file.read_text().splitlines(keepends=True)[0])
-        self.assertEqual(self.notary._verify().witness.last.sequence, self.first)
-        self.assertEqual(self.grow(), self.notary._verify().witness.last.sequence)
+        self.assertEqual(self.notary.verify().witness.last.sequence, self.first)
+        self.assertEqual(self.grow(), self.notary.verify().witness.last.sequence)
 
     def test_a_restore_is_a_fault_until_it_is_accepted_and_is_then_always_mentioned(self):
         self.cut(self.first + 1)
         self.assert_fault(self.first + 1, "back-up was restored")
-        self.notary._accept("Restored Monday's dump")
+        self.notary.accept("Restored Monday's dump")
         self.grow()
-        report = self.notary._report(self.notary._verify())
+        report = self.notary.report(self.notary.verify())
         self.assertIn(f"signed up to entry {self.last}: Restored Monday's dump", report[-1])
         self.recompute(2, lambda entries: [{**entry, "agent": "other"} for entry in entries])
         self.assert_fault(1, "was rewritten")
 
     def test_a_copy_without_the_folder_is_a_fault_until_it_is_accepted(self):
-        self.notary._archive(self.scratch / "old.jsonl", before=None, through=self.first)
+        archive.archive(self.notary, self.scratch / "old.jsonl", before=None, through=self.first)
         shutil.rmtree(self.folder.path)
         self.assert_fault(1, "is missing")
         with self.assertRaises(Fault):
-            self.notary._checkpoint("requested")
-        self.notary._accept("Staging copy")
-        self.assertEqual(self.notary._verify().start.sequence, self.first)
+            self.notary.checkpoint("requested")
+        self.notary.accept("Staging copy")
+        self.assertEqual(self.notary.verify().start.sequence, self.first)
 
 
 class TestRetention(SignedCase):
     def archive(self, through=None, before=None, name="old.jsonl"):
-        return self.notary._archive(self.scratch / name, before=before, through=through)
+        return archive.archive(self.notary, self.scratch / name, before=before, through=through)
 
     def test_entries_up_to_a_checkpoint_move_to_a_file_and_the_rest_verifies(self):
         self.assertEqual(self.archive(self.middle), (1, self.first))
         lines = (self.scratch / "old.jsonl").read_text().splitlines()
         self.assertEqual([json.loads(x)["sequence"] for x in lines], [*range(1, self.first + 1)])
         self.assertFalse(self.audit.search([("sequence", "<=", self.first)]))
-        report = self.notary._report(self.notary._verify())
+        report = self.notary.report(self.notary.verify())
         self.assertIn(f"Entries 1 to {self.first} were archived and pruned.", report)
         moved = self.archive(before=date(2999, 1, 1), name="next.jsonl")
         self.assertEqual(moved, (self.first + 1, self.last + 1))
-        self.assertEqual(self.notary._verify().end.sequence, self.last + 2)
+        self.assertEqual(self.notary.verify().end.sequence, self.last + 2)
 
     def test_pruning_further_is_found_even_with_a_forged_permission(self):
         self.archive(self.first)
         last_hash = self.audit.search([("sequence", "=", self.last)]).hash
         self.forge_checkpoint("archived", pruned=self.last, pruned_hash=last_hash)
-        self.audit._prune(self.last)
+        store.prune(self.cr, self.last)
         self.assert_fault(self.first + 1, "is missing")
 
     def test_nothing_is_pruned_without_a_checkpoint_a_new_file_and_an_intact_chain(self):
@@ -231,7 +234,7 @@ class TestRetention(SignedCase):
         self.assertEqual(self.audit.search_count([]), self.last)
 
     def test_an_intent_is_not_archived_before_it_has_an_outcome(self):
-        self.audit._append([{"event": "intent", "call_id": "running"}])
+        store.append(self.env, [{"event": "intent", "call_id": "running"}])
         with self.assertRaisesRegex(UserError, "no outcome yet"):
             self.archive(self.grow())
-        self.assertEqual(self.notary._verify().start.sequence, 0)
+        self.assertEqual(self.notary.verify().start.sequence, 0)

@@ -1,11 +1,13 @@
 """Reconciliation after a crash, delivery of people's actions, and the bound on floods."""
 
 from datetime import timedelta
-from unittest.mock import patch
+from unittest.mock import ANY, patch
 
 from freezegun import freeze_time
 from odoo import fields
-from odoo.addons.agent_gateway.models import agent_counter
+from odoo.addons.agent_gateway.audit import store
+from odoo.addons.agent_gateway.pipeline import quotas, receipts, recorder
+from odoo.addons.agent_gateway.pipeline.running import Run
 from odoo.tools import mute_logger
 from psycopg2 import errors
 
@@ -23,9 +25,9 @@ class TestReconciliation(AuditCase):
         self.key = self.make_writer(approval={"required": False})
         self.proposal = self.propose()
 
-    def die_in(self, model, method):
+    def die_in(self, module, function):
         """Commit the proposal in a process that dies there. Returns the call's intent."""
-        dying = patch.object(self.registry[model], method, side_effect=Killed)
+        dying = patch.object(module, function, side_effect=Killed)
         try:
             with dying:
                 self.call(self.key, "erp_commit", proposal_id=self.proposal.id)
@@ -38,7 +40,7 @@ class TestReconciliation(AuditCase):
         return self.audit.search([("call_id", "=", intent.call_id), ("event", "=", "outcome")])
 
     def test_a_write_that_was_committed_gets_its_real_outcome_once(self):
-        intent = self.die_in("agent.recorder", "_outcome")
+        intent = self.die_in(recorder, "outcome")
         self.assertEqual(self.partner.function, "Director")
         self.upkeep._run(0)
         self.upkeep._run(0)
@@ -52,31 +54,29 @@ class TestReconciliation(AuditCase):
             "summary": f"Reconciled. {intent.summary}",
         }
         self.assertRecordValues(self.outcomes(intent), [expected])
-        self.notary._verify()
+        self.notary.verify()
 
     def test_a_write_that_was_not_committed_is_said_to_have_written_nothing(self):
-        intent = self.die_in("agent.receipt", "_complete")
+        intent = self.die_in(receipts, "complete")
         self.upkeep._run(0)
         self.assert_untouched()
         self.assertEqual(self.outcomes(intent).mapped("status"), ["interrupted"])
 
     def test_a_slow_call_that_was_given_up_can_no_longer_write(self):
-        gateway = self.registry["agent.gateway"]
-        run = gateway._run
+        transact = Run.transact
 
-        def overtaken(model, *arguments):
+        def overtaken(run, work):
             self.upkeep._run(0)
-            model.env.cr.commit()
-            return run(model, *arguments)
+            run.env.cr.commit()
+            return transact(run, work)
 
-        with patch.object(gateway, "_run", overtaken):
+        with patch.object(Run, "transact", overtaken):
             self.refusal("timeout", self.key, "erp_commit", proposal_id=self.proposal.id)
         self.assert_untouched()
         self.assertEqual(self.outcomes(self.head()).mapped("status"), ["interrupted"])
 
     def test_a_hook_that_fails_after_the_commit_neither_repeats_nor_denies_the_write(self):
-        receipts, failures = self.registry["agent.receipt"], [errors.SerializationFailure()]
-        complete = receipts._complete
+        complete, failures = receipts.complete, [errors.SerializationFailure()]
 
         def with_failing_hook(receipt, *arguments, **options):
             """As mail that is sent after the commit may fail. Test cursors run no such hook."""
@@ -91,22 +91,22 @@ class TestReconciliation(AuditCase):
             return complete(receipt, *arguments, **options)
 
         request = {"model": "res.partner", "values": {"name": "New"}, "idempotency_key": "once-123"}
-        hooked = patch.object(receipts, "_complete", autospec=True, side_effect=with_failing_hook)
-        with hooked as run, mute_logger("odoo.addons.agent_gateway.pipeline.calls"):
+        hooked = patch.object(receipts, "complete", autospec=True, side_effect=with_failing_hook)
+        with hooked as run, mute_logger("odoo.addons.agent_gateway.pipeline.running"):
             self.call(self.key, "erp_propose_create", **request)
         self.assertEqual((run.call_count, failures, self.head().status), (1, [], "ok"))
 
     def test_a_young_intent_is_left_alone_and_not_forgotten(self):
-        intent = self.die_in("agent.recorder", "_outcome")
+        intent = self.die_in(recorder, "outcome")
         self.env.ref("agent_gateway.cron_audit_upkeep").ir_actions_server_id.run()
         self.assertFalse(self.outcomes(intent))
         self.upkeep._run(0)
         self.assertTrue(self.outcomes(intent))
 
     def test_after_the_receipts_have_expired_it_does_not_guess(self):
-        intent = self.die_in("agent.recorder", "_outcome")
+        intent = self.die_in(recorder, "outcome")
         with freeze_time(fields.Datetime.now() + timedelta(days=31)):
-            self.env["agent.receipt"]._gc_old_receipts()
+            self.upkeep._gc_old_receipts()
             self.upkeep._run(0)
         self.assertEqual(self.outcomes(intent).status, "unknown")
 
@@ -114,9 +114,9 @@ class TestReconciliation(AuditCase):
         self.upkeep._run(0)
         seen = self.head().sequence
         self.read()
-        with patch.object(self.registry["agent.audit"], "_open_intents", return_value=[]) as scan:
+        with patch.object(store, "open_intents", return_value=[]) as scan:
             self.upkeep._run(0)
-        scan.assert_called_once_with(seen, seen + 1)
+        scan.assert_called_once_with(ANY, seen, seen + 1)
 
     def test_a_persons_action_that_missed_its_delivery_is_delivered_once(self):
         self.agent.action_pause()
@@ -128,7 +128,7 @@ class TestReconciliation(AuditCase):
         self.assertEqual(new.mapped("event"), ["policy"])
 
 
-@patch.object(agent_counter, "RECORDED_REFUSALS_PER_HOUR", 3)
+@patch.object(quotas, "RECORDED_REFUSALS_PER_HOUR", 3)
 class TestFloods(AuditCase):
     def flood(self, code, send):
         """The listed refusals and the counted ones, after ten calls."""
@@ -156,4 +156,4 @@ class TestFloods(AuditCase):
     def test_calls_over_the_quota_are_counted(self):
         key = self.make_key(quota={"calls_per_minute": 0})
         self.flood("quota_exceeded", lambda n: (key, "erp_describe"))
-        self.notary._verify()
+        self.notary.verify()

@@ -87,7 +87,7 @@ class TestCalls(GatewayCase):
 
     def test_hostile_labels_cannot_break_the_audit(self):
         request = {"key": self.key, "tool": "x\x00\ud800\u202e" * 99, "session": f"={self.key}"}
-        body = self.send("_call_tool", **request)["refusal"]
+        body = self.send("call_tool", **request)["refusal"]
         entry = self.entries(self.agent, call_id=body["call_id"])
         self.assertTrue(entry.tool.startswith("x[U+0000][U+D800][U+202E]"))
         self.assertNotIn(self.key, entry.session_id)

@@ -41,7 +41,7 @@ class TestMasks(GatewayCase):
         cls.key = cls.make_key(mode="read-write", tools=tools, models={"res.partner": RULE})
 
     def reply(self, tool, arguments):
-        reply = self.send("_call_tool", key=self.key, tool=tool, arguments=arguments)
+        reply = self.send("call_tool", key=self.key, tool=tool, arguments=arguments)
         reply.get("refusal", {}).pop("call_id", None)
         reply.get("result", {}).pop("quota", None)
         return reply

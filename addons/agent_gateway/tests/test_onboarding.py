@@ -5,7 +5,9 @@ import shlex
 
 from odoo import Command
 from odoo.addons.agent_gateway import compat
+from odoo.addons.agent_gateway.agents import access_check
 from odoo.addons.agent_gateway.core import clients
+from odoo.addons.agent_gateway.declarations.catalogue import presets
 from odoo.exceptions import AccessError, UserError
 from odoo.tests import Form
 from odoo.tools import SQL
@@ -23,12 +25,12 @@ class TestConnect(GatewayCase):
         return self.wizards.create(values).action_connect()["context"]["default_key"]
 
     def test_every_preset_gives_a_key_whose_tools_work_and_lack_no_right(self):
-        for name, preset in self.env["agent.preset"]._all().items():
+        for name, preset in presets(self.env).items():
             with self.subTest(name):
                 key = self.connect(preset=name)
                 self.assertEqual(set(self.tools(key)), set(preset.document["tools"]))
                 self.assertTrue(self.call(key, "odoo_search_partner", limit=1)["partners"])
-                findings = self.env["agent.access.check"]._findings(self.agent_of(key))
+                findings = access_check.findings(self.agent_of(key))
                 self.assertEqual([f for f in findings if f[0] in ("missing", "copy")], [])
 
     def test_the_analyst_has_reading_tools_only(self):
@@ -40,7 +42,7 @@ class TestConnect(GatewayCase):
         self.admin.company_ids |= south
         operator = self.make_user("base.group_user", companies=south)
         key = self.connect(company_id=south.id, operator_id=operator.id)
-        hello = self.send("_hello", key=key)["result"]
+        hello = self.send("hello", key=key)["result"]
         self.assertEqual((hello["company"], hello["operator"]), ("South", operator.login))
         self.assertEqual(self.agent_of(key).company_ids, south)
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from odoo import fields
-from odoo.addons.agent_gateway.audit import chain
+from odoo.addons.agent_gateway.audit import chain, store
 
 from .common import ProposalCase
 
@@ -40,10 +40,12 @@ class TestOverview(ProposalCase):
         self.assertEqual(waiting.search(action["domain"]), waiting)
 
     def test_yesterdays_call_is_the_last_but_not_one_of_todays(self):
-        audit, then = self.env["agent.audit"], fields.Datetime.now() - timedelta(days=1)
-        head = audit._lock()
+        then = fields.Datetime.now() - timedelta(days=1)
+        head = store.lock(self.cr)
         head.time = then.strftime(chain.TIME_FORMAT)
-        audit._insert(head, [{"event": "outcome", "agent_ref": self.agent.id, "status": "ok"}])
+        store.insert(
+            self.cr, head, [{"event": "outcome", "agent_ref": self.agent.id, "status": "ok"}]
+        )
         self.assertEqual(self.shown("last_call", "calls_today"), [then, 0])
 
     def test_the_status_names_what_keeps_an_agent_from_working(self):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from odoo.addons.agent_gateway.core import domain
 from odoo.addons.agent_gateway.core.arguments import parse_structure
 from odoo.addons.agent_gateway.core.errors import Refusal
+from odoo.addons.agent_gateway.declarations.installed import installed
 from odoo.addons.agent_gateway.policy import policy_format
 from odoo.addons.agent_gateway.policy.reader import PolicyError, PolicyFile
 
@@ -63,7 +64,7 @@ class TestParsers(GatewayCase):
         check()
 
     def test_the_normaliser_gives_storable_arguments_that_it_would_accept_again(self):
-        tools = list(self.env["agent.tools"]._all().values())
+        tools = list(installed(self.env).tools.values())
 
         @seeded
         @given(st.sampled_from(tools), st.data())

@@ -3,6 +3,7 @@
 import base64
 import codecs
 
+from odoo.addons.agent_gateway.policy import files
 from odoo.exceptions import AccessError, UserError
 
 from .common import GatewayCase
@@ -38,7 +39,7 @@ audit: {path: audit.jsonl}
 class TestPolicyFiles(GatewayCase):
     def load(self, text, **options):
         data = text.encode() if isinstance(text, str) else text
-        return self.env["agent.policy.file"]._import(data, **options)
+        return files.load(self.env["agent.agent"], data, **options)
 
     def agent(self, name):
         return self.env["agent.agent"]._named(name)
@@ -74,7 +75,7 @@ class TestPolicyFiles(GatewayCase):
         self.load(FILE)
         agents = self.agent("support") | self.agent("steward")
         revisions, recorded = agents.mapped("revision"), len(self.entries(agents[0]))
-        exported = self.env["agent.policy.file"]._export(agents)
+        exported = files.dump(agents)
         self.assertEqual(self.load(exported).changes, {"support": [], "steward": []})
         self.assertEqual(agents.mapped("revision"), revisions)
         self.assertEqual(len(self.entries(agents[0])), recorded)
@@ -169,7 +170,7 @@ class TestPolicyFiles(GatewayCase):
         self.assertEqual(self.agent("steward").max_records, 6)
 
     def test_only_a_settings_administrator_imports(self):
-        files = self.env["agent.policy.file"].with_user(self.make_user("agent_gateway.group_admin"))
+        agents = self.env["agent.agent"].with_user(self.make_user("agent_gateway.group_admin"))
         with self.assertRaises(AccessError):
-            files._import(FILE.encode())
+            files.load(agents, FILE.encode())
         self.assertFalse(self.agent("support"))

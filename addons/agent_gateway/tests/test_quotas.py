@@ -4,6 +4,7 @@ from datetime import datetime, time, timedelta
 from unittest.mock import patch
 
 import pytz
+from odoo.addons.agent_gateway.pipeline.running import Run
 from odoo.tools import mute_logger
 
 from .common import ProposalCase
@@ -165,7 +166,7 @@ class TestSwitches(ProposalCase):
         def slow(model, *_arguments):
             model.env.cr.execute("SELECT pg_sleep(30)")
 
-        slowed = patch.object(self.registry["agent.gateway"], "_invoke", slow)
+        slowed = patch.object(Run, "_invoke", slow)
         with slowed, mute_logger("odoo.sql_db"):
             self.assertTrue(self.refusal("timeout", self.key, "erp_describe")["retryable"])
         self.assertEqual(self.entries(self.agent, event="outcome").error, "timeout")

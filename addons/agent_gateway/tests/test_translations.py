@@ -9,7 +9,10 @@ from odoo.modules.module import get_module_path
 
 from .common import GatewayCase
 
-ADDONS = ("agent_gateway", "agent_gateway_sale", "agent_gateway_sale_stock")
+ADDONS = (
+    "agent_gateway",
+    *(f"agent_gateway_{name}" for name in ("product", "stock", "sale", "sale_stock")),
+)
 LANGUAGES = ("es", "zh_CN")
 # Every percent sign counts, because a stray one breaks the formatting too.
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z%]?")

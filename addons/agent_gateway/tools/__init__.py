@@ -1,2 +1,1 @@
-from ..declarations import tool
 from . import describe, partners, proposals, records

@@ -5,15 +5,18 @@ from odoo import models
 from ..core import schema
 from ..core.canonical import Json
 from ..declarations.tool import Level, tool
-from ..scope import filters
+from ..orm.conditions import is_column
+from ..pipeline import quotas
 from ..scope.call import Call
 from ..scope.scope import Scope
 
 MAX_CHOICES = 50
 
 
-class AgentTools(models.AbstractModel):
-    _inherit = "agent.tools"
+class Describe(models.AbstractModel):
+    _name = "agent.pack.describe"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Self-Description"
 
     @tool(
         "erp_describe",
@@ -31,33 +34,33 @@ class AgentTools(models.AbstractModel):
     def _describe(self, call: Call, model: str | None = None) -> Json:
         """Who you are, your limits and quota left, and what you may read, write and create."""
         document = call.policy.document
-        scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.views)]
+        scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.grants)]
         return {
             "agent": call.caller.agent,
             "operator": call.caller.operator,
             **{key: document[key] for key in ("mode", "lang", "timezone")},
             "tools": list(call.policy.tools),
             "limits": {"max_records": document["max_records"], **document.get("limits", {})},
-            "quota": self.env["agent.counter"]._remaining(call.caller, call.policy),
+            "quota": quotas.remaining(call.env, call.caller, call.policy),
             "approval_required": document["approval"]["required"],
             "models": {
-                scope.view.model: self._describe_model(scope, with_fields=bool(model))
+                scope.grant.model: self._describe_model(scope, with_fields=bool(model))
                 for scope in scopes
                 if scope.is_open()
             },
         }
 
     def _describe_model(self, scope: Scope, *, with_fields: bool) -> Json:
-        view = scope.view
+        grant = scope.grant
         grants = {
             operation: [
                 name
                 for name in names
                 if scope.is_open(operation) and scope.may_access(name, "write")
             ]
-            for operation, names in (("write", view.write), ("create", view.create))
+            for operation, names in (("write", grant.write), ("create", grant.create))
         }
-        described = {"read": ["id", *scope.readable], **grants, "masked": dict(view.masks)}
+        described = {"read": ["id", *scope.readable], **grants, "masked": dict(grant.masks)}
         if with_fields:
             names = dict.fromkeys([*scope.readable, *grants["write"], *grants["create"]])
             described["fields"] = {name: self._describe_field(scope, name) for name in names}
@@ -69,7 +72,7 @@ class AgentTools(models.AbstractModel):
             "label": field._description_string(env),
             "type": field.type,
             "required": bool(field.required),
-            "filterable": scope.shows(name) and filters.is_column(field, lists=True),
+            "filterable": scope.shows(name) and is_column(field, lists=True),
         }
         if field.relational:
             described["relation"] = field.comodel_name

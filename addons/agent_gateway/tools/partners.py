@@ -4,19 +4,21 @@ from odoo import models
 
 from ..core import schema
 from ..core.canonical import Json
-from ..declarations.tool import Level, tool
-from ..policy.grants import Reads
+from ..declarations.contacts import PARTNER_MASKS, PARTNER_NAMES
+from ..declarations.preset import Preset
+from ..declarations.tool import Level, Reads, tool
 from ..scope.call import Call
 
-PARTNER_MASKS = {"email": "email", "phone": "last4", "vat": "last4"}
-PARTNER_NAMES = Reads(("name",), PARTNER_MASKS)
-"""For a tool that only names partners."""
+__all__ = ["PARTNER_MASKS", "PARTNER_NAMES"]
+
 _FIELDS = ("name", "is_company", "parent_id", "function", "ref", "city", "country_id")
 _SEARCHED = ("name", "ref", *PARTNER_MASKS)
 
 
-class AgentTools(models.AbstractModel):
-    _inherit = "agent.tools"
+class Partners(models.AbstractModel):
+    _name = "agent.pack.partners"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Contacts"
 
     @tool(
         "odoo_search_partner",
@@ -40,4 +42,53 @@ class AgentTools(models.AbstractModel):
             order="name, id" if query and scope.shows("name") else "id",
             limit=limit,
             offset=offset,
+        )
+
+    def _presets(self) -> dict[str, Preset]:
+        return {"analyst": self._analyst(), "contact-steward": self._contact_steward()}
+
+    def _analyst(self) -> Preset:
+        partners = ["name", "is_company", "parent_id", "city", "state_id", "country_id"]
+        return Preset(
+            label=self.env._("Read-only analyst"),
+            description=self.env._(
+                "Searches and counts contacts. Email and phone are masked. It changes nothing."
+            ),
+            document={
+                "mode": "read-only",
+                "tools": [
+                    "odoo_search_partner",
+                    "erp_describe",
+                    "erp_search_read",
+                    "erp_aggregate",
+                ],
+                "models": {"res.partner": {"read": [*partners, "create_date"]}},
+            },
+        )
+
+    def _contact_steward(self) -> Preset:
+        details = ["function", "phone", "website", "street", "street2", "zip", "city", "country_id"]
+        return Preset(
+            label=self.env._("Contact steward"),
+            description=self.env._(
+                "Finds contacts, and proposes new ones and changes to addresses, phones and job"
+                " titles. Email and phone are masked. A person approves each change."
+            ),
+            document={
+                "mode": "read-write",
+                "tools": [
+                    *("odoo_search_partner", "erp_describe", "erp_search_read"),
+                    *("erp_propose_write", "erp_propose_create", "erp_commit"),
+                    *("erp_proposal_status", "erp_withdraw_proposal"),
+                ],
+                "models": {
+                    "res.partner": {
+                        "read": ["name", "is_company", "parent_id", "email", *details],
+                        "write": details,
+                        "create": ["name", "is_company", "email", *details],
+                        "mask": {"email": "email", "phone": "last4"},
+                    },
+                    "res.country": {"read": ["name", "code"]},
+                },
+            },
         )

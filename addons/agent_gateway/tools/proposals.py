@@ -8,6 +8,8 @@ from ..changes import payloads
 from ..core import schema
 from ..core.canonical import Json
 from ..declarations.tool import Level, tool
+from ..pipeline import quotas
+from ..proposals import applying, filing, stored
 from ..scope.call import Call
 from .records import MODEL
 
@@ -28,8 +30,10 @@ PROPOSAL = schema.result(
 )
 
 
-class AgentTools(models.AbstractModel):
-    _inherit = "agent.tools"
+class Proposals(models.AbstractModel):
+    _name = "agent.pack.proposals"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Proposals"
 
     @tool(
         "erp_propose_write",
@@ -51,8 +55,9 @@ class AgentTools(models.AbstractModel):
     ) -> Json:
         """Propose new values for records. Nothing changes until a person approves at the url."""
         scope = call.rule_scope(model)
-        payload = {"ids": sorted(set(ids)), "values": payloads.parse(scope, values, "write")}
-        self.env["agent.counter"]._clear_rows(call, len(payload["ids"]))
+        payload: Json = {"ids": sorted(set(ids)), "values": payloads.parse(scope, values, "write")}
+        quotas.clear_rows(call, len(payload["ids"]))
+        call.touched(model, scope.get(payload["ids"]).ids)
         proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
         return {"proposal_id": proposal.id}
 
@@ -72,15 +77,14 @@ class AgentTools(models.AbstractModel):
     ) -> Json:
         """Propose a new record. Nothing is created until a person approves at the url."""
         payload = {"values": payloads.parse(call.rule_scope(model), values, "create")}
+        call.touched(model, [])
         proposal = self.env["agent.proposal"]._propose(
             call, "create", model, payload, reason=reason
         )
         return {"proposal_id": proposal.id}
 
     def _show_proposal(self, call: Call, proposal_id: int) -> Json:
-        proposal = self.env["agent.proposal"]._owned(call, proposal_id)
-        call.facts.update(proposal._facts())
-        return proposal._for_agent(call)
+        return filing.show(self.env["agent.proposal"], call, proposal_id)
 
     @tool(
         "erp_commit",
@@ -94,14 +98,14 @@ class AgentTools(models.AbstractModel):
     )
     def _commit_proposal(self, call: Call, proposal_id: int) -> Json:
         """Apply an approved proposal, or confirm that it was applied. It cannot approve one."""
-        proposal = self.env["agent.proposal"]._owned(call, proposal_id)
-        call.facts.update(proposal._facts())
-        proposal._commit_for(call)
-        call.facts.update(proposal._facts())
+        proposal = filing.owned(self.env["agent.proposal"], call, proposal_id)
+        call.facts.update(stored.facts(proposal))
+        applying.commit(proposal, call)
+        call.facts.update(stored.facts(proposal))
         return {
             "proposal_id": proposal.id,
             "status": proposal.state,
-            "written": proposal._written(),
+            "written": stored.written(proposal),
         }
 
     @tool(
@@ -117,8 +121,8 @@ class AgentTools(models.AbstractModel):
             shown, has_more = [self._show_proposal(call, proposal_id)], False
         else:
             size = min(call.page_size(None), 20)
-            recent = self.env["agent.proposal"]._recent(call, size + 1)
-            shown = [proposal._for_agent(call) for proposal in recent[:size]]
+            recent = filing.recent(self.env["agent.proposal"], call, size + 1)
+            shown = [filing.for_agent(proposal, call) for proposal in recent[:size]]
             has_more = len(recent) > size
         call.rows_read += sum(len(proposal["diff"]) for proposal in shown)
         return {"proposals": shown, "returned": len(shown), "has_more": has_more}
@@ -132,5 +136,5 @@ class AgentTools(models.AbstractModel):
     )
     def _withdraw_proposal(self, call: Call, proposal_id: int) -> Json:
         """Take back a proposal that has not been applied."""
-        self.env["agent.proposal"]._owned(call, proposal_id)._withdraw()
+        filing.withdraw(filing.owned(self.env["agent.proposal"], call, proposal_id))
         return self._show_proposal(call, proposal_id)

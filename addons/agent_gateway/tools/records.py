@@ -19,8 +19,10 @@ DOMAIN = schema.json_text(
 )
 
 
-class AgentTools(models.AbstractModel):
-    _inherit = "agent.tools"
+class Records(models.AbstractModel):
+    _name = "agent.pack.records"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Records"
 
     @tool(
         "erp_search_read",

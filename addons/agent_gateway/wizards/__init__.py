@@ -1,2 +1,10 @@
-from . import agent_access_check, agent_key_issue, agent_policy_import, agent_proposal_decision
-from . import agent_connect, agent_trial
+from . import (
+    agent_access_check,
+    agent_access_finding,
+    agent_connect,
+    agent_key_issue,
+    agent_policy_export,
+    agent_policy_import,
+    agent_proposal_decision,
+    agent_trial,
+)

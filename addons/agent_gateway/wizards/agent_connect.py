@@ -2,12 +2,14 @@
 
 import itertools
 
-from odoo import Command, api, fields, models
+from odoo import api, fields, models
 from odoo.exceptions import UserError
+from odoo.fields import Command
 
 from .. import compat
+from ..agents import events, overview
+from ..agents.keys import DEFAULT_DAYS, dialog
 from ..core.canonical import Json
-from ..models.agent_key import DEFAULT_DAYS
 from ..orm.types import Records
 from ..policy import policy_format
 
@@ -62,9 +64,9 @@ class Connect(models.TransientModel):
     @api.depends("preset")
     @api.depends_context("lang")
     def _compute_description(self) -> None:
-        presets = self.env["agent.preset"]._all()
+        offered = self.env["agent.preset"]._all()
         for wizard in self:
-            wizard.description = wizard.preset and presets[wizard.preset].description
+            wizard.description = wizard.preset and offered[wizard.preset].description
 
     @api.depends("preset")
     def _compute_name(self) -> None:
@@ -81,7 +83,7 @@ class Connect(models.TransientModel):
     @api.depends("preset", "company_id")
     def _compute_lacks_approver(self) -> None:
         for wizard in self:
-            able = self.env["agent.agent"]._people_who_approve(wizard.company_id)
+            able = overview.people_who_approve(wizard.company_id)
             wizard.lacks_approver = wizard._document().get("mode") == "read-write" and not able
 
     @api.onchange("preset", "company_id")
@@ -94,7 +96,7 @@ class Connect(models.TransientModel):
         agent = self._create_agent()
         self._add_approvers(agent)
         key = agent._issue_key(self.company_id, self.operator_id, self.days)
-        return self.env["agent.key.show"]._open(agent, key, then=agent._get_records_action())
+        return dialog(agent, key, then=agent._get_records_action())
 
     def _create_agent(self) -> Records:
         """By ``create`` and not by an import, which would update an agent of the same name."""
@@ -123,4 +125,4 @@ class Connect(models.TransientModel):
         if people:
             group = self.env.ref("agent_gateway.group_approver")
             people.write({compat.USER_GROUPS: [Command.link(group.id)]})
-            agent._note("policy", f"added to the approvers: {', '.join(people.mapped('login'))}")
+            events.of_agent(agent, f"added to the approvers: {', '.join(people.mapped('login'))}")

@@ -2,10 +2,8 @@
 
 from odoo import api, fields, models
 
-from ..core import clients
+from ..agents.keys import DEFAULT_DAYS, dialog
 from ..core.canonical import Json
-from ..models.agent_key import DEFAULT_DAYS
-from ..orm.types import Records
 
 
 class KeyIssue(models.TransientModel):
@@ -43,29 +41,4 @@ class KeyIssue(models.TransientModel):
 
     def action_issue(self) -> Json:
         key = self.agent_id._issue_key(self.company_id, self.operator_id, self.days)
-        return self.env["agent.key.show"]._open(self.agent_id, key)
-
-
-class KeyShow(models.AbstractModel):
-    """A dialog that the browser draws by itself.
-
-    A form would send the key back with each request, and Odoo 19 caches those on disk.
-    """
-
-    _name = "agent.key.show"
-    _description = "Show an Agent Key"
-
-    @api.model
-    def _open(self, agent: Records, key: str, then: Json | None = None) -> Json:
-        """``then`` is an action to run when the person is done."""
-        texts = clients.configurations(
-            agent=agent.name, url=agent.get_base_url(), database=self.env.cr.dbname, key=key
-        )
-        return {
-            "type": "ir.actions.client",
-            "tag": "agent_gateway.show_key",
-            "name": self.env._("The Key Is Shown Once"),
-            "target": "new",
-            "context": {"default_key": key, "footer": False},
-            "params": {"configurations": texts, "next": then or False},
-        }
+        return dialog(self.agent_id, key)

@@ -1,4 +1,4 @@
-"""Importing a policy file, after a preview, and exporting one."""
+"""Importing a policy file, after a preview."""
 
 import base64
 
@@ -6,6 +6,7 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ..core.canonical import Json
+from ..policy import files
 
 
 class PolicyImport(models.TransientModel):
@@ -26,33 +27,14 @@ class PolicyImport(models.TransientModel):
 
     def action_preview(self) -> Json:
         try:
-            report = self.env["agent.policy.file"]._import(self._data(), keep=False)
+            report = files.load(self.env["agent.agent"], self._data(), keep=False)
             self.write({"preview": str(report), "refused": False})
         except UserError as error:
             self.write({"preview": str(error), "refused": True})
         return self._get_records_action(target="new", name=self.env._("Import a Policy"))
 
     def action_import(self) -> Json:
-        self.env["agent.policy.file"]._import(self._data())
+        files.load(self.env["agent.agent"], self._data())
         return self.env["ir.actions.act_window"]._for_xml_id("agent_gateway.action_agents") | {
             "target": "main"
         }
-
-
-class PolicyExport(models.TransientModel):
-    _name = "agent.policy.export"
-    _description = "Export an Agent Policy"
-
-    file = fields.Binary(attachment=False)
-
-
-class Agent(models.Model):
-    _inherit = "agent.agent"
-
-    def action_export_policy(self) -> Json:
-        self.check_access("read")
-        # sudo: the policy names models, fields and users that a gateway administrator cannot read.
-        text = self.env["agent.policy.file"]._export(self.sudo())
-        export = self.env["agent.policy.export"].create({"file": base64.b64encode(text.encode())})
-        url = f"/web/content/{export._name}/{export.id}/file/policy.yaml?download=true"
-        return {"type": "ir.actions.act_url", "url": url, "target": "download"}

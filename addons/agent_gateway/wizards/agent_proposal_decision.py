@@ -8,6 +8,7 @@ from odoo.exceptions import UserError
 
 from ..core.canonical import Json
 from ..orm.types import Records
+from ..proposals import deciding, stored
 
 MAX_PROPOSALS = 50
 
@@ -17,6 +18,7 @@ class Decision(models.TransientModel):
     _description = "Decide on Agent Proposals"
 
     decision = fields.Selection([("approve", "Approve"), ("reject", "Reject")], required=True)
+    proposal_ids = fields.Many2many("agent.proposal", string="Proposals")
     digests = fields.Text(required=True, help="Each proposal's digest when this dialog opened.")
     # Not sanitised: it comes from a QWeb template, which escapes every value.
     review = fields.Html(compute="_compute_review", sanitize=False)
@@ -24,19 +26,21 @@ class Decision(models.TransientModel):
 
     @api.model
     def _open(self, proposals: Records, decision: str) -> Json:
-        waiting = proposals.filtered(lambda proposal: proposal.state in ("pending", "approved"))
+        waiting = proposals.filtered(lambda proposal: proposal.state in stored.OPEN)
         if not waiting:
             raise UserError(self.env._("None of these proposals is waiting."))
         if len(waiting) > MAX_PROPOSALS:
             raise UserError(self.env._("Decide on at most %s proposals at once.", MAX_PROPOSALS))
         digests = json.dumps([(proposal.id, proposal.digest) for proposal in waiting])
-        wizard = self.create({"decision": decision, "digests": digests})
+        wizard = self.create(
+            {"decision": decision, "proposal_ids": waiting.ids, "digests": digests}
+        )
         title = self.env._("Approve") if decision == "approve" else self.env._("Reject")
         return wizard._get_records_action(target="new", name=title)
 
     def _shown(self) -> tuple[Records, list[str]]:
         digests = dict(json.loads(self.digests))
-        proposals = self.env["agent.proposal"].browse(digests)
+        proposals = self.proposal_ids.browse(digests)
         proposals.check_access("read")
         return proposals, list(digests.values())
 
@@ -61,4 +65,4 @@ class Decision(models.TransientModel):
             except UserError as error:
                 problems.append(f"#{proposal.id}: {error}")
         done = self.env._("Rejected: %s.", len(proposals) - len(problems))
-        return proposals._notice([done], problems)
+        return deciding.notice([done], problems)

@@ -7,10 +7,13 @@ from odoo import api, fields, http, models
 from odoo.exceptions import UserError
 
 from .. import compat
+from ..agents import keys
 from ..core.canonical import Json
 from ..core.text import reveal
+from ..declarations.installed import installed
 from ..declarations.tool import Level, Tool
-from ..pipeline.recorder import Attempt
+from ..pipeline import callers, calls
+from ..pipeline.attempt import Attempt
 from ..scope.caller import Caller
 
 
@@ -52,7 +55,7 @@ class Trial(models.TransientModel):
     arguments = fields.Text(help="A JSON object, as the agent would send it.")
 
     def _reading_tools(self) -> dict[str, Tool]:
-        tools = self.env["agent.tools"]._all()
+        tools = installed(self.env).tools
         return {name: tool for name, tool in tools.items() if tool.level is Level.READ}
 
     @api.depends("agent_id")
@@ -81,7 +84,7 @@ class Trial(models.TransientModel):
 
     def action_try(self) -> Json:
         self.ensure_one()
-        self.env["agent.key"]._check_manager()
+        keys.check_manager(self.env)
         if self.tool not in self._reading_tools():
             raise UserError(self.env._("Only tools that read can be tried."))
         reply = json.loads(self._serve(self._caller()))
@@ -101,12 +104,10 @@ class Trial(models.TransientModel):
         if self.key_id:
             if self.key_id.agent_id != self.agent_id:
                 raise UserError(self.env._("This key belongs to another agent."))
-            return self.key_id._caller()
+            return callers.of_key(self.key_id)
         if not self.company_id:
             raise UserError(self.env._("Choose a company or a key."))
-        self.env.flush_all()
-        keys = self.env["agent.key"]
-        return keys._keyless_caller(self.agent_id.id, self.company_id.id, self.operator_id.id)
+        return callers.keyless(self.env, self.agent_id.id, self.company_id.id, self.operator_id.id)
 
     def _serve(self, caller: Caller | None) -> str:
         """As the endpoint does: without the person's request, context, cache or transaction."""
@@ -116,7 +117,7 @@ class Trial(models.TransientModel):
         with unseen, self.pool.cursor() as cr:
             nobody = api.Environment(cr, None, {})  # type: ignore[arg-type]
             compat.flush_as(nobody)
-            return nobody["agent.gateway"]._serve(attempt, caller, arguments)
+            return calls.serve(nobody, attempt, caller, arguments)
 
 
 def _argument_lines(tool: Tool) -> list[str]:

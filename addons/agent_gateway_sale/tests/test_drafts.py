@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from odoo import Command, fields
 from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway_sale.compat import SALESPERSON_DEFAULTS
 from odoo.exceptions import AccessError, ValidationError
 from odoo.models import MAGIC_COLUMNS
 
@@ -178,7 +179,8 @@ class TestDrafts(SalesCase):
     def test_the_agents_user_can_neither_confirm_nor_edit_nor_create_a_confirmed_order(self):
         order = self.draft().with_user(self.agent_of(self.key).user_id)
         confirmed = sell(self.wombat, (self.chair, 1))
-        values = {**order._agent_defaults(), "partner_id": self.wombat.id, "state": "sale"}
+        defaults = self.env["sale.order"].default_get(list(SALESPERSON_DEFAULTS))
+        values = {**defaults, "partner_id": self.wombat.id, "state": "sale"}
         line = {"order_id": confirmed.id, "display_type": "line_note", "name": "x"}
         for attempt in (
             order.action_confirm,

@@ -48,7 +48,7 @@ class TestInterference(SalesCase):
             )
 
     def replies(self, calls):
-        replies = [self.send("_call_tool", key=self.key, tool=t, arguments=a) for t, a in calls]
+        replies = [self.send("call_tool", key=self.key, tool=t, arguments=a) for t, a in calls]
         for reply in replies:
             reply.get("refusal", {}).pop("call_id", None)
             reply.get("result", {}).get("order", {}).pop("date_order", None)  # A preview's is now.

@@ -1,4 +1,5 @@
 import yaml
+from odoo.addons.agent_gateway.policy import files
 from odoo.exceptions import AccessError, UserError
 
 from .common import ADD, APPROVER, CREATE, OWN_ORDERS, SalesCase
@@ -149,10 +150,10 @@ class TestLimits(SalesCase):
         self.assertLessEqual(
             LIMITS.items(), self.call(self.limited, "erp_describe")["limits"].items()
         )
-        agent, files = self.agent_of(self.limited), self.env["agent.policy.file"]
-        revision, exported = agent.revision, files._export(agent)
+        agent = self.agent_of(self.limited)
+        revision, exported = agent.revision, files.dump(agent)
         self.assertEqual(yaml.safe_load(exported)["agents"][agent.name]["limits"], LIMITS)
-        files._import(exported.encode())
+        files.load(self.env["agent.agent"], exported.encode())
         self.assertEqual(agent.revision, revision)
 
     def test_a_limit_out_of_range_is_refused_in_a_file_and_in_the_form(self):

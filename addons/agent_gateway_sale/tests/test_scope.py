@@ -40,7 +40,7 @@ class TestScope(SalesCase):
             (CREATE, self.request()),
             (CREATE, self.request((self.chair, 1), (desk, 1, 50))),
         ]
-        replies = [self.send("_call_tool", key=key, tool=t, arguments=a) for t, a in calls]
+        replies = [self.send("call_tool", key=key, tool=t, arguments=a) for t, a in calls]
         self.assertNotIn("internal_error", json.dumps(replies))
         return json.dumps(replies)
 

@@ -1,1 +1,1 @@
-from . import agent_agent, agent_drafting
+from . import agent_pack_sale

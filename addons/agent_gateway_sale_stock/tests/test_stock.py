@@ -1,4 +1,5 @@
 import yaml
+from odoo.addons.agent_gateway.policy import files
 from odoo.addons.agent_gateway_sale.tests.common import ADD, CREATE, PRODUCTS, SalesCase
 from odoo.exceptions import UserError
 
@@ -77,10 +78,10 @@ class TestStock(SalesCase):
             self.assertEqual(self.shortages(reply), [])
 
     def test_warehouses_survive_export_and_import(self):
-        agent, files = self.agent_of(self.eastern), self.env["agent.policy.file"]
-        revision, exported = agent.revision, files._export(agent)
+        agent = self.agent_of(self.eastern)
+        revision, exported = agent.revision, files.dump(agent)
         self.assertEqual(yaml.safe_load(exported)["agents"][agent.name]["warehouses"], ["EAST"])
-        files._import(exported.encode())
+        files.load(self.env["agent.agent"], exported.encode())
         self.assertEqual((agent.revision, agent.warehouse_ids), (revision, self.shop.east))
 
     def test_an_unknown_code_or_an_empty_list_is_refused(self):

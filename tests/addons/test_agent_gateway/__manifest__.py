@@ -5,7 +5,7 @@
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
     "depends": [
-        "agent_gateway",
+        "agent_gateway_product",
         "base_automation",
         "crm",
         "purchase",

@@ -2,6 +2,8 @@
 
 from datetime import date, datetime
 
+from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.proposals import stored
 from odoo.addons.agent_gateway.scope import grouping
 from odoo.exceptions import UserError
 
@@ -48,7 +50,7 @@ class TestAnyModel(BusinessCase):
             self.create(key, "purchase.order", partner_id=self.customer.id).id, self.approver
         )
         self.assertEqual((made.state, made.failure), ("committed", False))
-        order = self.env["purchase.order"].browse(made._written())
+        order = self.env["purchase.order"].browse(stored.written(made))
         self.apply(key, order, partner_ref="V-7")
         [row] = self.rows(key, order)
         self.assertEqual(
@@ -191,7 +193,27 @@ class TestAnyModel(BusinessCase):
     def test_a_copy_of_a_masked_field_on_another_model_gets_a_warning(self):
         file = b"""agents: {sales: {models: {
             res.partner: {read: [email], mask: {email: email}}, crm.lead: {read: [email_from]}}}}"""
-        report = self.env["agent.policy.file"]._import(file)
+        report = files.load(self.env["agent.agent"], file)
         self.assertIn("crm.lead.email_from is readable and may hold the value of", str(report))
         key = self.env["agent.agent"]._named("sales")._issue_key()
         self.assertIn("res.partner.email", self.findings(key, "copy")["crm.lead.email_from"])
+
+    def test_an_addon_that_hides_a_value_as_it_is_read_still_does(self):
+        partners, order = type(self.customer), self.make_order()
+        fetch_query = partners._fetch_query
+
+        def hiding(model, query, fields):
+            found = fetch_query(model, query, fields)
+            for partner in found:
+                partner._update_cache({"name": "Private"})
+            return found
+
+        rules = {"res.partner": {"read": ["name"]}, "sale.order": {"read": ["partner_id"]}}
+        key = self.make_key(models=rules)
+        self.env.flush_all()
+        self.patch(partners, "_fetch_query", hiding)
+        [partner], [sale] = (
+            self.call(key, "erp_search_read", model=r._name, domain=[["id", "=", r.id]])["records"]
+            for r in (self.customer, order)
+        )
+        self.assertEqual((partner["name"], sale["partner_id"]["name"]), ("Private", "Private"))

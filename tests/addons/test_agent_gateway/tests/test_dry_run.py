@@ -1,6 +1,7 @@
 """A dry run leaves nothing, and automations cannot bend an approved change."""
 
 from odoo import Command
+from odoo.addons.agent_gateway.proposals import stored
 
 from .common import BusinessCase
 
@@ -38,7 +39,7 @@ class TestDryRun(BusinessCase):
         self.approve(proposal.id, self.approver)
         self.assertEqual((proposal.state, proposal.failure), ("committed", False))
         self.assertEqual(
-            int(self.env["sale.order"].browse(proposal._written()).name[1:]), number + 1
+            int(self.env["sale.order"].browse(stored.written(proposal)).name[1:]), number + 1
         )
 
     def test_an_automation_is_named_by_the_dry_run_and_run_by_the_commit(self):

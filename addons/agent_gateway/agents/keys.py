@@ -1,0 +1,86 @@
+"""Issuing and revoking keys."""
+
+import secrets
+from datetime import timedelta
+
+from odoo import fields
+from odoo.api import SUPERUSER_ID
+from odoo.exceptions import AccessError, UserError
+from odoo.tools import SQL
+
+from ..core import clients
+from ..core.canonical import Json, sha256
+from ..orm.types import Env, Records
+from ..pipeline.callers import PREFIX
+from . import events, expiry
+
+PREFIX_LENGTH = 12
+DEFAULT_DAYS = 90
+MAX_DAYS = 3650
+
+
+def check_manager(env: Env) -> None:
+    if not (env.su or env.user.has_group("agent_gateway.group_admin")):
+        raise AccessError(env._("Only a gateway administrator can manage keys."))
+
+
+def issue(agent: Records, company: Records, operator: Records, days: int) -> str:
+    env = agent.env
+    check_manager(env)
+    if not company:
+        main = env.ref("base.main_company")
+        company = main if main in agent.company_ids else agent.company_ids[:1]
+    if company not in agent.company_ids:
+        raise UserError(env._("%s is not one of this agent's companies.", company.name))
+    if operator and (operator.share or not operator.active or company not in operator.company_ids):
+        raise UserError(env._("The operator must be an active internal user of %s.", company.name))
+    if not 1 <= days <= MAX_DAYS:
+        raise UserError(env._("A key lasts from 1 to %s days.", MAX_DAYS))
+    secret = PREFIX + secrets.token_urlsafe(32)
+    key = agent.key_ids._unsealed().create(
+        {
+            "agent_id": agent.id,
+            "company_id": company.id,
+            "operator_id": operator.id if operator else False,
+            "prefix": secret[:PREFIX_LENGTH],
+            "expires_at": fields.Datetime.now() + timedelta(days=days),
+        }
+    )
+    # Raw query: the hash is a column that the ORM does not know.
+    env.cr.execute(SQL("UPDATE agent_key SET hash = %s WHERE id = %s", sha256(secret), key.id))
+    events.of_key(key, f"issued, expires {key.expires_at} UTC")
+    _withdraw_warnings(key)
+    return secret
+
+
+def revoke(keys: Records) -> None:
+    check_manager(keys.env)
+    for key in keys.filtered(lambda key: not key.revoked):
+        key._unsealed().revoked = True
+        events.of_key(key, "revoked")
+    _withdraw_warnings(keys)
+
+
+def _withdraw_warnings(keys: Records) -> None:
+    # As the system user, since the activities are other people's.
+    for agent in keys.with_user(SUPERUSER_ID).agent_id:
+        expiry.withdraw_old_warnings(agent)
+
+
+def dialog(agent: Records, key: str, then: Json | None = None) -> Json:
+    """Shows a new key once. ``then`` is an action to run when the person is done.
+
+    The browser draws it by itself. A form would send the key back with each request, and Odoo 19
+    caches those on disk.
+    """
+    texts = clients.configurations(
+        agent=agent.name, url=agent.get_base_url(), database=agent.env.cr.dbname, key=key
+    )
+    return {
+        "type": "ir.actions.client",
+        "tag": "agent_gateway.show_key",
+        "name": agent.env._("The Key Is Shown Once"),
+        "target": "new",
+        "context": {"default_key": key, "footer": False},
+        "params": {"configurations": texts, "next": then or False},
+    }

@@ -1,0 +1,29 @@
+"""All that a pack imports. ``docs/extending.md`` shows how these fit together."""
+
+from .compat import ODOO_19
+from .core import schema
+from .core.canonical import Json
+from .core.domain import Domain
+from .core.errors import Refusal, invalid
+from .core.masks import REDACTED
+from .core.text import cut, quote
+from .declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
+from .declarations.document import Document, Lines, Named, Party, Products, Totals
+from .declarations.limits import Limits
+from .declarations.preset import Preset
+from .declarations.tool import Level, Reads, all_reads, tool
+from .documents.sections import Wording
+from .orm.types import Env, Records
+from .policy import policy_format
+from .policy.reader import Problem
+from .scope.call import Call, record_url
+from .scope.rendering import MAX_TEXT, Names, renamed
+from .scope.scope import Scope
+
+__all__ = [
+    "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES", "REDACTED",
+    "Call", "Document", "Domain", "Env", "Json", "Level", "Limits", "Lines", "Named", "Names",
+    "Party", "Preset", "Problem", "Products", "Reads", "Records", "Refusal", "Scope", "Totals",
+    "Wording", "all_reads", "cut", "invalid", "policy_format", "quote", "record_url", "renamed",
+    "schema", "tool",
+]  # fmt: skip

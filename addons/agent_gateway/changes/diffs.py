@@ -1,0 +1,54 @@
+"""A plan's diff: as the agent is shown it, and against what was stored."""
+
+from collections.abc import Sequence
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..core.masks import REDACTED
+from ..orm.types import Records
+from ..scope import rendering
+from ..scope.scope import Scope
+from . import snapshots
+from .plan import Entry
+
+
+def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
+    """A diff whose hidden fields have a masked ``from`` and the agent's own input as ``to``."""
+    names = [name for name in sent if name in scope.readable]
+    sides = [
+        {"id": entry["id"], **{name: entry["changes"][name][side] for name in names}}
+        for entry in diff
+        for side in ("from", "to")
+    ]
+    rows = iter(rendering.rows(scope, sides, names))
+    return [
+        {
+            "id": entry["id"],
+            "changes": {
+                name: {
+                    "from": old.get(name, REDACTED) if entry["id"] else None,
+                    "to": new[name] if scope.shows(name) else sent[name],
+                }
+                for name in sent
+            },
+            **_truncated(old, new),
+        }
+        for entry, old, new in zip(diff, rows, rows, strict=False)
+    ]
+
+
+def _truncated(*rows: Json) -> Json:
+    names = sorted({name for row in rows for name in row.get("truncated", ())})
+    return {"truncated": names} if names else {}
+
+
+def check_stored(records: Records, diff: Sequence[Entry]) -> None:
+    stored = snapshots.take(records, diff[0]["changes"])
+    for record, entry in zip(records, diff, strict=True):
+        for name, values in entry["changes"].items():
+            if stored.get(record.id, {}).get(name) != values["to"]:
+                raise Refusal(
+                    "business_rule",
+                    f"An automation in Odoo would store another {name} than the approved one,"
+                    " so nothing was changed.",
+                )

@@ -1,0 +1,73 @@
+"""One step, with its checks. The same code runs in the rehearsal and for real."""
+
+from odoo.models import MAGIC_COLUMNS
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..declarations.installed import installed
+from ..orm.types import Records
+from ..policy import denials
+from ..scope.call import Call
+from . import guards, payloads, snapshots
+from .operation import moved_to_level_2
+from .plan import Step
+from .trace import Trace
+
+
+def run(call: Call, step: Step, trace: Trace) -> Records:
+    records = _write(call, step) if step.op == "write" else _create(call, step)
+    trace.about(step.op, records, step.values)
+    return records
+
+
+def _write(call: Call, step: Step) -> Records:
+    scope = call.rule_scope(step.model)
+    records = scope.get(step.ids)
+    values = payloads.orm_values(scope, step.values, "write", records)
+    scope.check("write", records)
+    guards.check_records(call, records, step.values)
+    markers = guards.markers(records)
+    records.write(values)
+    call.flush()
+    if guards.markers(records) != markers:
+        raise moved_to_level_2()
+    # The new values may have linked the records to others.
+    guards.check_records(call, records, step.values)
+    return records
+
+
+def _create(call: Call, step: Step) -> Records:
+    scope = call.rule_scope(step.model)
+    model = scope.model
+    values = payloads.orm_values(scope, step.values, "create", model)
+    scope.check("create")
+    for pack, spec in installed(call.env).documents.items():
+        if spec.model == step.model:
+            values = {**call.env[pack]._new_values(call), **values}
+    if denials.is_document(model):
+        values["state"] = "draft"  # A user-defined default could say otherwise.
+    for field in denials.parent_fields(model):
+        guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
+    record = model.create(values)
+    call.flush()
+    scope.check("create", record)
+    guards.check_records(call, record, step.values)
+    if not scope.search([("id", "=", record.id)]):
+        raise Refusal("policy_denied", "The new record would lie outside this agent's scope.")
+    return record
+
+
+def filled_by_odoo(record: Records, step: Step) -> Json:
+    """A new record's defaults and computed values that a person could edit."""
+    names = [
+        name
+        for name, field in record._fields.items()
+        if field.store
+        and not field.readonly
+        and field.type != "one2many"
+        and name not in (*step.values, *MAGIC_COLUMNS)
+        and not denials.read_denial(record.env, field, denials.NO_DENIALS)
+    ]
+    # sudo: these values go into the plan, and from there only to those who may read them.
+    values = snapshots.take(record.sudo(), names)[record.id]
+    return snapshots.changes({}, {name: value for name, value in values.items() if value})

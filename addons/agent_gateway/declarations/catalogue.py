@@ -1,0 +1,58 @@
+"""All that the installed packs declare, gathered and checked for repeated names."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from ..orm.types import Env, Records
+from .document import Document
+from .preset import Preset, add_up
+from .tool import Tool
+
+PREFIX = "agent.pack."
+SHARED_PACK = "agent.tools"
+"""The one pack that any addon may extend without naming its own."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    tools: Mapping[str, Tool]
+    documents: Mapping[str, Document]
+    """By the name of the pack that declares each."""
+
+
+def packs(env: Env) -> list[Records]:
+    return [env[name] for name in env if name.startswith(PREFIX) or name == SHARED_PACK]
+
+
+def gather(env: Env) -> Catalogue:
+    """Raises ``ValueError`` where two declarations claim one name."""
+    tools = [replace(tool, pack=pack._name) for pack in packs(env) for tool in pack._tools()]
+    documents = {pack._name: pack._spec for pack in packs(env) if pack._spec}
+    _by_name("document", ((d.noun, name, d) for name, d in documents.items()))
+    _by_name(
+        "namespace of limits", ((d.limits.namespace, name, d) for name, d in documents.items())
+    )
+    return Catalogue(_by_name("tool", ((t.name, t.pack, t) for t in tools)), documents)
+
+
+def _by_name(kind: str, declared: Iterable[tuple[str, str, T]]) -> dict[str, T]:
+    found: dict[str, tuple[str, T]] = {}
+    for name, pack, item in declared:
+        if name in found:
+            raise ValueError(f"The {kind} {name!r} is declared twice: by {found[name][0]}, {pack}")
+        found[name] = pack, item
+    return {name: found[name][1] for name in sorted(found)}
+
+
+def presets(env: Env) -> dict[str, Preset]:
+    """In the user's language, by the name that a new agent gets."""
+    parts: dict[str, list[Preset]] = {}
+    for pack in packs(env):
+        for name, preset in pack._presets().items():
+            parts.setdefault(name, []).append(preset)
+    # A part without a label adds to a preset that another pack may or may not have brought.
+    ordered = {name: sorted(own, key=lambda part: not part.label) for name, own in parts.items()}
+    return {name: add_up(own) for name, own in ordered.items() if own[0].label}

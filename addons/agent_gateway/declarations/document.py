@@ -1,0 +1,147 @@
+"""A kind of document with a party and lines, such as a quotation, as the kit needs to know it.
+
+A mapping called ``keys`` leads from a field's name to its key in a reply.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..core.domain import Domain
+from .limits import Limits
+from .tool import Reads
+
+Keys = Mapping[str, str]
+AMOUNTS = ("amount_untaxed", "amount_tax", "amount_total")
+PRICES = ("price_unit", "price_subtotal", "price_total")
+
+
+class Named(NamedTuple):
+    """A tool that the kit builds."""
+
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Party:
+    field: str
+    key: str
+    """What arguments and replies call it, such as ``customer``."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines:
+    model: str
+    field: str = "order_line"
+    parent: str = "order_id"
+    quantity: str
+    unit: str
+    progress: Keys = dataclasses.field(default_factory=dict)
+    """What a stored line shows besides, such as the quantity delivered."""
+
+    @property
+    def keys(self) -> Keys:
+        named = {"product_id": "product", "name": "description"}
+        measured = {self.quantity: "quantity", self.unit: "unit", "discount": "discount"}
+        return {"display_type": "display_type", **named, **measured, **{n: n for n in PRICES}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Products:
+    """Those that a line may have."""
+
+    domain: Domain
+    adjective: str
+    """As in "No saleable product"."""
+    text: str
+    """Their field that Odoo adds to a line's description."""
+    prices: tuple[str, ...] = ()
+    """Their fields that a priced line would give away."""
+    model: str = "product.product"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Totals:
+    """Odoo's own analysis of the documents, whose rows have the ids of their lines."""
+
+    tool: Named
+    report: str
+    date: str
+    untaxed: str
+    total: str
+    document: str
+    """The report's field that tells one document from another."""
+    state: str
+    """The states that count unless the agent names others."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    model: str
+    noun: str
+    """What a draft is called in messages. It is also the ``op`` of its proposals."""
+    key: str = "order"
+    party: Party
+    owner: Party
+    """The person in charge."""
+    reference: str
+    """The field for the party's own reference."""
+    date: str = "date_order"
+    lines: Lines
+    products: Products
+    states: Mapping[str, list[str]]
+    """Each value of the argument ``state``, with the states that it stands for."""
+    details: Keys = dataclasses.field(default_factory=dict)
+    """What one document shows besides what a list does, and its amounts."""
+    progress: Keys = dataclasses.field(default_factory=dict)
+    """What a stored document shows besides."""
+    terms: tuple[str, ...] = ()
+    """What a person approves besides the party, the reference, the lines and the amounts."""
+    pricing: tuple[str, ...] = ()
+    """Fields that decide later prices, so that a proposal for one always needs a person."""
+    signature: str | None = None
+    """A Char field for the name of the agent that drafted it."""
+    limits: Limits
+    reads: Mapping[str, Reads] = dataclasses.field(default_factory=dict)
+    """What the pack's own hooks read."""
+    supports: tuple[str, ...] = ()
+    """Models that Odoo reads to price and store a draft."""
+    draft_groups: tuple[str, ...] = ()
+    """Groups that hold the right to create drafts. Without any, the kit grants that right."""
+    search: Named | None = None
+    get: Named | None = None
+    preview: Named | None = None
+    draft: Named | None = None
+    add_line: Named | None = None
+    totals: Totals | None = None
+
+    @property
+    def party_id(self) -> str:
+        """The argument that names the party."""
+        return f"{self.party.key}_id"
+
+    @property
+    def own_id(self) -> str:
+        """The argument that names a document."""
+        return f"{self.key}_id"
+
+    @property
+    def listed(self) -> Keys:
+        return {
+            **{name: name for name in ("name", "state", self.date)},
+            self.party.field: self.party.key,
+            self.reference: self.reference,
+            self.owner.field: self.owner.key,
+            **{name: name for name in ("amount_untaxed", "amount_total")},
+        }
+
+    @property
+    def keys(self) -> Keys:
+        return {**self.listed, **{name: name for name in AMOUNTS}, **self.details}
+
+    @property
+    def pricing_tools(self) -> list[str]:
+        """The tools that tell the agent what a line would cost."""
+        return [named.name for named in (self.preview, self.draft, self.add_line) if named]

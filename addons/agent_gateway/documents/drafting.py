@@ -1,0 +1,185 @@
+"""From an agent's request to a draft, as the agent's user.
+
+A request holds ``lines``, and either the party's id for a new draft or the id of a draft to add
+them to. It never holds a price, a tax, a state or a company.
+"""
+
+from markupsafe import Markup
+from odoo import fields
+from odoo.fields import Command
+
+from ..changes import snapshots
+from ..changes.operation import moved_to_level_2
+from ..changes.payloads import as_paragraph
+from ..changes.trace import Trace
+from ..core.canonical import Json
+from ..core.errors import Refusal, invalid
+from ..core.text import reveal
+from ..declarations.contacts import PARTNER
+from ..orm.types import Records
+from .kit import Kit
+
+MAX_LINES = 200
+# Odoo's exports would hand a cell that starts with one of these to a spreadsheet as a formula.
+_FORMULA = ("=", "@")
+
+
+def existing(kit: Kit, request: Json) -> Records:
+    """The draft that a request adds to, if any."""
+    return kit.documents.model.browse(request.get(kit.spec.own_id))
+
+
+def lock(kit: Kit, request: Json) -> None:
+    """Before anything is checked: a confirmation or another line must not slip in after."""
+    if draft := existing(kit, request):
+        kit.documents.get(draft.id)
+        kit.call.touched(kit.spec.model, draft.ids)
+        if draft.create_uid.id != kit.call.caller.user_id:
+            message = "Lines are added only to drafts that this agent created. Ask a person."
+            raise Refusal("policy_denied", message)
+        snapshots.lock(draft)
+        draft.invalidate_recordset()
+
+
+def check(kit: Kit, request: Json, *, writing: bool = False) -> None:
+    spec, draft = kit.spec, existing(kit, request)
+    for scope in (kit.documents, kit.lines):
+        scope.check("create" if writing else "read")
+    party = _check_draft(kit, draft) if draft else kit.parties.get(request[spec.party_id])
+    kit.pack._check_party(party)
+    if request.get(spec.reference, "").strip().startswith(_FORMULA):
+        raise invalid(f"{spec.reference} cannot start with = or @, as a formula does.")
+    _check_lines(kit, request["lines"])
+
+
+def _is_draft(document: Records) -> bool:
+    return document.state == "draft" and not ("locked" in document and document.locked)
+
+
+def _check_draft(kit: Kit, draft: Records) -> Records:
+    """Returns the draft's party."""
+    spec, operator = kit.spec, kit.call.operator_env
+    if not _is_draft(draft):
+        message = f"This {spec.key} is no longer a draft. Only a person can change it."
+        raise Refusal("invalid_state", message)
+    if operator is not None and not draft.with_env(operator).has_access("write"):
+        raise Refusal("policy_denied", f"The key's operator may not change this {spec.key}.")
+    if len(draft[spec.lines.field]) >= MAX_LINES:
+        raise Refusal("too_large", f"An agent's draft takes at most {MAX_LINES} lines.")
+    if party := kit.parties.among(draft[spec.party.field].ids):
+        return party
+    message = f"This {spec.key}'s {spec.party.key} is outside this agent's scope."
+    raise Refusal("policy_denied", message)
+
+
+def _check_lines(kit: Kit, lines: list[Json]) -> None:
+    offered, model = kit.spec.products, kit.lines.model
+    ids = [line["product_id"] for line in lines]
+    found = {p.id: p for p in kit.products.search([("id", "in", ids), *offered.domain])}
+    quantity = model._fields[kit.spec.lines.quantity]
+    for number, line in enumerate(lines, 1):
+        if line["product_id"] not in found:
+            raise Refusal(
+                "not_found",
+                f"No {offered.adjective} product with id {line['product_id']} is available to this"
+                f" agent (line {number}). Search for the product instead of guessing its id.",
+            )
+        if quantity.convert_to_cache(line["quantity"], model) <= 0:
+            raise invalid(f"The quantity of line {number} must be more than 0 when rounded.")
+        kit.pack._check_product(found[line["product_id"]], number)
+
+
+def header_values(kit: Kit, request: Json) -> Json:
+    """A new draft without its lines. Odoo computes the rest, as it does in the form."""
+    call, spec = kit.call, kit.spec
+    party = call.env[PARTNER].browse(request[spec.party_id])
+    return {
+        spec.party.field: party.id,
+        "company_id": call.caller.company_id,
+        "state": "draft",  # A user-defined default could say otherwise.
+        spec.owner.field: call.caller.operator_id or _owner(kit, party),
+        spec.reference: request.get(spec.reference, "").strip() or False,
+    }
+
+
+def _owner(kit: Kit, party: Records) -> int | bool:
+    """The person in charge of the party, if that is still someone who works in this company."""
+    # sudo: an agent's user may not read users. Only the id is taken, as Odoo's form takes it.
+    for user in kit.pack._people_in_charge(party.sudo()):
+        if user.active and not user.share and kit.call.caller.company_id in user._get_company_ids():
+            return int(user.id)
+    return False
+
+
+def _line_values(kit: Kit, party_id: int, line: Json) -> Json:
+    spec = kit.spec
+    values = {"product_id": line["product_id"], spec.lines.quantity: line["quantity"]}
+    if line.get("discount"):  # Otherwise the pricelist's own discount stays.
+        values["discount"] = line["discount"]
+    if line.get("note"):
+        draft = kit.documents.model.new({spec.party.field: party_id})
+        described = kit.lines.model.new(
+            {spec.lines.parent: draft, "product_id": line["product_id"]}
+        )
+        values["name"] = f"{described.name}\n{line['note']}"
+    return values
+
+
+def _new_values(kit: Kit, request: Json) -> Json:
+    lines = [_line_values(kit, request[kit.spec.party_id], line) for line in request["lines"]]
+    header = kit.pack._header_values(kit.call, request)
+    return {**header, kit.spec.lines.field: list(map(Command.create, lines))}
+
+
+def unsaved(kit: Kit, request: Json) -> Records:
+    """A new draft in memory alone: it takes no number and starts no automation."""
+    model = kit.documents.model
+    defaults = model.default_get([kit.spec.date, *kit.spec.pricing])
+    return model.new({**defaults, **_new_values(kit, request)})
+
+
+def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
+    """Returns the draft and its new lines."""
+    call, own = kit.call, kit.spec.lines
+    if draft := existing(kit, request):
+        last = max(draft[own.field].mapped("sequence"), default=10)
+        new = [_line_values(kit, draft[kit.spec.party.field].id, n) for n in request["lines"]]
+        lines = kit.lines.model.create([{**v, own.parent: draft.id, "sequence": last} for v in new])
+        trace.about("draft", draft, ())
+    else:
+        values = _new_values(kit, request)
+        draft = kit.documents.model.create({**kit.pack._new_values(call), **values})
+        lines = draft[own.field]
+        trace.about("draft", draft, [name for name in values if values[name]])
+    trace.about("draft", lines, ("product_id", own.quantity, "discount", "name"))
+    call.flush()
+    if not _is_draft(draft):
+        raise moved_to_level_2()
+    for scope, records in ((kit.documents, draft), (kit.lines, lines)):
+        if scope.grant.domain or call.operator_env is not None:
+            if len(scope.among(records.ids)) < len(records):
+                message = f"This {kit.spec.noun} would lie outside this agent's scope."
+                raise Refusal("policy_denied", message)
+            scope.check("create", records)
+    return draft, lines
+
+
+def hand_over(kit: Kit, draft: Records, request: Json) -> None:
+    """Give a new draft the agent's note, and the person in charge an activity."""
+    if existing(kit, request):
+        return
+    # sudo: an agent's user may neither post nor schedule. The note is internal, and neither it nor
+    # the activity sends any mail.
+    draft = draft.sudo().with_context(mail_activity_quick_update=True)
+    env = draft.env
+    if note := request.get("note"):
+        title = env._("Note from agent %s, not verified:", kit.call.caller.agent)
+        text = as_paragraph(reveal("\n".join(note.splitlines())))
+        draft._message_log(body=Markup("<p><b>%s</b></p>%s") % (title, text))
+    if owner := draft[kit.spec.owner.field]:
+        draft.activity_schedule(
+            "mail.mail_activity_data_todo",
+            date_deadline=fields.Date.context_today(draft),
+            summary=draft.with_context(lang=owner.lang).env._("Review an agent's draft"),
+            user_id=owner.id,
+        )

@@ -1,0 +1,54 @@
+"""How far a draft goes without a person."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..orm.types import Records
+from . import drafting, replies
+from .kit import Kit
+
+
+def exceeded(kit: Kit, request: Json, priced: Callable[[], Json]) -> list[str]:
+    """The limits that a request exceeds. It is priced only if an amount limit needs that."""
+    limits, beyond = kit.limits, []
+    discount = max(line.get("discount", 0) for line in request["lines"])
+    if discount > limits.get("max_discount", 0):
+        beyond.append("max_discount")
+    most = limits.get("max_quantity")
+    if most and _most_of_a_product(kit, request) > most:
+        beyond.append("max_quantity")
+    # With hidden amounts, trying quantities against the limit would find the price out.
+    if "max_amount" in limits and (kit.hides_money or _is_too_dear(kit, priced())):
+        beyond.append("max_amount")
+    return beyond
+
+
+def _most_of_a_product(kit: Kit, request: Json) -> float:
+    """The largest quantity that the draft would hold of a requested product, over all lines."""
+    own = kit.spec.lines
+    totals: defaultdict[int, float] = defaultdict(float)
+    for line in request["lines"]:
+        totals[line["product_id"]] += line["quantity"]
+    for line in drafting.existing(kit, request)[own.field]:
+        if line.product_id.id in totals:
+            totals[line.product_id.id] += line[own.unit]._compute_quantity(
+                line[own.quantity], line.product_id.uom_id, round=False
+            )
+    return round(max(totals.values()), 6)
+
+
+def check_stored(kit: Kit, draft: Records) -> None:
+    """The stored draft may differ from the priced one, since automations have run on it."""
+    if "max_amount" in kit.limits and _is_too_dear(
+        kit, replies.plain(draft, ("amount_untaxed", "currency_rate"))
+    ):
+        message = f"An automation in Odoo would take this {kit.spec.key} beyond the amount limit."
+        raise Refusal("business_rule", f"{message} Nothing was changed.")
+
+
+def _is_too_dear(kit: Kit, values: Json) -> bool:
+    untaxed = values["amount_untaxed"] / (values["currency_rate"] or 1)
+    currency = kit.call.env.company.currency_id
+    return bool(currency.compare_amounts(untaxed, kit.limits["max_amount"]) > 0)

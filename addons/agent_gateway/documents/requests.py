@@ -1,0 +1,52 @@
+"""What becomes of a request: a preview, a draft, or a proposal for one."""
+
+from ..changes import watch
+from ..core.canonical import Json
+from ..proposals import filing
+from . import drafting, limits, replies
+from .kit import Kit
+
+
+def preview(kit: Kit, request: Json) -> Json:
+    drafting.check(kit, request)
+    values = {**_foreseen(kit, request), "name": None}
+    kit.call.touched(kit.spec.model, [])
+    kit.call.rows_read += len(request["lines"])
+    return {
+        kit.spec.key: replies.masked(kit, values),
+        "beyond_limits": limits.exceeded(kit, request, lambda: values),
+        "warnings": kit.pack._warnings(kit.call, values),
+    }
+
+
+def _foreseen(kit: Kit, request: Json) -> Json:
+    """The plain values that the request would lead to."""
+    if not drafting.existing(kit, request):
+        draft = drafting.unsaved(kit, request)
+        return replies.of_draft(kit, draft, draft[kit.spec.lines.field])
+    with watch.dry_run(kit.call) as trace:
+        return replies.of_draft(kit, *drafting.store(kit, request, trace))
+
+
+def draft_or_propose(kit: Kit, request: Json) -> Json:
+    call, spec = kit.call, kit.spec
+    drafting.lock(kit, request)
+    drafting.check(kit, request, writing=True)
+    if limits.exceeded(kit, request, lambda: _foreseen(kit, request)):
+        proposal = call.env["agent.proposal"]._propose(call, spec.noun, spec.model, request)
+        return {"proposal_id": proposal.id}
+    with call.writing(1) as trace:
+        draft, _lines = drafting.store(kit, request, trace)
+        limits.check_stored(kit, draft)
+        drafting.hand_over(kit, draft, request)
+    return {spec.own_id: draft.id}
+
+
+def show(kit: Kit, kept: Json) -> Json:
+    """The reply for what ``draft_or_propose`` returned."""
+    call, spec = kit.call, kit.spec
+    if spec.own_id in kept:
+        values = replies.stored(kit, kept[spec.own_id], kit.pack._draft_fields(), spec.lines.keys)
+        return {spec.key: replies.linked(kit, values), "warnings": kit.pack._warnings(call, values)}
+    proposal = filing.show(call.env["agent.proposal"], call, kept["proposal_id"])
+    return {"proposal": proposal, "warnings": proposal.pop("warnings", [])}

@@ -1,0 +1,101 @@
+"""A proposed draft in the words and formats of the person who decides on it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from odoo.tools import format_amount
+
+from ..changes.plan import Entry, Plan
+from ..changes.sections import Row, Section, sections
+from ..core.canonical import Json
+from ..core.text import reveal
+from ..declarations.contacts import PARTNER
+from ..declarations.document import AMOUNTS, Document, Lines
+from ..orm.types import Env, Records
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """Whole phrases, translated by the pack, since a noun alone would not fit every grammar."""
+
+    name: str
+    new_for: str
+    beyond_limits: str
+    line_beyond_limits: str
+
+
+def terms(spec: Document) -> tuple[str, ...]:
+    return (spec.party.field, spec.reference, *spec.terms, spec.owner.field)
+
+
+def hidden(env: Env, wording: Wording) -> Section:
+    row = Row(env._("Lines and totals"), None, None, hidden=True)
+    return Section("", wording.name, None, [row], is_new=True)
+
+
+def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
+    """What decides comes first: the limits exceeded, the lines and the totals."""
+    [entry] = plan.diff
+    changes, is_new = entry["changes"], not entry["id"]
+    currency = env["res.currency"].browse(changes["currency_id"]["to"])
+    lines = enumerate(changes[spec.lines.field]["to"], 1)
+    [head] = sections(env, [_head(env, spec, entry)])
+    rows = [
+        Row(env._("Needs approval"), None, "\n".join(_reasons(env, plan.details))),
+        *(_line(env, spec.lines, currency, number, line) for number, line in lines),
+        *(_amount(env[spec.model], currency, n, changes[n], is_new=is_new) for n in AMOUNTS),
+        *head.rows[1:],
+    ]
+    if note := changes["internal_note"]["to"]:
+        rows.append(Row(env._("Agent's note"), None, reveal(note), note=env._("not verified")))
+    party = head.rows[0].new or ""
+    if is_new:
+        return Section(wording.new_for, party, None, rows, is_new=True)
+    return Section(env._("New line on"), f"{head.title}, {party}", head.url, rows, is_new=True)
+
+
+def _head(env: Env, spec: Document, entry: Entry) -> Entry:
+    """The party, and a new draft's terms. An address that is the party itself says nothing."""
+    values = {name: entry["changes"][name]["to"] for name in terms(spec)}
+    party, fields = values.pop(spec.party.field), env[spec.model]._fields
+    others = {
+        name: value
+        for name, value in values.items()
+        if value and not entry["id"] and (fields[name].comodel_name, value) != (PARTNER, party)
+    }
+    shown = {spec.party.field: party, **others}
+    changes = {name: {"from": None, "to": value} for name, value in shown.items()}
+    return Entry(model=spec.model, id=entry["id"], changes=changes)
+
+
+def _reasons(env: Env, details: Json) -> Iterator[str]:
+    limits, beyond = details["limits"], details["beyond_limits"]
+    if "max_discount" in beyond:
+        limit = f"{limits.get('max_discount', 0):g}%"
+        yield env._("A discount is above the agent's limit of %s.", limit)
+    if "max_quantity" in beyond:
+        limit = f"{limits['max_quantity']:.15g}"
+        yield env._("A quantity is above the agent's limit of %s.", limit)
+    if "max_amount" in beyond:
+        limit = format_amount(env, limits["max_amount"], env.company.currency_id)
+        yield env._("The agent may draft up to %s before tax.", limit)
+
+
+def _line(env: Env, own: Lines, currency: Records, number: int, line: Json) -> Row:
+    unit = env["uom.uom"].browse(line[own.unit]).exists().name or ""
+    price, subtotal = (
+        format_amount(env, line[n], currency) for n in ("price_unit", "price_subtotal")
+    )
+    discount = " " + env._("less %s", f"{line['discount']:g}%") if line["discount"] else ""
+    quantity = f"{line[own.quantity]:.15g} {unit}"
+    figures = f"{quantity} \N{MULTIPLICATION SIGN} {price}{discount} = {subtotal}"
+    return Row(env._("Line %s", number), None, f"{reveal(line['name'])}\n{figures}")
+
+
+def _amount(model: Records, currency: Records, name: str, values: Json, *, is_new: bool) -> Row:
+    env = model.env
+    text = format_amount(env, values["to"], currency)
+    if not is_new:
+        before = format_amount(env, values["from"], currency)
+        text = env._("%(after)s (before: %(before)s)", after=text, before=before)
+    return Row(model._fields[name]._description_string(env), None, text)

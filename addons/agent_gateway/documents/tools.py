@@ -1,0 +1,136 @@
+"""The tools that a document's declaration calls for, each bound to a method of its pack."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..core import schema
+from ..core.arguments import Arguments
+from ..core.canonical import Json
+from ..declarations.contacts import PARTNER, PARTNER_MASKS
+from ..declarations.document import Document, Named
+from ..declarations.tool import Level, Reads, Tool, all_reads
+from ..scope.grouping import PERIODS
+from .drafting import MAX_LINES
+from .finding import CANDIDATE_FIELDS
+from .totals import relations
+
+READ_GROUP = "agent_gateway.group_agent_read"
+_LINE = {
+    "product_id": schema.record_id(),
+    "quantity": schema.number(minimum=0, maximum=1_000_000_000),
+}
+_KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
+_WARNINGS = {"type": "array", "description": "code and message; pass them on to the user"}
+
+
+def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
+    own = {
+        spec.model: Reads((*spec.keys, *spec.progress)),
+        spec.lines.model: Reads((*spec.lines.keys, *spec.lines.progress)),
+        PARTNER: Reads(CANDIDATE_FIELDS, PARTNER_MASKS),
+    }
+    whole = all_reads(own, product_reads)
+    if spec.search:
+        yield _search(spec, spec.search, own)
+    if spec.get:
+        result = schema.result(**{spec.key: _document(spec, *spec.lines.progress.values())})
+        wanted = schema.arguments({spec.own_id: schema.record_id()})
+        yield _tool(spec.get, "_get_document", whole, wanted, result)
+    if spec.totals:
+        yield _totals(spec, spec.totals.tool, {**whole, spec.totals.report: Reads(())})
+    yield from _drafting(spec, all_reads(whole, spec.reads))
+
+
+def _tool(
+    named: Named, method: str, reads: Mapping[str, Reads], wanted: Json, result: Json, **more: Any
+) -> Tool:
+    return Tool(
+        name=named.name,
+        description=named.description,
+        method=method,
+        reads=reads,
+        arguments=Arguments(wanted),
+        result=result,
+        **{"level": Level.READ, "groups": (READ_GROUP,), **more},
+    )
+
+
+def _question(spec: Document) -> Json:
+    days = {"date_from": schema.day(), "date_to": schema.day()}
+    return {spec.party_id: schema.record_id(), "state": schema.choice(*spec.states), **days}
+
+
+def _stated(spec: Document) -> Json:
+    objects = {key: {"type": "object"} for key in ("period", spec.party.key)}
+    return {"states": {"type": "array"}, **objects}
+
+
+def _document(spec: Document, *line_keys: str) -> Json:
+    header = ", ".join(spec.keys.values())
+    lines = ", ".join([*spec.lines.keys.values(), *line_keys][1:])
+    return {"type": "object", "description": f"id, {header}, currency, url, and lines: {lines}"}
+
+
+def _search(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
+    party = spec.party.key
+    optional = {
+        party: schema.text("Name, if the id is unknown."),
+        "query": schema.text(f"{spec.key.capitalize()} number or {party}'s reference."),
+        **_question(spec),
+        **schema.PAGING,
+    }
+    listed = f"id, {', '.join(spec.listed.values())}, currency"
+    result = schema.page(f"{spec.key}s", listed, **_stated(spec))
+    return _tool(named, "_search_documents", reads, schema.arguments(optional=optional), result)
+
+
+def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
+    group_by = schema.array(schema.choice(*PERIODS, *relations(spec)), max_items=2)
+    result = schema.page(
+        "groups",
+        f"each group_by value, amount_untaxed, amount_total, {spec.key}s (a count)",
+        total={"type": "object", "description": "of all groups, also those beyond this page"},
+        currency={"type": "string"},
+        **_stated(spec),
+    )
+    wanted = schema.arguments(optional={"group_by": group_by, **_question(spec)})
+    return _tool(named, "_total_documents", reads, wanted, result)
+
+
+def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
+    options = {"note": schema.text("Printed on the line.", max_length=1000)}
+    if "max_discount" in spec.limits.keys:
+        options = {"discount": schema.number("Percent.", minimum=0, maximum=100), **options}
+    lines = schema.array(schema.arguments(_LINE, options), max_items=MAX_LINES)
+    request = {spec.party_id: schema.record_id(), "lines": lines}
+    document = {spec.key: _document(spec)}
+    if spec.preview:
+        beyond = {"type": "array", "description": "why a draft would need approval"}
+        result = schema.result(**document, beyond_limits=beyond, warnings=_WARNINGS)
+        wanted = schema.arguments(request)
+        yield _tool(
+            spec.preview, "_preview_document", reads, wanted, result, supports=spec.supports
+        )
+    result = schema.result(
+        **document,
+        proposal={"type": "object", "description": f"in place of {spec.key}, beyond a limit"},
+        replayed={"type": "boolean"},
+        warnings=_WARNINGS,
+    )
+    writing = {
+        "level": Level.DRAFT,
+        "show": "_show_draft",
+        "supports": spec.supports,
+        "groups": (READ_GROUP, *spec.draft_groups),
+        "creates": () if spec.draft_groups else (spec.model, spec.lines.model),
+    }
+    if spec.draft:
+        header = {
+            spec.reference: schema.text(f"The {spec.party.key}'s reference."),
+            "note": schema.text(f"Internal, for the {spec.owner.key}.", max_length=2000),
+        }
+        wanted = schema.arguments({**request, **_KEY}, header)
+        yield _tool(spec.draft, "_draft_document", reads, wanted, result, **writing)
+    if spec.add_line:
+        wanted = schema.arguments({spec.own_id: schema.record_id(), **_LINE, **_KEY}, options)
+        yield _tool(spec.add_line, "_add_line", reads, wanted, result, **writing)

@@ -1,0 +1,101 @@
+"""A pack for one kind of document: it sets ``_spec``, and overrides the hooks that it needs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from odoo import models
+
+from ..core.canonical import Json
+from ..declarations.document import Document
+from ..declarations.tool import Reads, Tool
+from ..documents import drafting, duplicates, finding, replies, requests, tools, totals
+from ..documents.kit import Kit
+from ..documents.operation import Draft
+from ..documents.sections import Wording
+from ..orm.types import Records
+from ..scope.call import Call
+from ..scope.rendering import Names, record_names
+
+
+class DocumentPack(models.AbstractModel):
+    _name = "agent.document"
+    _inherit = ["agent.pack"]
+    _description = "Agent Document Pack"
+
+    _spec: Document
+
+    # Hooks. Those that take a call run as the agent's user.
+
+    def _wording(self) -> Wording:
+        """What the approver reads. Every pack with a drafting tool implements it."""
+        raise NotImplementedError
+
+    def _check_party(self, party: Records) -> None:
+        """Refuse a party that the form would not take."""
+
+    def _check_product(self, product: Records, line_number: int) -> None:
+        """Refuse a product that the form would not take."""
+
+    def _people_in_charge(self, party: Records) -> Records:
+        """Who gets a draft when the key has no operator: the first who works in the company."""
+        return self.env["res.users"]
+
+    def _header_values(self, call: Call, request: Json) -> Json:
+        """A new draft without its lines, whether it is previewed or stored."""
+        return drafting.header_values(Kit(call, self), request)
+
+    def _new_values(self, call: Call) -> Json:
+        """What every document gets that an agent creates, through a proposal too."""
+        return {self._spec.signature: call.caller.agent} if self._spec.signature else {}
+
+    def _draft_fields(self) -> tuple[str, ...]:
+        """The fields that a draft's reply, warnings and limits are made from."""
+        return (*self._spec.keys, "currency_id", "currency_rate")
+
+    def _warnings(self, call: Call, values: Json) -> list[Json]:
+        """``values`` are plain, so each warning must heed the masks for itself."""
+        return list(duplicates.warnings(Kit(call, self), values))
+
+    # Hooks that the product pack fills in for every document.
+
+    def _product_reads(self) -> Mapping[str, Reads]:
+        return {self._spec.products.model: Reads(("name",))}
+
+    def _product_names(self, call: Call, ids: set[int]) -> Names:
+        """Those of the products that are in the agent's scope."""
+        return record_names(call, self._spec.products.model, ids)
+
+    def _described_products(self, call: Call, ids: set[int], names: Names) -> set[int]:
+        """The products whose lines' descriptions repeat nothing that the policy hides."""
+        return set()
+
+    # The tools.
+
+    def _declared_tools(self) -> list[Tool]:
+        return [*super()._declared_tools(), *tools.of(self._spec, self._product_reads())]
+
+    def _operation(self, request: Json) -> Draft:
+        return Draft(self._name, self._spec, request)
+
+    def _search_documents(self, call: Call, **arguments: Any) -> Json:
+        return finding.search(Kit(call, self), arguments)
+
+    def _get_document(self, call: Call, **arguments: Any) -> Json:
+        return {self._spec.key: replies.get(Kit(call, self), arguments[self._spec.own_id])}
+
+    def _total_documents(self, call: Call, **arguments: Any) -> Json:
+        assert self._spec.totals
+        return totals.summary(Kit(call, self), self._spec.totals, arguments)
+
+    def _preview_document(self, call: Call, **request: Any) -> Json:
+        return requests.preview(Kit(call, self), request)
+
+    def _draft_document(self, call: Call, **request: Any) -> Json:
+        return requests.draft_or_propose(Kit(call, self), request)
+
+    def _add_line(self, call: Call, **line: Any) -> Json:
+        draft = {self._spec.own_id: line.pop(self._spec.own_id)}
+        return requests.draft_or_propose(Kit(call, self), {**draft, "lines": [line]})
+
+    def _show_draft(self, call: Call, **kept: Any) -> Json:
+        return requests.show(Kit(call, self), kept)

@@ -1,0 +1,42 @@
+"""The extension point: a pack is a model named ``agent.pack.NAME`` that inherits this one."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from odoo import models
+
+from ..declarations import catalogue
+from ..declarations.document import Document
+from ..declarations.preset import Preset
+from ..declarations.tool import Reads, Tool, all_reads, decorated
+
+
+class Pack(models.AbstractModel):
+    _name = "agent.pack"
+    _description = "Agent Pack"
+
+    _spec: Document | None = None
+
+    def init(self) -> None:
+        """Fail while the addon is being installed, which is then rolled back."""
+        bases = (catalogue.SHARED_PACK, "agent.pack", "agent.document")
+        if self._name not in bases and not self._name.startswith(catalogue.PREFIX):
+            raise ValueError(f"The name of the pack {self._name} must begin {catalogue.PREFIX}")
+        catalogue.gather(self.env)
+
+    def _presets(self) -> dict[str, Preset]:
+        """This pack's presets, and its parts of other packs' presets, by name."""
+        return {}
+
+    def _further_reads(self, tool: str) -> Mapping[str, Reads]:
+        """What a tool reads besides its declaration, where an addon extends this pack."""
+        return {}
+
+    def _declared_tools(self) -> list[Tool]:
+        return decorated(type(self))
+
+    def _tools(self) -> list[Tool]:
+        return [
+            replace(tool, reads=all_reads(tool.reads, self._further_reads(tool.name)))
+            for tool in self._declared_tools()
+        ]

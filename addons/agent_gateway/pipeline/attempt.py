@@ -1,0 +1,70 @@
+"""What is known of one call or click, from which its audit entries are made."""
+
+import re
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..core.text import cut, inert, reveal
+from ..policy.compiled import Policy
+from ..scope.caller import Caller
+from .callers import PREFIX
+from .quotas import Allowance
+
+_KEY = re.compile(rf"{PREFIX}[\w-]{{9,}}")
+
+
+def new_call_id() -> str:
+    """Ordered by time, which keeps the index on it compact."""
+    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(8)}"
+
+
+def _label(sent: Any) -> str:
+    """Inert already here, since a spreadsheet's group headings pass through no export hook."""
+    return inert(reveal(cut(_KEY.sub("(a key)", sent[:200]), 64))) if isinstance(sent, str) else ""
+
+
+@dataclass(kw_only=True)
+class Attempt:
+    """What is known of a call so far. The pipeline fills it in as the call passes each gate."""
+
+    tool: Any
+    session: Any = None
+    actor: str | None = None
+    id: str = field(default_factory=new_call_id)
+    started: float = field(init=False)
+    caller: Caller | None = None
+    policy: Policy | None = None
+    """Set once the call is admitted."""
+    allowances: list[Allowance] = field(default_factory=list)
+    """The call quotas that have yet to be charged."""
+    summary: str | None = None
+    facts: Json = field(default_factory=dict)
+    rows_read: int = 0
+    committed: bool = False
+
+    def __post_init__(self) -> None:
+        self.started = time.monotonic()
+        self.tool, self.session = _label(self.tool), _label(self.session)
+
+    def entry(self, event: str, refusal: Refusal | None = None) -> Json:
+        entry = {
+            "event": event,
+            "call_id": self.id,
+            "session_id": self.session or None,
+            "tool": self.tool or None,
+            "actor": self.actor,
+            "summary": self.summary and _KEY.sub("(a key)", self.summary),
+            **(self.caller.facts() if self.caller else {}),
+        }
+        if event == "outcome":
+            entry["duration_ms"] = round((time.monotonic() - self.started) * 1000)
+            entry["status"] = "ok"
+        entry.update(self.facts)
+        if refusal:
+            status = "error" if refusal.code == "internal_error" else "refused"
+            entry.update(status=status, error=refusal.code, row_count=None)
+        return entry

@@ -1,0 +1,80 @@
+"""From a key to its caller. Nothing is cached, so a revocation or a pause holds at once."""
+
+from datetime import timedelta
+from typing import Any
+
+from odoo import fields
+from odoo.tools import SQL
+
+from ..core.canonical import Json, sha256
+from ..orm.types import Env, Records
+from ..scope.caller import Caller
+
+PREFIX = "oag_"
+_KEYS = SQL.identifier("agent_key")
+
+
+def of_secret(env: Env, secret: Any) -> Caller | None:
+    if not (isinstance(secret, str) and secret.isascii() and secret.startswith(PREFIX)):
+        return None
+    return _find(env, SQL("k.hash = %s", sha256(secret)))
+
+
+def of_key(key: Records) -> Caller | None:
+    key.env.flush_all()
+    return _find(key.env, SQL("k.id = %s", key.id or 0))
+
+
+def keyless(env: Env, agent_id: int, company_id: int, operator_id: int | None) -> Caller | None:
+    """The caller that a new key would be."""
+    env.flush_all()
+    imagined = SQL(
+        """(SELECT 0 AS id, NULL AS prefix, %s AS expires_at, FALSE AS revoked,
+                   %s AS agent_id, %s AS company_id, %s::integer AS operator_id)""",
+        fields.Datetime.now() + timedelta(days=1),
+        *(agent_id, company_id, operator_id or None),
+    )
+    return _find(env, SQL("TRUE"), imagined)
+
+
+def _find(env: Env, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
+    # Raw query: a key's hash is a column that the ORM does not know, and no user is known yet.
+    # With the users joined in as well, PostgreSQL would take twice as long to plan it.
+    env.cr.execute(
+        SQL(
+            """
+            SELECT k.id AS key_id, k.prefix AS key, k.expires_at, k.revoked IS TRUE AS revoked,
+                   a.id AS agent_id, a.name AS agent, a.revision, a.user_id,
+                   a.paused IS TRUE OR NOT (a.active AND c.active AND EXISTS (
+                       SELECT FROM res_users WHERE id = a.user_id AND active
+                   )) AS paused,
+                   c.id AS company_id, c.name AS company, c.parent_path AS company_path,
+                   c.agent_calls_per_minute AS company_calls_per_minute,
+                   k.operator_id
+              FROM %s k
+              JOIN agent_agent a ON a.id = k.agent_id
+              JOIN res_company c ON c.id = k.company_id
+             WHERE %s
+            """,
+            keys,
+            condition,
+        )
+    )
+    row = env.cr.dictfetchone()
+    return Caller(**row, **_operator_of(env, row)) if row else None
+
+
+def _operator_of(env: Env, row: Json) -> Json:
+    if not row["operator_id"]:
+        return {"operator": None, "operator_present": True}
+    # Raw query: no user is known yet, and an operator's departure must hold at once.
+    env.cr.execute(
+        """
+        SELECT login AS operator, active AND share IS NOT TRUE AND EXISTS (
+                   SELECT FROM res_company_users_rel WHERE user_id = u.id AND cid = %s
+               ) AS operator_present
+          FROM res_users u WHERE id = %s
+        """,
+        [row["company_id"], row["operator_id"]],
+    )
+    return dict(env.cr.dictfetchone() or {"operator": None, "operator_present": False})

@@ -1,0 +1,198 @@
+"""Quotas on calls and rows, and the bound on recorded refusals.
+
+Counters change only under the audit's lock, so they are exact across workers and hosts, and never
+take part in a business transaction. Time is PostgreSQL's, the one clock that all hosts share.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from odoo.tools import SQL
+
+from ..audit import store
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..orm.types import Env
+from ..policy.compiled import Policy
+from ..scope.call import Call
+from ..scope.caller import Caller
+from . import ledger
+from .windows import next_midnight, quota_exceeded
+
+RECORDED_REFUSALS_PER_HOUR = 100
+_UNRECORDED = "unrecorded"
+_FOREVER = 1e12
+_UPSERT = """
+    INSERT INTO agent_counter (name, used, closes) VALUES {}
+    ON CONFLICT (name) DO UPDATE SET used = EXCLUDED.used, closes = EXCLUDED.closes
+"""
+# The databases and agents that this process last saw over a quota of calls. It is only a hint.
+_OVER: set[tuple[str, int]] = set()
+
+
+@dataclass(frozen=True)
+class Allowance:
+    name: str
+    limit: float
+    wording: str = ""
+    amount: int = 1
+    seconds: float = 60
+    """The length of a window, which opens with the first call after the last one closed."""
+    timezone: str | None = None
+    """If set, the window closes at midnight there instead."""
+
+    def closes(self, now: float) -> float:
+        return next_midnight(now, self.timezone) if self.timezone else now + self.seconds
+
+
+@dataclass
+class Tally:
+    """The open windows of some counters: what is used, and when each closes."""
+
+    env: Env
+    now: float
+    windows: dict[str, tuple[int, float]]
+    changed: set[str] = field(default_factory=set)
+
+    def window(self, allowance: Allowance) -> tuple[int, float]:
+        return self.windows.get(allowance.name) or (0, allowance.closes(self.now))
+
+    def refusal(self, allowances: Iterable[Allowance]) -> Refusal | None:
+        for allowance in allowances:
+            used, closes = self.window(allowance)
+            if used + allowance.amount > allowance.limit:
+                left = allowance.limit - used
+                return quota_exceeded(allowance.wording, allowance.limit, left, closes - self.now)
+        return None
+
+    def charge(self, allowances: Iterable[Allowance]) -> None:
+        for allowance in allowances:
+            used, closes = self.window(allowance)
+            self.windows[allowance.name] = (used + allowance.amount, closes)
+            self.changed.add(allowance.name)
+
+    def update(self) -> SQL:
+        """The statement that stores what was charged."""
+        new = [(name, *self.windows[name]) for name in sorted(self.changed)]
+        # Raw query: the ORM has no upsert.
+        return SQL(_UPSERT.format(", ".join(["%s"] * len(new))), *new) if new else SQL()
+
+    def may_record(self, caller: Caller | None, refusal: Refusal) -> bool:
+        """Whether a call that was not admitted gets an entry. If not, it is counted."""
+        subject = f"{caller.agent_id if caller else 0}:{refusal.code}"
+        recorded = Allowance(f"refused:{subject}", RECORDED_REFUSALS_PER_HOUR, seconds=3600)
+        counted = Allowance(f"{_UNRECORDED}:{subject}", math.inf, seconds=_FOREVER)
+        self.windows.update(_tally(self.env, [recorded, counted]).windows)
+        within = not self.refusal([recorded])
+        self.charge([recorded if within else counted])
+        return within
+
+
+def _calls(caller: Caller, policy: Policy, tool: str | None) -> list[Allowance]:
+    quota, agent = policy.document["quota"], caller.agent_id
+    optional = (
+        (f"company:{caller.company_id}", caller.company_calls_per_minute, "for this company"),
+        (
+            f"operator:{agent}:{caller.operator_id}",
+            caller.operator_id and quota.get("operator_calls_per_minute"),
+            "for this operator",
+        ),
+        (f"tool:{agent}:{tool}", quota.get("tools", {}).get(tool), f"for {tool}"),
+    )
+    return [
+        Allowance(f"calls:{agent}", quota["calls_per_minute"], "calls a minute"),
+        *(Allowance(n, limit, f"calls a minute {whose}") for n, limit, whose in optional if limit),
+    ]
+
+
+def rows(caller: Caller, policy: Policy, amount: int) -> Allowance:
+    limit, timezone = policy.document["quota"]["rows_per_day"], policy.document["timezone"]
+    return Allowance(f"rows:{caller.agent_id}", limit, "rows a day", amount, timezone=timezone)
+
+
+def check_calls(env: Env, caller: Caller, policy: Policy, tool: str) -> list[Allowance]:
+    """Refuse early, before it runs, a call that the exact charge would refuse anyway.
+
+    Only an agent that has run into a quota pays for this query.
+    """
+    allowances = _calls(caller, policy, tool)
+    if (subject := (env.cr.dbname, caller.agent_id)) in _OVER:
+        if refusal := _tally(env, allowances).refusal(allowances):
+            raise refusal
+        _OVER.discard(subject)
+    return allowances
+
+
+def clear_rows(call: Call, amount: int) -> None:
+    """Before a write whose reply shows existing records: refuse if they pass the quota."""
+    wanted = [rows(call.caller, call.policy, amount)]
+    if refusal := _tally(call.env, wanted).refusal(wanted):
+        raise refusal
+    call.rows_cleared += amount
+
+
+def expect_refusals(env: Env, caller: Caller | None) -> None:
+    _OVER.add((env.cr.dbname, caller.agent_id if caller else 0))
+
+
+def remaining(env: Env, caller: Caller, policy: Policy) -> Json:
+    named = {
+        "calls_per_minute": _calls(caller, policy, None)[0],
+        "rows_per_day": rows(caller, policy, 0),
+    }
+    tally = _tally(env, named.values())
+    used = {name: tally.window(allowance)[0] for name, allowance in named.items()}
+    used["writes_per_day"] = ledger.used(env, caller.agent_id, policy)[0]
+    limits = policy.document["quota"]
+    return {n: {"limit": limits[n], "left": max(limits[n] - used[n], 0)} for n in used}
+
+
+def probe(allowances: Iterable[Allowance]) -> SQL:
+    """An expression for the database's clock and these counters, which ``tally_of`` reads."""
+    # Raw query: it runs on every call, as a part of the statement that takes the audit's lock.
+    return SQL(
+        """(SELECT json_build_array(date_part('epoch', clock_timestamp()),
+                                    json_object_agg(name, json_build_array(used, closes)))
+              FROM agent_counter WHERE name = ANY(%s))""",
+        [allowance.name for allowance in allowances],
+    )
+
+
+def tally_of(env: Env, probed: list[Any]) -> Tally:
+    now, windows = probed[0], (probed[1] or {}).items()
+    return Tally(env, now, {name: (used, end) for name, (used, end) in windows if end > now})
+
+
+def _tally(env: Env, allowances: Iterable[Allowance]) -> Tally:
+    # Raw query: see `probe`.
+    env.cr.execute(SQL("SELECT %s", probe(allowances)))
+    return tally_of(env, env.cr.fetchone()[0])
+
+
+def record_floods(env: Env) -> None:
+    """Turn the refusals that were only counted into one entry for each agent and code."""
+    with env.registry.cursor() as cr:
+        head = store.lock(cr)
+        counters = (
+            env(cr=cr)["agent.counter"]._unsealed().search([("name", "=like", f"{_UNRECORDED}:%")])
+        )
+        # Raw query: an agent may be archived or gone, and no user is at work here.
+        cr.execute("SELECT id, name FROM agent_agent")
+        names, entries = dict(cr.fetchall()), []
+        for counter in counters:
+            _, agent_id, code = counter.name.split(":")
+            entries.append(
+                {
+                    "event": "flood",
+                    "agent": names.get(int(agent_id)),
+                    "agent_ref": int(agent_id) or None,
+                    "status": "refused",
+                    "error": code,
+                    "row_count": counter.used,
+                    "summary": f"{counter.used} more refused calls were counted, not listed",
+                }
+            )
+        counters.unlink()
+        store.insert(cr, head, entries)

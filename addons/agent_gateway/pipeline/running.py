@@ -1,0 +1,126 @@
+"""Runs an admitted call's tool, as the agent's user, in a transaction of its own."""
+
+import json
+import logging
+import random
+import time
+from collections.abc import Callable
+
+from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
+from odoo.tools import SQL
+
+from .. import compat
+from ..core.canonical import Json, compact, keyed
+from ..core.errors import Refusal
+from ..orm.types import Env, Records
+from ..scope import faults
+from ..scope.call import Call
+from . import recorder, writes
+from .attempt import Attempt
+from .gates import Admitted
+from .receipts import Claim
+from .settings import DEFAULT_TIMEOUT_SECONDS, setting
+
+_logger = logging.getLogger(__name__)
+
+MAX_REPLY = 1_048_576
+MAX_TRIES = 8
+
+
+class Run:
+    """It is also the journal of its write."""
+
+    call: Call
+    """That of the current try."""
+
+    def __init__(self, env: Env, attempt: Attempt, admitted: Admitted, arguments: Json) -> None:
+        self.env, self.attempt, self.admitted, self.arguments = env, attempt, admitted, arguments
+        self.tool = admitted.tool
+
+    def read(self) -> str:
+        def once() -> str:
+            try:
+                return self._encode(self._invoke(self.tool.method, self.arguments))
+            finally:
+                self.attempt.rows_read = self.call.facts["row_count"] = self.call.rows_read
+
+        return self.transact(once)
+
+    def write(self) -> str:
+        secret = self.env["agent.secret"]._get()
+        claim = Claim(
+            owner=self.admitted.caller.owner,
+            key=self.arguments.get("idempotency_key"),
+            fingerprint=keyed(secret, "arguments", [self.tool.name, self.arguments]),
+            revision=self.admitted.policy.revision,
+        )
+        reply = writes.write(self, self.attempt, claim, self._first_time, self._replay)
+        self.attempt.rows_read, self.attempt.committed = self.call.rows_cleared, True
+        return reply
+
+    def _first_time(self) -> writes.Done:
+        given = {name: v for name, v in self.arguments.items() if name != "idempotency_key"}
+        shown = kept = self._invoke(self.tool.method, given)
+        self.call.flush()
+        if self.tool.show:
+            shown = {**self._invoke(self.tool.show, kept), "replayed": False}
+            self.call.flush()
+        return writes.Done(self._encode(shown), kept)
+
+    def _replay(self, receipt: Records) -> str:
+        """The first reply if the policy is the same and it holds no proposal, else today's."""
+        shown = self._invoke(self.tool.show or "", json.loads(receipt.kept))
+        if receipt.revision == self.call.policy.revision and "proposal" not in self.call.facts:
+            shown = json.loads(receipt.reply)
+        self.call.facts["status"] = "replayed"
+        return self._encode({**shown, "replayed": True})
+
+    def _invoke(self, method: str, arguments: Json) -> Json:
+        return dict(getattr(self.call.env[self.tool.pack], method)(self.call, **arguments))
+
+    def _encode(self, result: Json) -> str:
+        reply = compact({**result, "company": self.call.company})
+        if len(reply) > MAX_REPLY:
+            raise Refusal("too_large", "The reply would exceed 1 MB. Ask for fewer rows or fields.")
+        return reply
+
+    def intent(self, attempt: Attempt) -> None:
+        recorder.intent(self.env, attempt)
+
+    def transact(self, work: Callable[[], str]) -> str:
+        """One transaction, begun again after a conflict. Odoo's retry would repeat the intent."""
+        for tries in range(1, MAX_TRIES + 1):
+            self.call = self.admitted.call(self.env, self.attempt.id)
+            self.attempt.facts = self.call.facts
+            compat.flush_as(self.call.env)
+            try:
+                with faults.explained(self.call):
+                    self._limit_time()
+                    return work()
+            except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
+                if tries < MAX_TRIES:
+                    roll_back(self.env)
+                    time.sleep(random.uniform(0, 0.005 * 2**tries))
+        raise Refusal("timeout", "These records are busy. Try again in a moment.")
+
+    def keep(self, receipt: Records) -> None:
+        """Odoo's commit also raises when a hook fails after it, such as one that sends mail. The
+        write then stands, and must be neither tried again nor recorded as refused."""
+        try:
+            self.env.cr.commit()
+        except Exception:
+            self.env.cr.rollback()
+            if not receipt.exists():
+                raise
+            _logger.exception("A step after the commit of call %s failed", self.attempt.id)
+
+    def _limit_time(self) -> None:
+        seconds = float(setting(self.env, "timeout_seconds") or DEFAULT_TIMEOUT_SECONDS)
+        # Raw query: a PostgreSQL setting, which ends with the transaction.
+        self.env.cr.execute(SQL("SET LOCAL statement_timeout = %s", max(int(seconds * 1000), 1)))
+
+
+def roll_back(env: Env) -> None:
+    env.cr.rollback()
+    if env.registry.cache_invalidated:
+        env.registry.clear_cache(*env.registry.cache_invalidated)

@@ -1,0 +1,52 @@
+"""From an agent's section of a policy file to the form that its calls consult."""
+
+from collections.abc import Iterable
+
+from ..core.canonical import Json
+from ..declarations.catalogue import SHARED_PACK
+from ..declarations.installed import installed
+from ..declarations.tool import Level, Tool, all_reads
+from ..orm.types import Env
+from . import denials, grants
+from .compiled import Grant, Policy
+
+
+def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterable[int]) -> Policy:
+    ruled = {
+        m: grants.rule_grant(env, document, m) for m in _open(env, document, document["models"])
+    }
+    tools = [t for t in installed(env).tools.values() if _can_use(env, t, document, ruled)]
+    pack_grants = {}
+    for pack in dict.fromkeys(tool.pack for tool in tools):
+        reads = all_reads(*(tool.reads for tool in tools if pack in (tool.pack, SHARED_PACK)))
+        pack_grants[pack] = {
+            model: grants.pack_grant(env, document, model, reads[model])
+            for model in _open(env, document, reads)
+        }
+    return Policy(
+        document=document,
+        revision=revision,
+        company_ids=frozenset(company_ids),
+        tools=tuple(tool.name for tool in tools),
+        grants=ruled,
+        pack_grants=pack_grants,
+    )
+
+
+def _open(env: Env, document: Json, models: Iterable[str]) -> list[str]:
+    return [m for m in models if m in env and not denials.model_denial(env[m], document["deny"])]
+
+
+def _can_use(env: Env, tool: Tool, document: Json, ruled: dict[str, Grant]) -> bool:
+    if tool.level is Level.DRAFT and document["mode"] == "read-only":
+        return False
+    if tool.reads and not _open(env, document, list(tool.reads)[:1]):
+        return False
+    called_for = tool.needs is not None and (
+        not tool.needs or any(getattr(g, need) for g in ruled.values() for need in tool.needs)
+    )
+    if "tools" not in document:
+        return called_for
+    # A tool that names a model is of no use without a rule; one that follows up a proposal is.
+    takes_model = "model" in tool.arguments.schema.get("required", ())
+    return tool.name in document["tools"] and (called_for or not (tool.needs and takes_model))

@@ -1,0 +1,83 @@
+"""Who may decide on a proposal."""
+
+import itertools
+from typing import Any
+
+from odoo import fields, http
+from odoo.api import SUPERUSER_ID
+from odoo.exceptions import AccessError
+
+from .. import compat
+from ..changes.operation import Operation
+from ..changes.undo import Undo
+from ..orm.types import Env, Records
+from . import stored
+
+GROUP = "agent_gateway.group_approver"
+TO_DO = "agent_gateway.activity_review"
+MAX_ACTIVITIES = 20
+
+
+def env_of(proposal: Records, user: Records) -> Env:
+    """A person's own rights, in the proposal's company."""
+    companies = proposal._unsealed().company_id.ids
+    context = {"lang": user.lang, "tz": user.tz, "allowed_company_ids": companies}
+    return proposal.env(user=user.id, context=context, su=False)
+
+
+def change_of(proposal: Records) -> Operation | Undo:
+    """What people look at and are asked to take on themselves."""
+    return Undo() if proposal._unsealed().op == stored.UNDO else stored.operation_of(proposal)
+
+
+def check_signed_in(proposal: Records) -> None:
+    # RPC with a password or an API key has no session, and server-side code has no request.
+    env = proposal.env
+    request: Any = http.request
+    if env.su or not request or request.session.uid != env.uid:
+        raise AccessError(env._("Proposals are decided in Odoo's screens, signed in."))
+    _check_eligible(proposal)
+
+
+def _check_eligible(proposal: Records) -> None:
+    env, own = proposal.env, proposal._unsealed()
+    user = own.env.user
+    named = own.agent_id.with_context(active_test=False).approver_ids
+    if not (user.active and user._has_group(GROUP) and own.company_id in user.company_ids):
+        raise AccessError(env._("Only an approver of this company can decide on this."))
+    if named and user not in named:
+        raise AccessError(env._("You are not one of this agent's approvers."))
+
+
+def check_may_approve(proposal: Records, *, own_work: bool = False) -> None:
+    """Raise ``AccessError`` unless the user of the proposal's environment may approve it."""
+    _check_eligible(proposal)
+    env, own = proposal.env, proposal._unsealed()
+    is_operator = own.operator_id.id == env.uid and own.op != stored.UNDO
+    if is_operator and not own_work and not own.agent_id.approval_operator_may_approve:
+        raise AccessError(env._("This agent acted on your behalf, so someone else must approve."))
+    try:
+        change_of(own).check_approver(env_of(own, own.env.user), stored.plan_of(own))
+    except AccessError:
+        raise AccessError(
+            env._("You do not have the right to make this change yourself.")
+        ) from None
+
+
+def may_approve(proposal: Records, user: Records) -> bool:
+    try:
+        check_may_approve(proposal.with_env(env_of(proposal, user)))
+    except AccessError:
+        return False
+    return True
+
+
+def ask(proposal: Records) -> None:
+    """An activity for each person who could approve. It goes when the proposal is decided."""
+    own = proposal._unsealed()
+    candidates = own.agent_id.approver_ids or own.env.ref(GROUP)[compat.GROUP_MEMBERS]
+    able = (u for u in candidates if own.company_id in u.company_ids and may_approve(own, u))
+    # As the system user, since an agent's user may not schedule activities. No mail is sent.
+    scheduler = own.with_user(SUPERUSER_ID).with_context(mail_activity_quick_update=True)
+    for user in list(itertools.islice(able, MAX_ACTIVITIES)):
+        scheduler.activity_schedule(TO_DO, date_deadline=fields.Date.today(), user_id=user.id)

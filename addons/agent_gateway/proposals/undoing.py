@@ -1,0 +1,53 @@
+"""The reverse of a committed write, filed for approval like any other proposal."""
+
+import json
+from datetime import timedelta
+
+from odoo import fields
+from odoo.exceptions import UserError
+
+from ..changes import undo
+from ..core.canonical import compact
+from ..orm.types import Env, Records
+from . import approvers, filing, stored
+
+
+def prepare(proposal: Records) -> Records:
+    approvers.check_signed_in(proposal)
+    env, own = proposal.env, proposal._unsealed()
+    plan = stored.plan_of(own)
+    edits = own.op in ("write", "changes") and all(entry["id"] for entry in plan.diff)
+    if own.state != "committed" or not edits:
+        raise UserError(env._("Only an applied change to existing records can be undone."))
+    approvers.check_may_approve(proposal, own_work=True)
+    reverse = undo.reverse(plan)
+    if not undo.holds(_as_made(proposal, plan.lang), reverse, "from"):
+        raise UserError(env._("The records have changed since, so this cannot be undone."))
+    now = fields.Datetime.now()
+    waiting = [("undone_id", "=", own.id), ("state", "=", "pending"), ("expires_at", ">", now)]
+    return own.search(waiting, limit=1) or filing.file(
+        proposal,
+        name=env._("Undo %s", own.name),
+        agent_id=own.agent_id.id,
+        company_id=own.company_id.id,
+        operator_id=own.operator_id.id,
+        owner=stored.UNDO,
+        op=stored.UNDO,
+        model=own.model,
+        payload=compact({"lang": plan.lang}),
+        plan=compact(reverse.stored(own.model)),
+        approval_required=True,
+        apply_on_approval=True,
+        expires_at=now + timedelta(seconds=own.agent_id.approval_ttl_seconds),
+        undone_id=own.id,
+    )
+
+
+def apply(proposal: Records) -> list[Records]:
+    lang = json.loads(proposal._unsealed().payload)["lang"]
+    return undo.revert(_as_made(proposal, lang), stored.plan_of(proposal))
+
+
+def _as_made(proposal: Records, lang: str | None) -> Env:
+    """As the current user, in the company and language in which the change was made."""
+    return proposal.env(context={"lang": lang, "allowed_company_ids": proposal.company_id.ids})

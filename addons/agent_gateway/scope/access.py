@@ -1,0 +1,76 @@
+"""Who reads in this call, under which policy, and what they have read so far."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pytz
+
+from ..core.canonical import Json
+from ..orm.types import Env
+from ..policy.compiled import Grant, Policy
+from .caller import Caller
+
+
+class Access:
+    def __init__(self, env: Env, caller: Caller, policy: Policy, pack: str) -> None:
+        self.caller = caller
+        self.policy = policy
+        self.pack = pack
+        self.secret: str = env["agent.secret"]._get()
+        self.timezone: Any = pytz.timezone(policy.document["timezone"])
+        # Built from nothing: an inherited `default_state` would confirm an order.
+        context = {
+            "lang": policy.document["lang"],
+            "tz": policy.document["timezone"],
+            "allowed_company_ids": [caller.company_id],
+            "mail_create_nosubscribe": True,
+            "mail_auto_subscribe_no_notify": True,
+        }
+        self.env: Env = env(user=caller.user_id, context=context, su=False)
+        self.operator_env: Env | None = (
+            self.env(user=caller.operator_id) if caller.operator_id else None
+        )
+        self.seen: defaultdict[str, set[int]] = defaultdict(set)
+        """The ids of each model that have come through a scope."""
+        self.rows_read = 0
+        self.facts: Json = {}
+        """What the tool adds to the call's audit entry."""
+
+    @property
+    def pack_grants(self) -> Mapping[str, Grant]:
+        """What the running pack's tools declare, by model."""
+        return self.policy.pack_grants.get(self.pack, {})
+
+    @contextlib.contextmanager
+    def in_pack(self, pack: str) -> Iterator[None]:
+        """For a part of a reply that belongs to another pack's tool."""
+        own, self.pack = self.pack, pack
+        try:
+            yield
+        finally:
+            self.pack = own
+
+    def written_domain(self, model: str) -> list[Any]:
+        """The domain of the policy's rule for a model, as its admin wrote it."""
+        return list(self.policy.document["models"].get(model, {}).get("domain", []))
+
+    def page_size(self, limit: int | None) -> int:
+        cap: int = self.policy.document["max_records"]
+        return min(limit or cap, cap)
+
+    def returned(self, model: str, ids: list[int]) -> None:
+        """Count rows as read. The audit links to those of the first model read."""
+        self.rows_read += len(ids)
+        if "model" not in self.facts:
+            self.touched(model, ids)
+
+    def touched(self, model: str, ids: list[int]) -> None:
+        """Name the records that the call is about, for the audit."""
+        self.facts.update(model=model, record_ids=",".join(map(str, ids)) or None)
+
+    def flush(self) -> None:
+        """Odoo's own flush would run pending computations as whichever user came first."""
+        self.env.flush_all()
+        self.env.cr.precommit.run()

@@ -1,0 +1,88 @@
+"""Dependencies run one way, and packs know the core by its API alone."""
+
+import ast
+import graphlib
+import importlib
+import re
+from pathlib import Path
+
+from odoo.tests import BaseCase, tagged
+
+CORE = Path(__file__).parents[1]
+# A package imports only those before it.
+LAYERS = (
+    *("core", "compat", "orm", "declarations", "audit", "policy", "scope", "changes"),
+    *("pipeline", "proposals", "documents", "agents"),
+    *("tools", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
+)
+
+
+def sources(addon):
+    found = (path for path in addon.rglob("*.py") if not path.name.startswith("__"))
+    return [p for p in found if p.relative_to(addon).parts[0] not in ("tests", "migrations")]
+
+
+def name_of(path):
+    return ".".join(path.relative_to(CORE).with_suffix("").parts)
+
+
+def imports(path):
+    """The modules of the core that a file of it imports, wherever in the file."""
+    modules, package = set(map(name_of, sources(CORE))), name_of(path).split(".")[:-1]
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = [*package[: len(package) - node.level + 1], *filter(None, [node.module])]
+            candidates = [base, *([*base, alias.name] for alias in node.names)]
+            yield from modules.intersection(map(".".join, candidates))
+
+
+def models_in(path):
+    """The model of each class: its ``_name``, or else the one that it extends."""
+    classes = re.findall(r"^class \w+\(models\..*?(?=^class |\Z)", path.read_text(), re.M | re.S)
+    return [re.search(r'_(?:name|inherit) = "(.*?)"', text)[1] for text in classes]
+
+
+@tagged("post_install", "-at_install")
+class TestLayout(BaseCase):
+    def test_a_package_imports_only_those_beneath_it(self):
+        upwards = [
+            (name_of(path), target)
+            for path in sources(CORE)
+            for target in imports(path)
+            if LAYERS.index(target.split(".")[0]) > LAYERS.index(name_of(path).split(".")[0])
+        ]
+        self.assertEqual(upwards, [])
+
+    def test_neither_imports_nor_look_ups_of_models_go_round(self):
+        homes = {model: name_of(path) for path in sources(CORE) for model in models_in(path)}
+        graph = {}
+        for path in sources(CORE):
+            looked_up = re.findall(r'\["(agent\.[\w.]+)"\]', path.read_text())
+            looked_up = {homes[model] for model in looked_up if model != "agent.pack"}
+            graph[name_of(path)] = {*imports(path), *looked_up} - {name_of(path)}
+        self.assertIn("models.agent_agent", graph["pipeline.gates"])
+        graphlib.TopologicalSorter(graph).prepare()
+
+    def test_a_model_has_one_file_which_has_its_name(self):
+        for addon in (CORE, *self.packs()):
+            for path in sources(addon):
+                folder, declared = path.parent.name, models_in(path)
+                if folder in ("models", "wizards"):
+                    self.assertEqual([m.replace(".", "_") for m in declared], [path.stem], path)
+                elif addon == CORE and folder != "tools":
+                    self.assertEqual(declared, [], path)
+
+    def packs(self):
+        examples = (CORE.parents[1] / "examples").glob("agent_gateway_*")
+        return [*CORE.parent.glob("agent_gateway_*"), *examples]
+
+    def test_a_pack_imports_nothing_of_the_gateway_but_its_api(self):
+        api = importlib.import_module("odoo.addons.agent_gateway.api")
+        allowed = r"from odoo\.addons\.agent_gateway( import api|\.api import .*)"
+        files = [path for pack in self.packs() for path in sources(pack)]
+        for path in files:
+            text = path.read_text()
+            for line in re.findall(r"^.*odoo\.addons\.agent_gateway.*$", text, re.M):
+                self.assertRegex(line, f"^{allowed}$", path)
+            if "agent_gateway import api" in text:
+                self.assertLessEqual(set(re.findall(r"\bapi\.(\w+)", text)), set(api.__all__), path)

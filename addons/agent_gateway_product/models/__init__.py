@@ -1,0 +1,1 @@
+from . import agent_document, agent_pack_product

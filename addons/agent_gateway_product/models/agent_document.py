@@ -1,0 +1,37 @@
+"""Products as the lines of every document name them."""
+
+from collections.abc import Mapping
+
+from odoo import models
+from odoo.addons.agent_gateway import api
+
+from ..variants import PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_name
+
+# Odoo writes these into a line's description.
+_DESCRIBING = ("name", "default_code", VARIANT_FIELD)
+
+
+class DocumentPack(models.AbstractModel):
+    _inherit = "agent.document"
+
+    def _product_reads(self) -> Mapping[str, api.Reads]:
+        return READS
+
+    def _product_names(self, call: api.Call, ids: set[int]) -> api.Names:
+        scope = call.open_scope(PRODUCT)
+        if scope is None or not ids:
+            return {}
+        names = [name for name in ("name", VARIANT_FIELD) if name in scope.readable]
+        stored = scope.stored([("id", "in", sorted(ids))], names)
+        rows = scope.masked(stored, {name: name for name in names})
+        return {row["id"]: variant_name(row.get("name"), row.get(VARIANT_FIELD)) for row in rows}
+
+    def _described_products(self, call: api.Call, ids: set[int], names: api.Names) -> set[int]:
+        products, variants = call.open_scope(PRODUCT), call.open_scope(VARIANT)
+        if not products or not all(
+            map(products.can_filter, (*_DESCRIBING, self._spec.products.text))
+        ):
+            return set()
+        if not variants or not variants.shows("name") or call.written_domain(VARIANT):
+            return set()
+        return {*names, *products.with_archived().among(ids - set(names)).ids}

@@ -1,0 +1,93 @@
+"""Finding products."""
+
+from odoo import models
+from odoo.addons.agent_gateway import api
+
+from ..variants import KEYS, PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_name
+
+MAX_WORDS = 12
+_LIST_PRICES = ("list_price", "lst_price")
+
+
+class Products(models.AbstractModel):
+    _name = "agent.pack.product"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Products"
+
+    def _presets(self) -> dict[str, api.Preset]:
+        description = self.env._("It also finds products.")
+        document = {"tools": ["odoo_search_product"]}
+        return {"analyst": api.Preset(description=description, document=document)}
+
+    @api.tool(
+        "odoo_search_product",
+        level=api.Level.READ,
+        reads=READS,
+        supports=("res.company", "res.currency", "uom.uom", "product.template.attribute.line"),
+        groups=("agent_gateway.group_agent_read",),
+        arguments=api.schema.arguments(
+            optional={
+                "query": api.schema.text("Name, internal reference or barcode."),
+                "warehouse": api.schema.text("Its code."),
+                **api.schema.PAGING,
+            }
+        ),
+        result=api.schema.page(
+            "products",
+            "id, name, default_code, barcode, type, unit, list_price, currency, and stock:"
+            " warehouse, on_hand, free, forecast (null where none is kept)",
+        ),
+    )
+    def _search_product(
+        self,
+        call: api.Call,
+        query: str | None = None,
+        warehouse: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> api.Json:
+        """Find saleable products, with their stock in each warehouse."""
+        scope = call.scope(PRODUCT)
+        if call.hides(PRODUCT, _LIST_PRICES):
+            scope = scope.redacting(_LIST_PRICES)
+        page = scope.page(
+            "products",
+            [("sale_ok", "=", True), *_matching(call, scope, query or "")],
+            fields=(*KEYS, "currency_id"),
+            order="name, id" if query and scope.shows("name") else "id",
+            limit=limit,
+            offset=offset,
+        )
+        stock = self._stock_of(call, [row["id"] for row in page["products"]], warehouse)
+        rows = [{**_product(row), "stock": stock.get(row["id"])} for row in page["products"]]
+        return {**page, "products": rows}
+
+    def _stock_of(
+        self, call: api.Call, ids: list[int], warehouse: str | None
+    ) -> dict[int, list[api.Json]]:
+        """The figures of each warehouse, for those products that are kept in stock."""
+        if warehouse:
+            raise api.Refusal("not_found", "This database keeps no stock. Leave warehouse out.")
+        return {}
+
+
+def _matching(call: api.Call, scope: api.Scope, query: str) -> api.Domain:
+    """Each word is in the name, the reference, the barcode or the variant."""
+    variants = call.open_scope(VARIANT) if scope.shows(VARIANT_FIELD) else None
+    words = [word.strip("(),[]") or word for word in query.split()]
+    domain: api.Domain = []
+    for word in words if len(words) <= MAX_WORDS else [query]:
+        if variants and variants.shows("name"):
+            values = variants.model._search(variants.domain(variants.matching(word, ["name"])))
+            domain += ["|", (VARIANT_FIELD, "in", values)]
+        domain += scope.matching(word, ("name", "default_code", "barcode"))
+    return domain
+
+
+def _product(row: api.Json) -> api.Json:
+    variant = row.pop(VARIANT_FIELD, None)
+    if "name" in row:
+        row["name"] = variant_name(row["name"], variant)
+    currency = row.pop("currency_id", None)
+    row["currency"] = currency["name"] if isinstance(currency, dict) else None
+    return api.renamed(row, KEYS)

@@ -1,0 +1,88 @@
+"""The sales pack: where Odoo's quotations differ from other documents, and the presets."""
+
+from odoo import models
+from odoo.addons.agent_gateway import api
+
+from .. import compat, sale_warnings
+from ..quotation import SPEC
+
+_READING = ["odoo_search_sale_order", "odoo_get_sale_order", "odoo_sales_summary"]
+
+
+class Sales(models.AbstractModel):
+    _name = "agent.pack.sale"
+    _inherit = ["agent.document"]
+    _description = "Agent Pack: Sales"
+
+    _spec = SPEC
+
+    def _wording(self) -> api.Wording:
+        return api.Wording(
+            name=self.env._("Quotation"),
+            new_for=self.env._("New quotation for"),
+            beyond_limits=self.env._("Quotation beyond the limits"),
+            line_beyond_limits=self.env._("Quotation line beyond the limits"),
+        )
+
+    def _check_party(self, party: api.Records) -> None:
+        if compat.is_blocked(party):
+            raise api.Refusal("business_rule", "Sales to this customer are blocked. Tell the user.")
+
+    def _check_product(self, product: api.Records, line_number: int) -> None:
+        subject = f"product of line {line_number}"
+        if product.type == "combo":
+            message = f"The {subject} is a combo, whose items a person chooses."
+            raise api.Refusal("business_rule", message)
+        if compat.is_blocked(product):
+            raise api.Refusal(
+                "business_rule", f"Sales of the {subject} are blocked. Tell the user."
+            )
+
+    def _people_in_charge(self, party: api.Records) -> api.Records:
+        return party.user_id | party.commercial_partner_id.user_id
+
+    def _new_values(self, call: api.Call) -> api.Json:
+        orders = call.env[SPEC.model]
+        names = [name for name in compat.SALESPERSON_DEFAULTS if name in orders._fields]
+        # sudo: the company's standard headers and footers, which the agent never sees.
+        return {**(orders.sudo().default_get(names) if names else {}), **super()._new_values(call)}
+
+    def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
+        return [
+            *sale_warnings.of_customer(call, values),
+            *sale_warnings.of_products(call, values),
+            *super()._warnings(call, values),
+        ]
+
+    def _presets(self) -> dict[str, api.Preset]:
+        orders = [
+            *("name", "partner_id", "user_id", "state", "date_order"),
+            *("amount_untaxed", "amount_total", "currency_id"),
+        ]
+        analyst = api.Preset(
+            description=self.env._("It also searches and sums sales orders."),
+            document={"tools": _READING, "models": {SPEC.model: {"read": orders}}},
+        )
+        assistant = api.Preset(
+            label=self.env._("Sales assistant"),
+            description=self.env._(
+                "Finds customers, products and orders, and drafts quotations at your prices."
+                " A discount, or a new phone or job title for a contact, needs a person's approval."
+            ),
+            document={
+                "mode": "read-write",
+                "tools": [
+                    *("odoo_search_partner", "odoo_search_product", *_READING, *SPEC.pricing_tools),
+                    *("erp_describe", "erp_propose_write", "erp_commit"),
+                    *("erp_proposal_status", "erp_withdraw_proposal"),
+                ],
+                "models": {
+                    api.PARTNER: {
+                        "read": ["name", "city", "phone", "function"],
+                        "write": ["phone", "function"],
+                        "mask": {"phone": "last4"},
+                    }
+                },
+            },
+        )
+        return {"analyst": analyst, "sales-assistant": assistant}

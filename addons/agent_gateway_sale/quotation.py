@@ -1,0 +1,78 @@
+"""Quotations and orders, as the document kit knows them."""
+
+from odoo.addons.agent_gateway import api
+
+from . import compat
+
+PRODUCT = "product.product"
+WARNING_FIELDS = {
+    model: (name, *compat.warning_switch(name))
+    for model, name in ((api.PARTNER, "sale_warn_msg"), (PRODUCT, "sale_line_warn_msg"))
+}
+_STATES = ["draft", "sent", "sale", "cancel"]
+
+SPEC = api.Document(
+    model="sale.order",
+    noun="quotation",
+    party=api.Party("partner_id", "customer"),
+    owner=api.Party("user_id", "salesperson"),
+    reference="client_order_ref",
+    lines=api.Lines(
+        model="sale.order.line",
+        quantity="product_uom_qty",
+        unit=compat.LINE_UNIT,
+        progress={"qty_delivered": "delivered", "qty_invoiced": "invoiced"},
+    ),
+    products=api.Products(
+        domain=[("sale_ok", "=", True)],
+        adjective="saleable",
+        text="description_sale",
+        prices=("list_price", "lst_price"),
+    ),
+    states={**{state: [state] for state in _STATES}, "quotation": _STATES[:2], "any": _STATES},
+    details={"validity_date": "valid_until"},
+    progress={name: name for name in ("invoice_status", "delivery_status")},
+    terms=(
+        *("partner_invoice_id", "partner_shipping_id"),
+        *("pricelist_id", "fiscal_position_id", "payment_term_id"),
+    ),
+    pricing=("pricelist_id", "currency_id", "fiscal_position_id", "date_order"),
+    signature="agent_name",
+    limits=api.Limits("", ("max_discount", "max_amount", "max_quantity")),
+    reads={model: api.Reads(names) for model, names in WARNING_FIELDS.items()},
+    supports=tuple(compat.SALESPERSON_DEFAULTS.values()),
+    draft_groups=("agent_gateway.group_agent_draft",),
+    search=api.Named(
+        "odoo_search_sale_order",
+        "Find quotations and orders, newest first. A customer includes its contacts.",
+    ),
+    get=api.Named(
+        "odoo_get_sale_order",
+        "One order with its lines, and how much of each is delivered and invoiced.",
+    ),
+    preview=api.Named(
+        "odoo_preview_sale_order", "Price a quotation for a customer. Stores nothing."
+    ),
+    draft=api.Named(
+        "odoo_create_sale_order_draft",
+        "Draft a quotation; Odoo sets prices and taxes. Beyond your discount or amount limit you"
+        " get a proposal for a person to approve instead.",
+    ),
+    add_line=api.Named(
+        "odoo_add_order_line",
+        "Add a line to a draft that you created. The same limits apply to the whole order.",
+    ),
+    totals=api.Totals(
+        tool=api.Named(
+            "odoo_sales_summary",
+            "Sales totals in the company's currency."
+            " Counts confirmed orders unless state is given.",
+        ),
+        report="sale.report",
+        date="date",
+        untaxed="price_subtotal",
+        total="price_total",
+        document="order_reference",
+        state="sale",
+    ),
+)

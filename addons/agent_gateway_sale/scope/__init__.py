@@ -1,1 +1,0 @@
-"""What an agent may see of customers, products and orders."""

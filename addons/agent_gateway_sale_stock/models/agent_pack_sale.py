@@ -1,0 +1,71 @@
+"""A quotation ships from a warehouse that the policy permits, and warns of short stock there."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from odoo import models
+from odoo.addons.agent_gateway import api
+
+
+class Sales(models.AbstractModel):
+    _name = "agent.pack.sale"
+    _inherit = ["agent.pack.sale", "agent.stock.figures"]
+
+    def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
+        own = self._stock_reads() if tool in self._spec.pricing_tools else {}
+        return api.all_reads(super()._further_reads(tool), own)
+
+    def _draft_fields(self) -> tuple[str, ...]:
+        return (*super()._draft_fields(), "warehouse_id")
+
+    def _header_values(self, call: api.Call, request: api.Json) -> api.Json:
+        """The warehouse that the form would choose if it is permitted, else the first that is."""
+        values = super()._header_values(call, request)
+        if "warehouses" in call.policy.document:
+            permitted = self._permitted_warehouses(call)
+            if not permitted:
+                message = "This agent's policy permits no warehouse of this company."
+                raise api.Refusal("policy_denied", message)
+            if call.env[self._spec.model].new(values).warehouse_id not in permitted:
+                values["warehouse_id"] = permitted[0].id
+        return values
+
+    def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
+        return [*super()._warnings(call, values), *self._shortages(call, values)]
+
+    def _shortages(self, call: api.Call, order: api.Json) -> Iterator[api.Json]:
+        """Products of which the order needs more than its warehouse has free, or will have."""
+        spec = self._spec
+        if not self._shows_stock(call) or call.hides(spec.model, ["warehouse_id"]):
+            return
+        if order["state"] != "draft" or call.hides(
+            spec.lines.model, ("product_id", spec.lines.quantity)
+        ):
+            return
+        wanted = self._wanted(call, order["order_line"])
+        products = call.env[spec.products.model].browse(wanted)
+        places = self._permitted_warehouses(call) if wanted else ()
+        for warehouse in (place for place in places if place.id == order["warehouse_id"]):
+            for product_id, figures in self._stock_figures(call, products, warehouse).items():
+                known = [figures[k] for k in ("free", "forecast") if figures[k] != api.REDACTED]
+                if known and round(wanted[product_id], 6) > min(known):
+                    message = (
+                        f"Short stock of product {product_id}: {wanted[product_id]:.15g} wanted,"
+                        f" and {warehouse.code} can promise {max(min(known), 0):.15g}."
+                    )
+                    place = {"product_id": product_id, "warehouse": warehouse.code}
+                    yield {"code": "short_stock", "message": message, **place, **figures}
+
+    def _wanted(self, call: api.Call, lines: list[api.Json]) -> dict[int, float]:
+        """The quantity of each stocked product in scope, in that product's own unit."""
+        own = self._spec.lines
+        ids = [line["product_id"] for line in lines if line["product_id"]]
+        stocked = call.scope(self._spec.products.model).among(ids).filtered("is_storable")
+        units = {product.id: product.uom_id for product in stocked}
+        wanted: defaultdict[int, float] = defaultdict(float)
+        for line in lines:
+            if unit := units.get(line["product_id"]):
+                sold_in = unit.browse(line[own.unit])
+                quantity = sold_in._compute_quantity(line[own.quantity], unit, round=False)
+                wanted[line["product_id"]] += quantity
+        return wanted
