@@ -62,6 +62,8 @@ def _as_odoo_imports_them(source: Source, addons: list[Path]) -> Path:
     for entry in (source.path / "odoo").iterdir():
         if entry.name != "addons":
             (view / "odoo" / entry.name).symlink_to(entry)
+    if source.version >= 19:  # It sets the package's own names, such as `Command`, from init.py.
+        (view / "odoo/__init__.py").symlink_to(source.path / "odoo/init.py")
     by_name = {addon.name: addon for addon in find_addons(tuple(source.addon_folders)) + addons}
     for name, addon in by_name.items():
         (view / "odoo/addons" / name).symlink_to(addon)
