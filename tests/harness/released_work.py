@@ -1,0 +1,294 @@
+"""What people and agents do under the release, and the notes that the upgrade test compares with.
+
+This drives the released addons, so it keeps their names for models, buttons and tools.
+"""
+
+import base64
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from harness import released_reach
+from harness.clients import Json
+from harness.site import Site
+from harness.web_session import WebSession
+
+PARTNER, ORDER, LINE, TICKET = "res.partner", "sale.order", "sale.order.line", "desk.ticket"
+TOWN = "Oldtown"
+UNDELIVERED = "left in the outbox by a crash"
+APPROVER_GROUPS = (
+    "agent_gateway.group_approver",
+    "base.group_partner_manager",
+    "sales_team.group_sale_salesman_all_leads",
+)
+STEWARD = {
+    "mode": "read-write",
+    "approvers": ["approver"],
+    "models": {
+        PARTNER: {
+            "domain": [["city", "=", TOWN]],
+            "read": ["name", "city", "function", "email", "phone"],
+            "write": ["function", "phone"],
+            "create": ["name", "city"],
+            "mask": {"email": "email", "phone": "last4"},
+        }
+    },
+}
+AGENTS: Json = {
+    "steward": STEWARD,
+    "committer": {**STEWARD, "approval": {"apply": "on_commit"}},
+    "hasty": {**STEWARD, "approval": {"ttl_seconds": 1}},
+    "analyst": {
+        "max_records": 3,
+        "models": {
+            ORDER: {
+                "read": ["name", "state", "client_order_ref", "amount_total", "currency_id"],
+                "mask": {"client_order_ref": "hash"},
+            }
+        },
+    },
+    "seller": {
+        "mode": "read-write",
+        "timezone": "Europe/Madrid",
+        "warehouses": ["WH"],
+        "limits": {"max_discount": 10, "max_amount": 5000, "max_quantity": 100},
+        "tools": [
+            *("odoo_search_partner", "odoo_search_product", "odoo_search_sale_order"),
+            *("odoo_get_sale_order", "odoo_sales_summary", "odoo_preview_sale_order"),
+            *("odoo_create_sale_order_draft", "odoo_add_order_line"),
+            *("erp_describe", "erp_proposal_status"),
+        ],
+    },
+    "stockist": {
+        "tools": ["odoo_search_product", "erp_describe"],
+        "deny": {"fields": ["product.product.list_price"]},
+    },
+    "prospector": {"tools": ["crm_search_opportunity", "erp_describe"]},
+    "clerk": {
+        "mode": "read-write",
+        "ticket_queue": "Repairs",
+        "tools": ["desk_open_ticket", "desk_rename_ticket", "erp_describe", "erp_proposal_status"],
+    },
+}
+
+
+def fill(site: Site, export: Path) -> Json:
+    """Work in a database that has the released addons, and export its audit."""
+    work = Work(site)
+    work.open_shop()
+    work.hire()
+    for state in ("waiting", "applied"):
+        work.propose_each_kind(state)
+    work.propose_special_cases()
+    work.note_replays()
+    work.note_reach()
+    work.note_exports(export)
+    return work.facts
+
+
+class Work:
+    def __init__(self, site: Site) -> None:
+        self.site, self.admin = site, site.admin
+        self.facts: Json = {"keys": {}, "people": {}, "proposals": {}, "writes": {}}
+
+    def open_shop(self) -> None:
+        # Replies hold links, which must not depend on the port of the day.
+        self.admin("ir.config_parameter", "set_param", "web.base.url", "https://odoo.invalid")
+        self.admin("ir.config_parameter", "set_param", "web.base.url.freeze", "True")
+        crate = {"name": "Heirloom Crate", "list_price": 40, "is_storable": True}
+        self.product = self.facts["product"] = self.admin("product.product", "create", crate)
+        self.admin("stock.warehouse", "create", {"name": "Far", "code": "FAR"})
+        for code, quantity in (("WH", 700), ("FAR", 11)):
+            [found] = self.admin("stock.warehouse", "search_read", [("code", "=", code)])
+            place = {"product_id": self.product, "location_id": found["lot_stock_id"][0]}
+            self.admin("stock.quant", "create", {**place, "quantity": quantity})
+        self.customer = self.contact("Heirloom Customer")
+        self.outsider = self.contact("Heirloom Outsider", city="Elsewhere")
+        line = (0, 0, {"product_id": self.product, "product_uom_qty": 3})
+        order = {"partner_id": self.customer, "client_order_ref": "PO-1", "order_line": [line]}
+        self.order = self.admin(ORDER, "create", order)
+        self.admin(ORDER, "action_confirm", [self.order])
+        lead = {"name": "Heirloom Deal", "type": "opportunity", "email_from": "deal@example.com"}
+        self.admin("crm.lead", "create", {**lead, "probability": 30})
+
+    def hire(self) -> None:
+        people = {
+            "approver": self.site.make_user(APPROVER_GROUPS, login="approver"),
+            "bystander": self.site.make_user(APPROVER_GROUPS, login="bystander"),
+            "operator": self.site.make_user(
+                APPROVER_GROUPS[1:], login="operator", name="Olga Operator"
+            ),
+        }
+        self.facts["people"] = {login: user.password for login, user in people.items()}
+        self.approver = WebSession(self.site, "approver", people["approver"].password)
+        policy = {"version": 1, "approval": {"ttl_seconds": 30 * 86400}, "agents": AGENTS}
+        file = base64.b64encode(json.dumps(policy).encode()).decode()
+        wizard = self.admin("agent.policy.import", "create", {"file": file})
+        self.admin("agent.policy.import", "action_import", [wizard])
+        special = {"seller": {"operator_id": people["operator"].id}, "analyst": {"days": 7}}
+        for agent in AGENTS:
+            self.facts["keys"][agent] = self.issue_key(agent, **special.get(agent, {}))
+        self.facts["keys"]["revoked"] = self.issue_key("steward")
+
+    def propose_each_kind(self, state: str) -> None:
+        """Each has records of its own, so that no decision makes another proposal stale."""
+        self.propose_write(f"{state} write", "steward")
+
+        name = f"Newcomer {state}"
+        values = json.dumps({"name": name, "city": TOWN})
+        reply = self.write(f"{state} create", "steward", "erp_propose_create", values=values)
+        self.note(f"{state} create", reply["proposal_id"], name, PARTNER, name=name)
+
+        customer = self.contact(f"Bargainer {state}")
+        reply = self.draft(f"{state} quotation", customer, discount=25)
+        proposal = reply["proposal"]["proposal_id"]
+        effect = {"order_partner_id": customer, "discount": 25}
+        self.note(f"{state} quotation", proposal, "Heirloom Crate", LINE, **effect)
+
+        order = self.draft(f"{state} draft", self.contact(f"Regular {state}"))["order"]["id"]
+        line = {"order_id": order, "product_id": self.product, "quantity": 1}
+        self.write(f"{state} direct line", "seller", "odoo_add_order_line", **line)
+        reply = self.write(f"{state} line", "seller", "odoo_add_order_line", **line, discount=30)
+        proposal = reply["proposal"]["proposal_id"]
+        self.note(f"{state} line", proposal, "Heirloom Crate", LINE, order_id=order, discount=30)
+
+        contact = self.propose_write(f"write before {state} undo", "steward")
+        undo = self.approver.undo(self.approve(f"write before {state} undo"))
+        self.note(f"{state} undo", undo, "Clerk", PARTNER, id=contact, function="Clerk")
+
+        reply = self.write(f"{state} ticket", "clerk", "desk_open_ticket", name="Untitled")
+        renaming = {"ticket_id": reply["ticket"]["id"], "name": f"Leak {state}"}
+        reply = self.write(f"{state} rename", "clerk", "desk_rename_ticket", **renaming)
+        name = renaming["name"]
+        self.note(f"{state} rename", reply["proposal_id"], name, TICKET, name=name)
+
+        if state == "applied":
+            for kind in ("write", "create", "quotation", "line", "undo", "rename"):
+                self.approve(f"applied {kind}")
+
+    def propose_special_cases(self) -> None:
+        self.propose_write("uncommitted", "committer")
+        self.approve("uncommitted")
+        self.propose_write("to undo", "steward")
+        self.approve("to undo")
+        self.propose_write("overdue", "hasty")
+        self.propose_write("revoked", "revoked")
+        prefix = self.facts["keys"]["revoked"][:12]
+        [key] = self.admin("agent.key", "search", [("prefix", "=", prefix)])
+        WebSession(self.site, "admin", "admin").click("agent.key", key, "action_revoke")
+        del self.facts["writes"]["overdue"], self.facts["writes"]["revoked"]
+
+    def note_replays(self) -> None:
+        for write in self.facts["writes"].values():
+            write["reply"] = self.answer(**write)
+        states = dict(self.site.sql("SELECT id, state FROM agent_proposal"))
+        for proposal in self.facts["proposals"].values():
+            proposal["state"] = states[proposal["id"]]
+
+    def note_reach(self) -> None:
+        self.facts["reach"] = {
+            agent: {
+                "tools": released_reach.tools(self.site.gateway(self.facts["keys"][agent])),
+                "rights": released_reach.rights(self.site, agent),
+                "described": self.answer(agent, "erp_describe", {}),
+            }
+            for agent in AGENTS
+        }
+        self.facts["samples"] = {
+            name: {"key": key, "tool": tool, "arguments": arguments}
+            | {"reply": self.answer(key, tool, arguments)}
+            for name, (key, tool, arguments) in self.samples().items()
+        }
+
+    def samples(self) -> dict[str, tuple[str, str, Json]]:
+        """Calls whose answers no later approval or draft changes."""
+
+        def read(model: str, *term: Any) -> Json:
+            return {"model": model, "domain": json.dumps([term])}
+
+        crate, own = {"query": "Heirloom Crate"}, {"customer_id": self.customer}
+        lines = [{"product_id": self.product, "quantity": 200, "discount": 11}]
+        renaming = {"model": PARTNER, "ids": [self.customer], "values": '{"name":"Other"}'}
+        search, orders = "erp_search_read", read(ORDER, "id", "=", self.order)
+        return {
+            "masks": ("steward", search, read(PARTNER, "id", "=", self.customer)),
+            "domain": ("steward", search, read(PARTNER, "id", "=", self.outsider)),
+            "masked filter": ("steward", search, read(PARTNER, "phone", "like", "1")),
+            "other model": ("steward", search, orders),
+            "other field": ("steward", "erp_propose_write", renaming),
+            "other tool": ("steward", "odoo_search_product", crate),
+            "field types": ("steward", "erp_describe", {"model": PARTNER}),
+            "hash": ("analyst", search, orders),
+            "page cap": ("analyst", search, {"model": ORDER, "fields": ["name"], "limit": 50}),
+            "total": ("analyst", "erp_aggregate", {**orders, "measures": ["amount_total:sum"]}),
+            "read only": ("analyst", "erp_propose_write", renaming),
+            "default masks": ("seller", "odoo_search_partner", {"query": "Heirloom Customer"}),
+            "one warehouse": ("seller", "odoo_search_product", crate),
+            "other warehouse": ("seller", "odoo_search_product", {**crate, "warehouse": "FAR"}),
+            "orders": ("seller", "odoo_search_sale_order", own),
+            "order": ("seller", "odoo_get_sale_order", {"order_id": self.order}),
+            "summary": ("seller", "odoo_sales_summary", own),
+            "limits": ("seller", "odoo_preview_sale_order", {**own, "lines": lines}),
+            "all warehouses": ("stockist", "odoo_search_product", crate),
+            "example": ("prospector", "crm_search_opportunity", {"query": "Heirloom Deal"}),
+        }
+
+    def note_exports(self, export: Path) -> None:
+        agents = self.admin("agent.agent", "search", [])
+        self.admin("agent.agent", "action_export_policy", agents)
+        [saved] = self.admin("agent.policy.export", "search_read", [], ["file"])
+        self.facts["policy"] = base64.b64decode(saved["file"]).decode()
+        done = self.site.cli("export-audit", export)
+        assert done.returncode == 0, done.stdout + done.stderr
+        printed = dict(re.findall(r"^(Head|Public key): +(\w+)$", done.stdout, re.MULTILINE))
+        self.facts.update(head=printed["Head"], public_key=printed["Public key"])
+        entry = {"event": "key", "status": "ok", "actor": "admin", "summary": UNDELIVERED}
+        self.site.sql("INSERT INTO agent_audit_outbox (facts) VALUES (%s)", [json.dumps(entry)])
+
+    def contact(self, name: str, city: str = TOWN) -> int:
+        private = {"email": "private@example.com", "phone": "+1 555 010 2001"}
+        values = {"name": name, "city": city, "function": "Clerk", **private}
+        return int(self.admin(PARTNER, "create", values))
+
+    def issue_key(self, agent: str, **values: int) -> str:
+        [agent_id] = self.admin("agent.agent", "search", [("name", "=", agent)])
+        wizard = self.admin("agent.key.issue", "create", {"agent_id": agent_id, **values})
+        action = self.admin("agent.key.issue", "action_issue", [wizard])
+        return str(action["context"]["default_key"])
+
+    def answer(self, key: str, tool: str, arguments: Json) -> Json:
+        return released_reach.answer(self.site.gateway(self.facts["keys"][key]), tool, arguments)
+
+    def write(self, label: str, key: str, tool: str, /, **arguments: Any) -> Json:
+        """Call a tool that leaves a receipt, and note how to repeat the call."""
+        arguments["idempotency_key"] = label
+        if tool.startswith("erp_"):
+            arguments["model"] = PARTNER
+        self.facts["writes"][label] = {"key": key, "tool": tool, "arguments": arguments}
+        return self.site.gateway(self.facts["keys"][key]).call(tool, **arguments)
+
+    def draft(self, label: str, customer: int, **line: int) -> Json:
+        lines = [{"product_id": self.product, "quantity": 2, **line}]
+        request = {"customer_id": customer, "lines": lines, "note": "By phone"}
+        return self.write(label, "seller", "odoo_create_sale_order_draft", **request)
+
+    def propose_write(self, label: str, key: str) -> int:
+        contact = self.contact(f"Contact for {label}")
+        values = {"function": "Buyer", "phone": "+1 555 010 3002"}
+        request = {"ids": [contact], "values": json.dumps(values), "reason": "She moved desks"}
+        reply = self.write(label, key, "erp_propose_write", **request)
+        self.note(label, reply["proposal_id"], "Buyer", PARTNER, id=contact, **values)
+        return contact
+
+    def note(self, label: str, proposal: int, shown: str, model: str, /, **effect: Any) -> None:
+        """`shown` is on the approver's page. Once applied, one record of `model` has `effect`."""
+        domain = [(name, "=", value) for name, value in effect.items()]
+        noted = {"id": proposal, "shown": shown, "model": model, "effect": domain}
+        self.facts["proposals"][label] = noted
+
+    def approve(self, label: str) -> int:
+        proposal: int = self.facts["proposals"][label]["id"]
+        notice = self.approver.approve(proposal)["params"]
+        assert notice["type"] == "success", notice
+        return proposal

@@ -1,0 +1,347 @@
+"""A database that the last release has worked in goes on working after an upgrade.
+
+The upgraded database is reached only from outside, so these tests know nothing of the addons'
+inside. harness/released_work.py has what was done under the release.
+"""
+
+import base64
+import contextlib
+import json
+import re
+import subprocess
+
+import pytest
+
+from devtools.environments import bridge_executable
+from devtools.installation import complaints
+from harness import Refused, released
+from harness import released_reach as reach
+from harness.released_work import AGENTS, UNDELIVERED
+from harness.web_session import Denied, WebSession
+
+pytestmark = pytest.mark.slow
+
+KINDS = ("write", "create", "quotation", "line", "undo", "rename")
+BUSINESS = ("res_partner", "sale_order", "sale_order_line", "desk_ticket", "agent_proposal")
+
+
+@pytest.fixture(scope="module")
+def upgrade():
+    with released.upgraded() as upgrade:
+        yield upgrade
+
+
+@pytest.fixture(scope="module")
+def site(upgrade):
+    return upgrade.site
+
+
+@pytest.fixture(scope="module")
+def before(upgrade):
+    return upgrade.before
+
+
+@pytest.fixture(scope="module")
+def agents(site, before):
+    """A client for each key that the release issued."""
+    return {name: site.gateway(key) for name, key in before["keys"].items()}
+
+
+@pytest.fixture(scope="module")
+def approver(site, before):
+    return WebSession(site, "approver", before["people"]["approver"])
+
+
+@pytest.fixture(autouse=True)
+def quiet_server(site):
+    """A polite reply or a scheduled job can hide a failure that only the log shows."""
+    start = len(site.log.read_text())
+    yield
+    assert released.failures(site.log.read_text()[start:]) == []
+
+
+def state(site, proposal):
+    return site.admin.read("agent.proposal", proposal["id"], "state")
+
+
+def effects(site, proposal):
+    """How many records are as the proposal would make them."""
+    return site.admin(proposal["model"], "search_count", proposal["effect"])
+
+
+def changed(agents, call):
+    """How the answer to a call differs from the one that the release gave."""
+    answer = reach.answer(agents[call["key"]], call["tool"], call["arguments"])
+    return list(reach.differences(call["reply"], answer))
+
+
+def counts(site):
+    return {table: site.sql(f"SELECT count(*) FROM {table}") for table in BUSINESS}
+
+
+def run_job(site, name):
+    job = site.admin.ref(f"agent_gateway.{name}")
+    assert site.admin.read("ir.cron", job, "active")
+    assert site.admin("ir.cron", "method_direct_trigger", [job]) is True
+
+
+def check_policy(site, text):
+    file = base64.b64encode(text.encode()).decode()
+    wizard = site.admin("agent.policy.import", "create", {"file": file})
+    site.admin("agent.policy.import", "action_preview", [wizard])
+    return site.admin.read("agent.policy.import", wizard, "preview")
+
+
+def assert_both_bridges_verify(file, before):
+    trust = ["--public-key", before["public_key"], "--head", before["head"]]
+    for bridge in (released.bridge_command(), [bridge_executable()]):
+        command = [*bridge, "verify-audit", file, *trust]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert (done.returncode, done.stdout[:16]) == (0, "OK: entries 1 to"), done
+
+
+def test_the_upgrade_logs_no_warning_and_leaves_no_addon_behind(upgrade, site):
+    assert complaints(upgrade.log) == []
+    assert "Loading module agent_gateway_tickets" in upgrade.log
+    unfinished = "SELECT name, state FROM ir_module_module WHERE state LIKE 'to %'"
+    assert site.sql(unfinished) == []
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, agents, agent):
+    old = before["reach"][agent]
+    described = reach.answer(agents[agent], "erp_describe", {})
+
+    assert reach.tools(agents[agent]) == old["tools"]
+    assert list(reach.differences(old["described"], described)) == []
+    assert described["models"].keys() == old["described"]["models"].keys()
+    assert set(reach.rights(site, agent)) - set(old["rights"]) == set()
+
+
+def test_the_rights_that_are_compared_include_those_of_policies_and_of_tools(before):
+    assert "write res.partner" in before["reach"]["steward"]["rights"]
+    assert "create sale.order" in before["reach"]["seller"]["rights"]
+
+
+def test_replies_and_refusals_keep_their_values(before, agents):
+    found = {name: changed(agents, call) for name, call in before["samples"].items()}
+    assert {name: differences for name, differences in found.items() if differences} == {}
+
+
+def test_masks_denials_domains_warehouses_and_limits_still_hold(before, agents):
+    def ask(name):
+        call = before["samples"][name]
+        return reach.answer(agents[call["key"]], call["tool"], call["arguments"])
+
+    for name, rows in (("masks", "records"), ("default masks", "partners")):
+        [contact] = ask(name)[rows]
+        assert (contact["email"], contact["phone"]) == ("p***@example.com", "***2001")
+        assert not re.search("private@|555", json.dumps(contact))
+    assert "PO-1" not in json.dumps(ask("hash"))
+    assert ask("domain")["records"] == []
+    [narrow], [wide] = ask("one warehouse")["products"], ask("all warehouses")["products"]
+    assert [figures["on_hand"] for figures in narrow["stock"]] == [700]
+    assert {700, 11} <= {figures["on_hand"] for figures in wide["stock"]}
+    assert (narrow["list_price"], wide["list_price"]) == (40, "***")
+    assert len(ask("limits")["beyond_limits"]) == 3
+    refused = ("masked filter", "other model", "other field", "other tool", "other warehouse")
+    assert [name for name in (*refused, "read only") if "error" not in ask(name)] == []
+
+
+def test_the_released_example_addon_answers(agents):
+    [deal] = agents["prospector"].call("crm_search_opportunity", query="Heirloom")["opportunities"]
+    assert (deal["name"], deal["email_from"]) == ("Heirloom Deal", "d***@example.com")
+
+
+def test_the_released_bridge_lists_reads_and_drafts_with_an_old_key(site, before):
+    customer = site.admin("res.partner", "create", {"name": "Latecomer"})
+    lines = [{"product_id": before["product"], "quantity": 2}]
+    with released.bridge(site, before["keys"]["seller"]) as seller:
+        assert sorted(tool["name"] for tool in seller.tools()) == before["reach"]["seller"]["tools"]
+        assert seller.call("odoo_search_partner", query="Latecomer")["returned"] == 1
+        request = {"customer_id": customer, "lines": lines, "idempotency_key": "late"}
+        order = seller.call("odoo_create_sale_order_draft", **request)["order"]
+        with pytest.raises(Refused, match="not_found"):
+            seller.call("odoo_get_sale_order", order_id=order["id"] + 1000)
+
+    assert order["amount_untaxed"] == 80
+    assert site.admin.read("sale.order", order["id"], "user_id")[1] == "Olga Operator"
+
+
+def test_the_approvers_page_shows_every_old_proposal(before, approver):
+    for label, proposal in before["proposals"].items():
+        page = approver.form("agent.proposal", proposal["id"])
+        markup = [value for value in page.values() if str(value).lstrip().startswith("<")]
+        assert proposal["shown"] in "".join(markup), label
+
+
+def test_old_idempotency_keys_replay_and_write_nothing(site, before, agents):
+    # The others are repeated by the test that decides on them, since that changes their reply.
+    settled = {k: call for k, call in before["writes"].items() if k.startswith("applied")}
+    stored = counts(site)
+
+    assert {k: changed(agents, call) for k, call in settled.items()} == {k: [] for k in settled}
+    assert all(call["reply"]["replayed"] for call in settled.values())
+    ticket = settled["applied ticket"]["arguments"]
+    with pytest.raises(Refused, match="idempotency_conflict"):
+        agents["clerk"].call("desk_open_ticket", **{**ticket, "name": "Another"})
+    assert counts(site) == stored
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_waiting_proposal_is_applied_once_by_its_approval(site, before, agents, approver, kind):
+    proposal = before["proposals"][f"waiting {kind}"]
+    if kind != "undo":  # That one is a person's, not a call's.
+        assert changed(agents, before["writes"][f"waiting {kind}"]) == []
+    assert (state(site, proposal), effects(site, proposal)) == ("pending", 0)
+
+    notice = approver.approve(proposal["id"])
+
+    assert (state(site, proposal), effects(site, proposal)) == ("committed", 1), notice
+    with pytest.raises(Denied):
+        approver.approve(proposal["id"])
+    assert effects(site, proposal) == 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_applied_proposal_is_not_applied_again(site, before, approver, kind):
+    proposal = before["proposals"][f"applied {kind}"]
+    with pytest.raises(Denied):
+        approver.approve(proposal["id"])
+    assert (state(site, proposal), effects(site, proposal)) == ("committed", 1)
+
+
+def test_only_the_named_approver_decides(site, before, agents, approver):
+    contact = site.admin("res.partner", "create", {"name": "Guarded", "city": "Oldtown"})
+    change = {"model": "res.partner", "ids": [contact], "values": '{"function":"Buyer"}'}
+    proposal = agents["steward"].call("erp_propose_write", **change)
+    bystander = WebSession(site, "bystander", before["people"]["bystander"])
+
+    with pytest.raises(Denied, match="approvers"):
+        bystander.click(
+            "agent.proposal", proposal["proposal_id"], "approve", digest=proposal["digest"]
+        )
+    assert site.admin.read("res.partner", contact, "function") is False
+    approver.approve(proposal["proposal_id"])
+    assert site.admin.read("res.partner", contact, "function") == "Buyer"
+
+
+def test_an_old_approval_lets_the_agent_commit(site, before, agents):
+    proposal = before["proposals"]["uncommitted"]
+    assert changed(agents, before["writes"]["uncommitted"]) == []
+    assert (state(site, proposal), effects(site, proposal)) == ("approved", 0)
+
+    agents["committer"].call("erp_commit", proposal_id=proposal["id"])
+
+    assert (state(site, proposal), effects(site, proposal)) == ("committed", 1)
+
+
+def test_an_old_applied_write_can_be_undone(site, before, approver):
+    proposal = before["proposals"]["to undo"]
+    assert effects(site, proposal) == 1
+
+    approver.approve(approver.undo(proposal["id"]))
+
+    [contact] = site.admin(
+        "res.partner", "search_read", proposal["effect"][:1], ["function", "phone"]
+    )
+    assert (contact["function"], contact["phone"]) == ("Clerk", "+1 555 010 2001")
+
+
+def test_a_revoked_keys_proposal_is_never_applied(site, before, agents, approver):
+    proposal = before["proposals"]["revoked"]
+    assert proposal["state"] == "pending"
+    with pytest.raises(Refused, match="unauthenticated"):
+        agents["revoked"].call("erp_commit", proposal_id=proposal["id"])
+
+    with contextlib.suppress(Denied):  # It may be closed already, or be closed by the click.
+        approver.approve(proposal["id"])
+
+    with pytest.raises(Refused):  # The same agent's other key.
+        agents["steward"].call("erp_commit", proposal_id=proposal["id"])
+    assert state(site, proposal) not in ("pending", "approved", "committed")
+    assert effects(site, proposal) == 0
+
+
+def test_a_third_partys_tools_still_write_and_propose(site, agents, approver):
+    def left():
+        return agents["clerk"].call("erp_describe")["quota"]["writes_per_day"]["left"]
+
+    quota = left()
+    ticket = agents["clerk"].call("desk_open_ticket", name="Drip", idempotency_key="drip")["ticket"]
+    assert (ticket["name"], ticket["queue"], left()) == ("Drip", "Repairs", quota - 1)
+    outcome = [("event", "=", "outcome"), ("tool", "=", "desk_open_ticket"), ("status", "=", "ok")]
+    touched = [("model", "=", "desk.ticket"), ("record_ids", "=", str(ticket["id"]))]
+    assert site.admin("agent.audit", "search_count", outcome + touched) == 1
+
+    renaming = {"ticket_id": ticket["id"], "name": "Flood", "idempotency_key": "flood"}
+    proposal = agents["clerk"].call("desk_rename_ticket", **renaming)["proposal_id"]
+    approver.approve(proposal)
+
+    [shown] = agents["clerk"].call("erp_proposal_status", proposal_id=proposal)["proposals"]
+    assert shown["diff"][0]["changes"] == {"name": {"from": "Drip", "to": "Flood"}}
+    assert site.admin.read("desk.ticket", ticket["id"], "name") == "Flood"
+
+
+def test_the_old_policy_export_imports_as_unchanged(site, before):
+    lines = check_policy(site, before["policy"]).splitlines()
+    verdicts = [line for line in lines if not line.startswith("Notice:")]
+    assert sorted(verdicts) == [f"{agent}: unchanged" for agent in sorted(AGENTS)]
+
+
+def test_a_third_partys_policy_key_is_still_checked_and_stored(site, before):
+    def with_queue(queue):
+        return check_policy(site, before["policy"].replace("Repairs", queue))
+
+    assert "ticket_queue: Repairs -> Billing" in with_queue("billing")
+    assert "There is no queue" in with_queue("Returns")
+
+
+def test_the_old_job_completes_the_audit(site):
+    run_job(site, "cron_audit_upkeep")
+    assert site.admin("agent.audit", "search_count", [("summary", "=", UNDELIVERED)]) == 1
+
+
+def test_the_old_job_signs_a_checkpoint_with_the_old_key(site, before):
+    run_job(site, "cron_audit_checkpoint")
+    signed = [("event", "=", "checkpoint"), ("status", "=", "scheduled")]
+    [checkpoint] = site.admin("agent.audit", "search_read", signed, ["key"])
+    assert checkpoint["key"] == before["public_key"]
+
+
+def test_the_old_job_expires_an_overdue_proposal(site, before):
+    proposal = before["proposals"]["overdue"]
+    assert state(site, proposal) == "pending"
+    run_job(site, "cron_expire_proposals")
+    assert (state(site, proposal), effects(site, proposal)) == ("expired", 0)
+
+
+def test_the_old_job_warns_of_a_key_that_expires(site, before):
+    warning = [
+        ("res_model", "=", "agent.agent"),
+        ("summary", "like", before["keys"]["analyst"][:12]),
+    ]
+    assert site.admin("mail.activity", "search_count", warning) == 0
+    run_job(site, "cron_warn_of_expiry")
+    assert site.admin("mail.activity", "search_count", warning) == 1
+
+
+def test_both_bridges_verify_the_old_export(upgrade, before):
+    assert_both_bridges_verify(upgrade.export, before)
+
+
+def test_an_audit_that_spans_both_releases_verifies(upgrade, site, before, agents, tmp_path):
+    agents["analyst"].call("erp_describe")
+    file = tmp_path / "audit.jsonl"
+
+    exported, verified = site.cli("export-audit", file), site.cli("verify-audit")
+
+    assert exported.returncode == 0, exported
+    assert (verified.returncode, verified.stdout[:3]) == (0, "OK:"), verified
+    assert_both_bridges_verify(file, before)
+    old, new = (
+        [{**json.loads(line), "export_end": None} for line in path.read_text().splitlines()]
+        for path in (upgrade.export, file)
+    )
+    assert new[: len(old)] == old
+    assert "erp_describe" in {entry["tool"] for entry in new[len(old) :]}
