@@ -5,9 +5,11 @@ import datetime
 import ipaddress
 import socket
 import ssl
+import struct
 import threading
 import time
 import xmlrpc.client
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -16,6 +18,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from mcp import Client, MCPError
 
+from odoo_agent_bridge import transport
 from odoo_agent_bridge.gateway import Gateway
 from odoo_agent_bridge.refusals import Refusal
 from odoo_agent_bridge.server import build_server
@@ -41,12 +44,13 @@ def peer(monkeypatch):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 server.requests.append((self.command, self.path, body))
+                server.headers.append(self.headers)
                 self.wfile.write(reply)
 
             do_GET = do_POST
 
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.requests = []
+        server.requests, server.headers = [], []
         server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
@@ -181,6 +185,53 @@ def test_a_path_in_the_url_is_kept_as_a_prefix(peer, monkeypatch):
     assert server.requests[0][1] == "/erp/xmlrpc/2/agent_gateway"
 
 
+def test_proxy_variables_are_ignored(peer, monkeypatch):
+    proxy, server = peer(http(502)), peer(http(403))
+    for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+        for spelling in (name, name.upper()):
+            monkeypatch.setenv(spelling, "" if name == "no_proxy" else proxy.url)
+    transport._transport.cache_clear()
+    assert refused()["cause"] == "blocked"
+    assert (len(server.requests), proxy.requests) == (1, [])
+
+
+def test_a_request_has_a_length_and_nothing_of_the_call_before(peer):
+    server = peer(http(403, header="Set-Cookie: session_id=another-agent"))
+    refused()
+    refused()
+    sent = {"Host", "User-Agent", "Content-Type", "Content-Length", "Connection"}
+    assert [set(headers) for headers in server.headers] == [sent, sent]
+
+
+def test_no_call_waits_for_the_connection_of_another(silent):
+    async def connect_all(count):
+        shared = gateway()
+        calls = [asyncio.create_task(shared.hello()) for _ in range(count)]
+        with ExitStack() as held:
+            for _ in calls:
+                held.enter_context((await asyncio.to_thread(silent.accept))[0])
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    silent.settimeout(10)
+    assert {lost.body["cause"] for lost in asyncio.run(connect_all(110))} == {"reply_lost"}
+
+
+def test_a_reply_that_trickles_in_cannot_outlast_the_time_out(silent, monkeypatch):
+    def trickle():
+        with silent.accept()[0] as connection, suppress(OSError):
+            connection.sendall(http(200, b"x" * 200)[:-200])
+            for _ in range(200):
+                time.sleep(0.05)
+                connection.sendall(b"x")
+
+    server = threading.Thread(target=trickle)
+    server.start()
+    monkeypatch.setenv("ODOO_TIMEOUT", "0.5")
+    assert refused()["cause"] == "no_reply"
+    server.join(5)
+    assert not server.is_alive()  # The bridge has hung up.
+
+
 def test_a_silent_server_times_out(silent, monkeypatch):
     monkeypatch.setenv("ODOO_TIMEOUT", "0.3")
     began = time.monotonic()
@@ -247,6 +298,25 @@ def test_https_to_a_plain_port_names_the_scheme(silent, monkeypatch):
     assert refused()["cause"] == "no_tls"
 
 
+@pytest.mark.parametrize("reset", [False, True])
+def test_a_hang_up_during_the_handshake_names_the_scheme(silent, monkeypatch, reset):
+    def hang_up():
+        with silent.accept()[0] as connection:
+            connection.recv(1 << 16)
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", reset, 0))
+
+    threading.Thread(target=hang_up).start()
+    monkeypatch.setenv("ODOO_URL", f"https://127.0.0.1:{silent.getsockname()[1]}")
+    assert refused()["cause"] == "no_tls"
+
+
+def test_https_to_a_closed_port_does_not_blame_the_scheme(monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ODOO_URL", f"https://127.0.0.1:{closed.getsockname()[1]}")
+        assert refused()["cause"] == "no_connection"
+
+
 @pytest.mark.parametrize(
     ("url", "warns"),
     [
@@ -272,6 +342,7 @@ def test_plain_http_to_another_host_warns(monkeypatch, caplog, url, warns):
         ("ODOO_URL", "localhost:8069"),
         ("ODOO_URL", "https://localhost:port"),
         ("ODOO_URL", "https://a..invalid"),
+        ("ODOO_URL", "https://127.0.0.256"),
         ("ODOO_URL", "https://admin:hunter2@localhost"),
         ("ODOO_DB", " "),
         ("ODOO_TIMEOUT", "0"),

@@ -8,6 +8,8 @@ import ssl
 from dataclasses import dataclass
 from urllib.parse import SplitResult, quote, urlsplit
 
+import httpx2
+
 DEFAULT_TIMEOUT = "30"
 
 log = logging.getLogger(__name__)
@@ -22,8 +24,6 @@ class Settings:
     """Everything but the key, which over HTTP differs for each request."""
 
     origin: str
-    host: str
-    port: int
     path: str
     db: str
     timeout: float
@@ -38,8 +38,6 @@ def read_settings() -> Settings:
         log.warning("Plain HTTP to %s shows the key and the data to the network. Use https.", host)
     return Settings(
         origin=f"{url.scheme}://{url.netloc}",
-        host=host,
-        port=url.port or (443 if secure else 80),
         path=quote(url.path.rstrip("/"), safe="/%"),
         db=_required("ODOO_DB", "the name of the Odoo database"),
         timeout=_timeout(),
@@ -72,7 +70,8 @@ def _url() -> SplitResult:
         url = urlsplit(_required("ODOO_URL", meaning))
         valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
         url.netloc.encode("idna")
-    except ValueError:
+        httpx2.URL(url.geturl())
+    except (ValueError, httpx2.InvalidURL):
         valid = False
     if not valid:
         raise SettingsError(f"ODOO_URL is not valid. Set it to {meaning}.")

@@ -1,19 +1,29 @@
 """One HTTP exchange on a connection of its own: never resent, never redirected.
 
 ``xmlrpc.client`` silently sends a request again when a connection drops, which can repeat a write,
-and it needs a thread for each call. Odoo closes every connection anyway, so there is no pool.
+and it needs a thread for each call. This uses the transport of ``httpx2`` without its client, which
+would keep one agent's cookies for the next. A transport knows no redirects and no proxy variables.
 """
 
 import asyncio
 import socket
 import ssl
+from collections.abc import AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass
+from functools import cache
 
-import h11  # Comes with mcp, whose HTTP client and server are both built on it.
+import httpx2
 
 from . import __version__
-from .refusals import refusal
+from .refusals import Refusal, refusal
 from .settings import Settings
+
+HEADERS = {
+    "User-Agent": f"odoo-agent-bridge/{__version__}",
+    "Content-Type": "text/xml",
+    "Connection": "close",
+}
 
 
 @dataclass(frozen=True)
@@ -25,57 +35,60 @@ class Response:
     body: bytes
 
 
+@dataclass
+class _Body:
+    """A request's content. The transport asks for it only once it is connected."""
+
+    content: bytes
+    sent: bool = False
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        self.sent = True
+        yield self.content
+
+
 async def exchange(settings: Settings, method: str, path: str, body: bytes = b"") -> Response:
     """Send one request. A refusal tells whether it failed before or after it could have arrived."""
-    deadline = asyncio.get_running_loop().time() + settings.timeout
-    reader, writer = await _connect(settings, deadline)
-    headers = [
-        (b"Host", settings.origin.partition("://")[2].encode("idna")),
-        (b"User-Agent", f"odoo-agent-bridge/{__version__}".encode()),
-        (b"Content-Type", b"text/xml"),
-        (b"Content-Length", b"%d" % len(body)),
-        (b"Connection", b"close"),
-    ]
-    http = h11.Connection(h11.CLIENT)
+    url, content = settings.origin + settings.path + path, _Body(body)
+    headers = {**HEADERS, "Content-Length": str(len(body))}
+    request = httpx2.Request(method, url, headers=headers, content=content)
     try:
-        head = http.send(h11.Request(method=method, target=settings.path + path, headers=headers))
-        writer.write(head + body)
-        async with asyncio.timeout_at(deadline):
-            return await _read(http, reader)
+        # One deadline for it all: those of httpx2 start again with each piece that arrives.
+        async with asyncio.timeout(settings.timeout):
+            reply = await _transport(settings.tls).handle_async_request(request)
+            async with aclosing(reply):
+                received = b"".join([chunk async for chunk in reply.aiter_raw()])
     except TimeoutError:
-        raise refusal("no_reply", settings.origin, settings.timeout, "timeout") from None
-    except (OSError, h11.RemoteProtocolError):
+        cause = "no_reply" if content.sent else "connect_timeout"
+        raise refusal(cause, settings.origin, settings.timeout, "timeout") from None
+    except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+        raise _not_connected(settings, error) from None
+    except (httpx2.TransportError, OSError):
         raise refusal("reply_lost", settings.origin) from None
-    finally:
-        writer.transport.abort()
+    return Response(reply.status_code, reply.headers.get("location", ""), received)
 
 
-async def _connect(
-    settings: Settings, deadline: float
-) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-    try:
-        async with asyncio.timeout_at(deadline):
-            return await asyncio.open_connection(settings.host, settings.port, ssl=settings.tls)
-    except TimeoutError:
-        raise refusal("connect_timeout", settings.origin, settings.timeout, "timeout") from None
-    except ssl.SSLCertVerificationError as error:
-        raise refusal("bad_certificate", settings.origin, error.verify_message) from None
-    except (ssl.SSLError, ConnectionResetError):
-        raise refusal("no_tls" if settings.tls else "no_connection", settings.origin) from None
-    except socket.gaierror:
-        raise refusal("unknown_host", settings.origin) from None
-    except OSError:
-        raise refusal("no_connection", settings.origin) from None
+@cache
+def _transport(tls: ssl.SSLContext | None) -> httpx2.AsyncHTTPTransport:
+    return httpx2.AsyncHTTPTransport(
+        # Plain HTTP uses none, and an empty one spares loading the system's authorities.
+        verify=tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        # Odoo closes every connection anyway, and no call should wait for another's.
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+        trust_env=False,
+        retries=0,
+    )
 
 
-async def _read(http: h11.Connection, reader: asyncio.StreamReader) -> Response:
-    """Read to the end of the message, not of the connection, which Odoo closes 10 ms later."""
-    status, location, chunks = 0, b"", []
-    while not isinstance(event := http.next_event(), h11.EndOfMessage):
-        if event is h11.NEED_DATA:
-            http.receive_data(await reader.read(1 << 16))
-        elif isinstance(event, h11.Response):
-            status, location = event.status_code, dict(event.headers).get(b"location", b"")
-        elif isinstance(event, h11.Data):
-            chunks.append(event.data)
-    return Response(status, location.decode("latin-1"), b"".join(chunks))
+def _not_connected(settings: Settings, error: BaseException | None) -> Refusal:
+    """``httpx2`` has one error for all of these. The system's own is further down its chain."""
+    while error:
+        match error:
+            case ssl.SSLCertVerificationError():
+                return refusal("bad_certificate", settings.origin, error.verify_message)
+            case ssl.SSLError() | ConnectionResetError() | BrokenPipeError() if settings.tls:
+                return refusal("no_tls", settings.origin)
+            case socket.gaierror():
+                return refusal("unknown_host", settings.origin)
+        error = error.__cause__ or error.__context__
+    return refusal("no_connection", settings.origin)
