@@ -37,7 +37,7 @@ def build_server(gateway_for: Callable[[Context], Gateway]) -> Server[Any]:
         # Both forms: some clients show the model only one of them.
         return types.CallToolResult(content=[_text(to_text(result))], structured_content=result)
 
-    server: Server[Any] = Server(
+    return Server(
         "odoo-agent-bridge",
         version=__version__,
         instructions=GUIDANCE,
@@ -48,8 +48,6 @@ def build_server(gateway_for: Callable[[Context], Gateway]) -> Server[Any]:
         # Without this the SDK lists the tools before each call over HTTP: a second trip to Odoo.
         get_tool_input_schema=lambda _name: None,
     )
-    server.middleware.clear()  # Only tracing spans, which cost time and which nothing collects.
-    return server
 
 
 async def _list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
