@@ -15,6 +15,7 @@ from devtools.lint import lint
 from devtools.packages import package
 from devtools.reference import tools
 from devtools.scripts import bench, faults, screenshots
+from devtools.sweep import sweep
 from devtools.testing import test
 from devtools.translations import translations
 
@@ -22,7 +23,7 @@ COMMANDS = {
     command.__name__: command
     for command in (
         *(demo, admin, shell, stop),
-        *(test, lint, ci, bench, faults, screenshots),
+        *(test, lint, ci, bench, faults, sweep, screenshots),
         *(python, lock, package, translations, tools),
     )
 }

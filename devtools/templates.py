@@ -56,12 +56,12 @@ def _restore(odoo: Installation, name: str, saved: Path) -> None:
         odoo.rename(draft, name)
 
 
-def addons_template(odoo: Installation, *, exact: bool = True) -> str:
+def addons_template(odoo: Installation, *, exact: bool = True, base: str = "") -> str:
     """The name of a database that has every addon installed.
 
     Unless `exact`, a template stays good while only the bodies of functions change.
     """
-    base = base_database(odoo)
+    base = base or base_database(odoo)
     addons = find_addons(odoo.folders)
     if not addons:
         return base

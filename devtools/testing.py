@@ -97,7 +97,7 @@ def _under_pytest(arguments: list[str]) -> Tally:
         for suite, paths in suites.items():
             label = suite if len(suites) > 1 else ""
             if suite == ADDONS:
-                runs.append(partial(_addon_tests, odoo, template, [*paths, *options], label))
+                runs.append(partial(addon_tests, odoo, template, [*paths, *options], label))
             else:
                 runs.append(partial(_pytest, client_python(), [*paths, *options], env, label))
         if len(runs) == 1:
@@ -106,7 +106,7 @@ def _under_pytest(arguments: list[str]) -> Tally:
             return sum(pool.map(lambda run: run(), runs), Tally())
 
 
-def _addon_tests(odoo: Installation, template: str, arguments: list[str], label: str) -> Tally:
+def addon_tests(odoo: Installation, template: str, arguments: list[str], label: str) -> Tally:
     with odoo.scratch(template) as database:
         plugin = [
             f"--odoo-config={odoo.config(IN_PROCESS)}",

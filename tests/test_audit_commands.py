@@ -187,6 +187,8 @@ def test_a_database_through_rotation_archiving_a_cut_and_its_acceptance(
         " DELETE FROM agent_audit WHERE sequence >= %s",
         [first_cut],
     )
+    kept, rest = archive.read_bytes(), tmp_path / "unsigned.jsonl"
+    assert (site.cli("export-audit", archive).returncode, archive.read_bytes()) == (1, kept)
     failed, unsigned = site.cli("verify-audit"), site.cli("export-audit", rest)
     assert failed.returncode == 1
     assert failed.stdout.startswith(f"FAILED: Entry {first_cut} is missing")

@@ -1,7 +1,5 @@
 """Every difference between Odoo 18 and 19, and nothing else."""
 
-from collections.abc import Iterator
-from datetime import date
 from typing import Any
 
 from odoo import models, release
@@ -56,15 +54,3 @@ def flush_as(env: Any) -> None:
     """Name the user as whom savepoints and commits flush. Odoo 18 picks one by itself."""
     if ODOO_19:
         env.transaction.default_env = env
-
-
-def cached_values(env: Any, field: Any) -> Iterator[tuple[int | None, Any]]:
-    """The record ids and values that this transaction has in its cache for a plain field."""
-    cache = env.transaction.field_data if ODOO_19 else env.cache._data
-    pending: list[tuple[int | None, Any]] = [(None, cache.get(field, {}))]
-    while pending:
-        record_id, value = pending.pop()
-        if isinstance(value, dict):  # by context, by record or by language
-            pending += [(k if isinstance(k, int) else record_id, v) for k, v in value.items()]
-        elif value and isinstance(value, str | int | float | date):
-            yield record_id, value

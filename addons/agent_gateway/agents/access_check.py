@@ -11,7 +11,7 @@ from ..changes.watch import rehearsal
 from ..core.errors import Refusal
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Env, Records
-from ..policy import checks, denials, rights
+from ..policy import checks, meaning, rights
 from ..policy.compiled import Grant, Policy
 from . import identity
 
@@ -103,7 +103,8 @@ def _failing_changes(env: Env, agent: Records, policy: Policy) -> Iterator[Findi
 
 
 def _repeat(model: Records, grant: Grant, operation: str, names: tuple[str, ...]) -> None:
-    drafts = [("state", "=", "draft")] if denials.is_document(model) else []
+    flow = meaning.workflow(model)
+    drafts = [(flow.state, "in", flow.open_states)] if flow and flow.open_states else []
     for sample in model.search([*grant.domain, *drafts], limit=1, order="id desc"):
         values = sample._convert_to_write({name: sample[name] for name in names})
         if operation == "create":

@@ -28,7 +28,9 @@ def warn(agents: Records) -> None:
     for agent in agents:
         withdraw_old_warnings(agent)
         if agent.key_warning:
-            for user in members.filtered("active") - agent.activity_search([RENEW]).user_id:
+            company = expiring_key(agent).company_id
+            concerned = members.filtered_domain([("company_ids", "in", company.ids)])
+            for user in concerned.filtered("active") - agent.activity_search([RENEW]).user_id:
                 summary = agent.with_context(lang=user.lang, tz=user.tz).key_warning
                 agent.activity_schedule(RENEW, summary=summary, user_id=user.id)
 

@@ -12,6 +12,7 @@ from ..core import clients
 from ..core.canonical import Json, sha256
 from ..orm.types import Env, Records
 from ..pipeline.callers import PREFIX
+from ..proposals import stored
 from . import events, expiry
 
 PREFIX_LENGTH = 12
@@ -24,12 +25,19 @@ def check_manager(env: Env) -> None:
         raise AccessError(env._("Only a gateway administrator can manage keys."))
 
 
+def check_company(env: Env, company: Records) -> None:
+    if not (env.is_system() or company in env.user.company_ids):
+        raise AccessError(env._("You can only manage agents in your own companies."))
+
+
 def issue(agent: Records, company: Records, operator: Records, days: int) -> str:
     env = agent.env
     check_manager(env)
     if not company:
         main = env.ref("base.main_company")
         company = main if main in agent.company_ids else agent.company_ids[:1]
+    agent.check_access("read")
+    check_company(env, company)
     if company not in agent.company_ids:
         raise UserError(env._("%s is not one of this agent's companies.", company.name))
     if operator and (operator.share or not operator.active or company not in operator.company_ids):
@@ -53,11 +61,15 @@ def issue(agent: Records, company: Records, operator: Records, days: int) -> str
     return secret
 
 
-def revoke(keys: Records) -> None:
+def revoke(keys: Records, *, keep_proposals: bool = False) -> None:
     check_manager(keys.env)
-    for key in keys.filtered(lambda key: not key.revoked):
-        key._unsealed().revoked = True
-        events.of_key(key, "revoked")
+    keys.check_access("read")
+    for key in keys.filtered(lambda key: not key.revoked)._unsealed():
+        key.write({"revoked": True, "keeps_proposals": keep_proposals})
+        events.of_key(key, "revoked, its proposals kept" if keep_proposals else "revoked")
+        waiting = [("key_id", "=", key.id), ("state", "in", stored.OPEN)]
+        for proposal in () if keep_proposals else key.agent_id.proposal_ids.search(waiting):
+            stored.cancel(proposal, "The key that made this proposal was revoked.")
     _withdraw_warnings(keys)
 
 

@@ -10,17 +10,20 @@ from ..orm.types import Records
 from ..orm.values import day_bounds
 from ..pipeline import callers, quotas
 from ..pipeline.settings import setting
+from ..policy import grants
 
 # Both parts walk the index on (agent_ref, time): one from its end, one over today alone.
 _USAGE = """
-    SELECT (SELECT time FROM agent_audit
-             WHERE agent_ref = %(agent)s AND event = 'outcome' AND actor IS NULL
-          ORDER BY time DESC LIMIT 1),
+    WITH visible AS NOT MATERIALIZED (
+        SELECT * FROM agent_audit
+         WHERE agent_ref = %(agent)s AND actor IS NULL
+           AND (%(all)s OR company_ref = ANY(%(companies)s))
+    )
+    SELECT (SELECT time FROM visible WHERE event = 'outcome' ORDER BY time DESC LIMIT 1),
            count(*) FILTER (WHERE event = 'outcome'),
            count(*) FILTER (WHERE event = 'outcome' AND error IS NOT NULL),
            coalesce(sum(row_count) FILTER (WHERE event = 'flood'), 0)
-      FROM agent_audit
-     WHERE agent_ref = %(agent)s AND time >= %(midnight)s AND actor IS NULL
+      FROM visible WHERE time >= %(midnight)s
 """
 
 
@@ -37,8 +40,14 @@ def state(agent: Records) -> str:
 def usage(agent: Records) -> Json:
     zone = pytz.timezone(agent.tz or "UTC")
     midnight, _ = day_bounds(datetime.now(zone).date(), zone)
-    # Raw query: it gives counts alone, over all of the agent's companies, in one pass.
-    agent.env.cr.execute(_USAGE, {"agent": agent._origin.id or 0, "midnight": midnight})
+    own = agent.env.user.company_ids.ids
+    # sudo: only to learn whether the agent also works in a company that is not the reader's.
+    whole = agent.env.is_system() or set(agent.sudo().company_ids.ids) <= set(own)
+    # Raw query: it gives counts alone, over the reader's companies, in one pass.
+    agent.env.cr.execute(
+        _USAGE,
+        {"agent": agent._origin.id or 0, "midnight": midnight, "all": whole, "companies": own},
+    )
     last, calls, refusals, unlisted = agent.env.cr.fetchone()
     return {
         "last_call": last,
@@ -59,6 +68,10 @@ def quota_left(agent: Records) -> Json:
     }
 
 
+def withdrawn_grants(agent: Records) -> str:
+    return "\n".join(grants.withdrawn(agent.env, agent._policy_document())) if agent else ""
+
+
 def people_who_approve(companies: Records) -> Records:
     # sudo: who is in the group, including people of companies that the reader is not in.
     members = companies.env.ref("agent_gateway.group_approver").sudo()[compat.GROUP_MEMBERS]
@@ -67,6 +80,6 @@ def people_who_approve(companies: Records) -> Records:
 
 def lacks_approver(agent: Records) -> bool:
     able = people_who_approve(agent.company_ids._origin)
-    if agent.approver_ids:
+    if agent.approver_ids or agent.lost_approver:
         able &= agent.approver_ids._origin
     return bool(agent.mode == "read-write" and agent.approval_required and not able)

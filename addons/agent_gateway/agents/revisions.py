@@ -3,14 +3,16 @@
 import json
 import logging
 
+from markupsafe import Markup
 from odoo.exceptions import ValidationError
+from odoo.fields import Command
 
 from ..core.canonical import canonical, sha256
 from ..core.errors import Refusal
 from ..core.text import cut
 from ..orm.types import Records
 from ..policy import policy_format
-from . import events, identity
+from . import events, identity, overview
 
 _logger = logging.getLogger(__name__)
 
@@ -26,6 +28,8 @@ def policy_changed(agents: Records) -> None:
         if problems:
             raise ValidationError("\n".join(map(str, problems)))
         recorded = {"name": agent.name, "active": agent.active, **document}
+        if agent.lost_approver:
+            recorded["approvers"] = "nobody"
         previous = json.loads(agent.recorded_policy or "{}")
         if recorded != previous:
             text = canonical(recorded)
@@ -42,5 +46,24 @@ def addons_changed(agents: Records) -> None:
     for agent in agents.with_context(active_test=True):
         try:
             identity.sync_rights(agent, agent._compile())
+            _note_withdrawals(agent)
         except (Refusal, ValidationError) as error:
             _logger.warning("The policy of the agent %s no longer holds: %s", agent.name, error)
+
+
+def _note_withdrawals(agent: Records) -> None:
+    """Once for each state of affairs, in the audit and in the agent's own log."""
+    notice = overview.withdrawn_grants(agent)
+    if notice and notice not in agent.message_ids.mapped("subject"):
+        events.of_agent(agent, notice)
+        agent._message_log(subject=notice, body=Markup("<br>").join(notice.splitlines()))
+
+
+def approvers_leave(agents: Records, users: Records) -> None:
+    """Before users are deleted. An empty list of approvers would mean everybody."""
+    named = [("approver_ids", "in", users.ids)]
+    # sudo: whoever may delete a user must not widen a policy by doing so, in any company.
+    for agent in agents.sudo().with_context(active_test=False).search(named):
+        left = agent.approver_ids - users
+        lost = False if left else agent.approver_ids[0].login
+        agent.write({"approver_ids": [Command.set(left.ids)], "lost_approver": lost})

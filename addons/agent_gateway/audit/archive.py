@@ -1,5 +1,6 @@
 """The audit as a file: export, and retention by archiving and pruning."""
 
+import json
 from datetime import date
 from pathlib import Path
 from typing import TextIO
@@ -22,6 +23,31 @@ def export(notary: Notary, file: TextIO, end: int | None) -> int:
             file.write(_line(entry, end))
             count += 1
     return count
+
+
+def check_replaceable(notary: Notary, path: Path) -> None:
+    """Refuse to write over a file unless the database still holds every entry that it has."""
+    if not path.is_file():
+        return
+    with (
+        path.open(encoding="utf-8-sig", errors="replace") as file,
+        notary.new_cursor() as cr,
+        store.stream(cr) as entries,
+    ):
+        for line in filter(str.strip, file):
+            if not _is_line_of(line, next(entries, None)):
+                message = notary.env._(
+                    "%s holds something that the audit does not, so nothing was written."
+                    " Name another file."
+                )
+                raise UserError(message % path)
+
+
+def _is_line_of(line: str, entry: Json | None) -> bool:
+    try:
+        return bool(entry and {**json.loads(line), "export_end": 0} == {**entry, "export_end": 0})
+    except (ValueError, TypeError, RecursionError):
+        return False
 
 
 def archive(

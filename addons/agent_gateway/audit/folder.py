@@ -1,10 +1,12 @@
 """One database's files outside the database: the signing key and the checkpoints."""
 
+import contextlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any, TextIO
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -24,16 +26,47 @@ def open_private(path: Path, mode: str) -> TextIO:
     )
 
 
-def sync(file: TextIO) -> None:
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Open for writing. What a file held stays until all of the new content is on the disk."""
+    if not path.is_file():
+        with open_private(path, "w") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with open_private(draft, "x") as file:
+            yield file
+            sync(file)
+        shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sync(file: IO[Any]) -> None:
     file.flush()
     os.fsync(file.fileno())
 
 
-def read_checkpoints(path: Path) -> Iterator[Json]:
+def read_checkpoints(path: Path, *, may_be_torn: bool = False) -> Iterator[Json]:
+    """``may_be_torn`` passes over a last line whose writing was cut short."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, 1):
-            if line.strip():
+            if line.strip() and not (may_be_torn and _is_torn(line)):
                 yield _parse_checkpoint(line, f"Line {number} of {path}")
+
+
+def _is_torn(line: str) -> bool:
+    """It lacks its end, and is not just a whole entry that an editor saved without one."""
+    if line.endswith("\n"):
+        return False
+    try:
+        json.loads(line)
+    except ValueError:
+        return True
+    return False
 
 
 def _parse_checkpoint(line: str, where: str) -> Json:
@@ -51,6 +84,7 @@ class AuditFolder:
         self.path = path
         self.key_file = path / "signing-key.pem"
         self.checkpoint_file = path / "checkpoints.jsonl"
+        self.failure_file = path / "failed-verification.txt"
 
     def key(self) -> Ed25519PrivateKey | None:
         if not self.key_file.exists():
@@ -84,9 +118,29 @@ class AuditFolder:
 
     def checkpoints(self) -> Iterator[Json]:
         if self.checkpoint_file.exists():
-            yield from read_checkpoints(self.checkpoint_file)
+            yield from read_checkpoints(self.checkpoint_file, may_be_torn=True)
 
     def add(self, entry: Json) -> None:
-        with self.checkpoint_file.open("a", encoding="ascii", newline="\n") as file:
-            file.write(canonical(entry) + "\n")
+        """Append a checkpoint, in place of what a full disk or a crash left of the last one."""
+        with self.checkpoint_file.open("a+b") as file:
+            file.seek(0)
+            whole, end, rest = file.read().rpartition(b"\n")
+            if rest and _is_torn(rest.decode("utf-8-sig", errors="replace")):
+                file.truncate(len(whole + end))
+            elif rest:
+                file.write(b"\n")
+            file.write(canonical(entry).encode() + b"\n")
             sync(file)
+
+    def failure(self) -> str | None:
+        """What the last verification found, if it failed."""
+        return self.failure_file.read_text("utf-8") if self.failure_file.exists() else None
+
+    def note_failure(self, problem: str | None) -> None:
+        """Verifying must also work where the folder can only be read."""
+        with contextlib.suppress(OSError):
+            if problem:
+                self.path.mkdir(parents=True, exist_ok=True)
+                self.failure_file.write_text(problem, "utf-8")
+            else:
+                self.failure_file.unlink(missing_ok=True)

@@ -41,10 +41,21 @@ class Notary:
     def verify(self, copies: Sequence[Path] = ()) -> Walk:
         """Check every stored entry, or raise ``Fault``. ``copies`` are more checkpoint files."""
         walk = Walk(self._witness(copies))
-        with self.new_cursor() as cr, store.stream(cr) as entries:
-            walk.follow(entries)
-        walk.finish()
+        try:
+            with self.new_cursor() as cr, store.stream(cr) as entries:
+                walk.follow(entries)
+            walk.finish()
+        except Fault as fault:
+            self.folder.note_failure(str(fault))
+            raise
+        self.folder.note_failure(None)
         return walk
+
+    def warning(self) -> str | None:
+        """A signature covers only what follows the last one, so it says nothing of this."""
+        if problem := self.folder.failure():
+            return str(self.env._("The last verification failed, and still stands: %s", problem))
+        return None
 
     def report(self, walk: Walk) -> list[str]:
         """What a verification has shown, and how far the signatures reach."""

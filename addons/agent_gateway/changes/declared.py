@@ -3,6 +3,7 @@
 from ..core.canonical import Json
 from ..orm.types import Env, Records
 from ..scope.call import Call
+from . import watch
 from .operation import Change, Operation
 from .plan import Plan
 from .sections import Section
@@ -16,11 +17,18 @@ class Declared(Operation):
     def _change(self, plan: Plan | None = None) -> Change:
         return Change(self.model, self.payload, plan.stored(self.model) if plan else {})
 
-    def title(self, env: Env) -> str:
+    def title(self, env: Env, plan: Plan) -> str:
         return str(env[self.name]._title(self._change()))
 
     def rehearse(self, call: Call, approved: Plan | None = None) -> Plan:
-        return Plan.read(self.model, call.env[self.name]._plan(call, self._change(approved)))
+        plan = Plan.read(self.model, call.env[self.name]._plan(call, self._change(approved)))
+        try:
+            with watch.dry_run(call) as trace:
+                self.perform(call, plan, trace)
+        except watch.NeedsService:  # Its own plan stands, and a person decides on the rest.
+            trace.concerns = ["service"]
+        plan.messages, plan.concerns = trace.messages, trace.concerns
+        return plan
 
     def rehearse_again(self, call: Call, approved: Plan) -> Plan:
         return self.rehearse(call, approved)
@@ -36,6 +44,9 @@ class Declared(Operation):
 
     def check_approver(self, env: Env, plan: Plan) -> None:
         env[self.name]._check_approver(self._change(plan))
+
+    def is_intact(self, env: Env, plan: Plan) -> bool:
+        return self.name in env and super().is_intact(env, plan)
 
     def check_result(self, env: Env, written: list[Records]) -> None:
         env[self.name]._check_result(*written)

@@ -27,7 +27,7 @@ def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
             "changes": {
                 name: {
                     "from": old.get(name, REDACTED) if entry["id"] else None,
-                    "to": new[name] if scope.shows(name) else sent[name],
+                    "to": new[name] if scope.shows(name) else _echo(scope, name, sent[name]),
                 }
                 for name in sent
             },
@@ -35,6 +35,10 @@ def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
         }
         for entry, old, new in zip(diff, rows, rows, strict=False)
     ]
+
+
+def _echo(scope: Scope, name: str, sent: object) -> object:
+    return REDACTED if name in scope.grant.hashed else sent
 
 
 def _truncated(*rows: Json) -> Json:

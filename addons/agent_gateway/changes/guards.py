@@ -1,38 +1,31 @@
-"""Rules on the records of a change. Those on its model and fields are in ``policy/denials.py``."""
+"""What is refused before a change is tried. ``verdicts.py`` judges what it then turns out to do."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from .. import compat
 from ..core.errors import Refusal
 from ..orm import twins
 from ..orm.types import Records
-from ..policy import denials, patterns
+from ..policy import meaning
 from ..scope.call import Call
 from ..scope.scope import Scope
 from . import snapshots
-from .trace import Trace
 
-OPEN_STATES = ("draft", "sent")
-_MARKERS = ("state", "locked", "active", "company_id", "currency_id")
+_MARKERS = ("company_id", "currency_id")
 # With these a portal user would sign in as someone else, or see another customer's documents.
 _FAMILY_FIELDS = frozenset({"parent_id", "is_company", "company_type"})
-
-
-def documents(records: Records) -> list[Records]:
-    """The documents that these records are, or are lines of."""
-    parents = [records[field.name] for field in denials.parent_fields(records)]
-    return [records, *parents] if denials.is_document(records) else parents
 
 
 def markers(records: Records) -> list[snapshots.Snapshot]:
     """The values that would change if these records, or their documents, moved to level 2."""
     taken = []
-    for group in (records, *documents(records)):
+    for group in (records, *meaning.documents(records)):
+        marking = {*_MARKERS, *meaning.state_fields(group), *meaning.archive_flags(group)}
+        guessing = not meaning.has_profile(group)
         names = [
             name
             for name, field in group._fields.items()
-            if field.store and (name in _MARKERS or denials.is_stage(group, field))
+            if field.store and (name in marking or (guessing and meaning.is_stage(group, field)))
         ]
         # sudo: the values are compared and never shown, and field groups must not hide a move.
         taken.append(snapshots.take(group.sudo(), names))
@@ -49,20 +42,21 @@ def check_records(call: Call, records: Records, names: Collection[str]) -> None:
 
 def check_open(records: Records) -> None:
     """Refuse a document, or a line of one, that has left its draft states."""
-    for group in documents(records):
-        if any(d.state not in OPEN_STATES or ("locked" in d and d.locked) for d in group):
-            message = f"This {group._name} is no longer a draft. Only a person can change it."
-            raise Refusal("invalid_state", message)
+    if model := meaning.closed_document(records):
+        message = f"This {model} is no longer a draft. Only a person can change it."
+        raise Refusal("invalid_state", message)
 
 
 def check_itself(records: Records, names: Collection[str]) -> None:
     """Refuse records that no agent may change in this way, whatever its scope."""
     check_open(records)
-    if records._name == "res.partner":
-        _check_partners(records, names)
+    check_contacts(records, names)
 
 
-def _check_partners(partners: Records, names: Collection[str]) -> None:
+def check_contacts(partners: Records, names: Collection[str]) -> None:
+    """Refuse the contacts of logins and companies. Records of other models pass."""
+    if partners._name != "res.partner":
+        return
     # sudo: only to learn whether a login or a company hangs on these partners.
     env = partners.sudo().with_context(active_test=False).env
     users = env["res.users"].search([("partner_id", "in", partners.ids)])
@@ -128,22 +122,3 @@ def _check_reached(call: Call, reached: Records, name: str, through: str | None)
         "policy_denied",
         f"{name} is also written to a linked {reached._name} that this agent may not change.",
     )
-
-
-def check_trace(call: Call, trace: Trace) -> None:
-    """Refuse what the trace shows and no rule above foresaw."""
-    for model, ids in (*trace.created.items(), *trace.deleted.items()):
-        if ids and patterns.matches(model, patterns.WRITE_MODELS):
-            message = f"This change would also create or delete {model} records."
-            raise Refusal("policy_denied", message)
-    parents = {parent for s in trace.subjects for parent in call.env[s.model]._inherits}
-    others: defaultdict[str, list[int | None]] = defaultdict(list)
-    for effect in trace.changed:
-        model = effect["model"]
-        if moved := set(effect["copied"]).intersection(_MARKERS):
-            message = f"This change would also alter the {min(moved)} of a {model}."
-            raise Refusal("policy_denied", message)
-        if effect["copied"] and effect["id"] not in trace.own(model) and model not in parents:
-            others[model].append(effect["id"])
-    for model in others.keys() & call.policy.grants.keys() if trace.subjects else ():
-        _check_reached(call, call.env[model].browse(others[model]), "A value", None)

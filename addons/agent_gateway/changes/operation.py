@@ -11,7 +11,7 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Env, Records
 from ..scope.call import Call
-from .plan import Plan
+from .plan import Entry, Plan
 from .sections import Section, sections
 from .trace import Trace
 
@@ -20,7 +20,7 @@ class Operation(ABC):
     """One request. Methods that take an environment run as the person who is looking at it."""
 
     @abstractmethod
-    def title(self, env: Env) -> str:
+    def title(self, env: Env, plan: Plan) -> str:
         """One line for lists. It holds no business data."""
 
     @abstractmethod
@@ -47,6 +47,10 @@ class Operation(ABC):
     def check_approver(self, env: Env, plan: Plan) -> None:
         """Raise ``AccessError`` unless this person could make the change unaided."""
 
+    def is_intact(self, env: Env, plan: Plan) -> bool:
+        """False once a model, field or pack that it names has left the database."""
+        return all(entry["model"] in env for entry in plan.diff)
+
     def check_result(self, env: Env, written: list[Records]) -> None:  # noqa: B027 (optional)
         """Refuse what this person turns out to have had no right to. It is rolled back."""
 
@@ -70,8 +74,15 @@ class Change:
     plan: Json = field(default_factory=dict)
 
 
+def names_what_exists(env: Env, entries: Iterable[Entry]) -> bool:
+    return all(
+        entry["model"] in env and entry["changes"].keys() <= env[entry["model"]]._fields.keys()
+        for entry in entries
+    )
+
+
 def model_label(env: Env, model: str) -> str:
-    return str(env["ir.model"]._get(model).name)
+    return str(env["ir.model"]._get(model).name or model)
 
 
 def check_fields(model: Records, names: Iterable[str]) -> None:
@@ -83,6 +94,7 @@ def check_fields(model: Records, names: Iterable[str]) -> None:
 def moved_to_level_2() -> Refusal:
     return Refusal(
         "policy_denied",
-        "This change would also confirm, lock, archive or move the record, or alter its currency,"
-        " so nothing was changed.",
+        "This change would also confirm, lock, archive, delete or move a record, or alter a ledger,"
+        " stock, access rights, a closed document or a record that this agent may not change. So"
+        " nothing was changed. No approval can allow it: a person has to do it in Odoo.",
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 from odoo.fields import Command
+from odoo.tools import is_html_empty
 
 from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
@@ -41,6 +42,11 @@ def orm_values(scope: Scope, sent: Json, operation: str, records: Records) -> Js
     return {name: _orm_value(scope.call, fields[name], checked[name], records) for name in checked}
 
 
+def appends(sent: Json) -> bool:
+    """Whether each record gets a value of its own, made from the one that it has."""
+    return any(isinstance(value, dict) and "append" in value for value in sent.values())
+
+
 def as_paragraph(text: str) -> Markup:
     """Text for an Html field: shown as typed, with no tag, link or image of its own."""
     return Markup("<p>%s</p>") % Markup("<br>").join(text.splitlines())
@@ -49,6 +55,8 @@ def as_paragraph(text: str) -> Markup:
 def _orm_value(call: Access, field: Field, sent: Any, records: Records) -> Any:
     if field.type == "many2many":
         return _links(call, field, sent, records)
+    if isinstance(sent, dict) and field.type in ("text", "html"):
+        return _appended(call, field, sent, records)
     if isinstance(sent, list | dict):
         raise invalid(f"{field.name} takes one value, not a list or an object.")
     value = values.coerce(call.env, field, sent, call.timezone)
@@ -61,17 +69,40 @@ def _orm_value(call: Access, field: Field, sent: Any, records: Records) -> Any:
     return as_paragraph(value) if value and field.type == "html" else value
 
 
+def _appended(call: Access, field: Field, sent: Json, record: Records) -> Any:
+    text = sent.get("append")
+    if len(sent) > 1 or not isinstance(text, str) or not text.strip():
+        raise invalid(f'{field.name} takes text, or {{"append": "text"}} to keep what is there.')
+    added, held = _orm_value(call, field, text, record), record[field.name]
+    if field.type == "html":
+        return added if is_html_empty(held) else Markup(held) + added
+    return f"{held}\n{added}" if held else added
+
+
 def _links(call: Access, field: Field, sent: Any, records: Records) -> list[Any]:
-    """The agent's list replaces the links that it can see and leaves the others."""
+    """A list replaces the links that the agent can see, and leaves the others."""
+    if isinstance(sent, dict) and sent and sent.keys() <= {"add", "remove"}:
+        added, dropped = (_ids(call, field, sent.get(key)) for key in ("add", "remove"))
+        if both := set(added) & set(dropped):
+            raise invalid(f"{field.name}: {min(both)} is both added and removed.")
+    else:
+        added = _ids(call, field, sent)
+        dropped = sorted(_reachable(call, field, records[field.name].ids) - set(added))
+    return [*map(Command.unlink, dropped), *map(Command.link, added)]
+
+
+def _ids(call: Access, field: Field, sent: Any) -> list[int]:
     sent = [] if sent is None else sent
     if not isinstance(sent, list) or any(isinstance(i, list | dict) or not i for i in sent):
-        raise invalid(f"{field.name} takes a list of record ids, which replaces the current ones.")
+        raise invalid(
+            f"{field.name} takes a list of record ids, which replaces the current ones,"
+            ' or {"add": [ids], "remove": [ids]}.'
+        )
     if len(sent) > MAX_LINKS:
         raise Refusal("too_large", f"{field.name} takes at most {MAX_LINKS} ids.")
     ids = [values.coerce(call.env, field, item, call.timezone) for item in sent]
     _require(call, field, ids)
-    dropped = _reachable(call, field, records[field.name].ids) - set(ids)
-    return [*map(Command.unlink, sorted(dropped)), *map(Command.link, ids)]
+    return ids
 
 
 def _require(call: Access, field: Field, ids: list[int]) -> None:

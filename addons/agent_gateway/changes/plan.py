@@ -32,6 +32,17 @@ class Effect(Entry):
     """The fields that its code overwrites. It derives the others."""
 
 
+class Message(TypedDict):
+    """What Odoo's own code would send."""
+
+    channel: str
+    to: list[str]
+    outside: list[str]
+    """Those of the recipients who are not of the company."""
+    subject: str
+    text: str
+
+
 @dataclass
 class Plan:
     """Its values are unmasked. A stored plan is signed as text, so it is never written again."""
@@ -42,6 +53,9 @@ class Plan:
     """How many further records of each model."""
     deleted: dict[str, int] = field(default_factory=dict)
     automations: list[str] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+    """Why it needs a person whatever the policy says, as in ``verdicts.py``."""
     terms: Json = field(default_factory=dict)
     """What Odoo fills into new records and is approved with them, such as a price."""
     markers: list[Json] = field(default_factory=list)

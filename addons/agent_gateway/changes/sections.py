@@ -10,6 +10,7 @@ from odoo.tools import format_date, format_datetime, html2plaintext
 
 from .. import compat
 from ..core.canonical import Json
+from ..core.markup import loses_markup
 from ..core.text import reveal
 from ..orm.types import LIST_TYPES, Env, Field, Records
 from ..policy.patterns import REFERENCE_MODELS
@@ -23,6 +24,7 @@ class Row:
     new: str | None
     hidden: bool = False
     note: str = ""
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,11 @@ def _row(model: Records, field: Field, values: Json, *, readable: bool) -> Row:
         note = env._("in the agent's language")
     elif field.company_dependent:
         note = env._("for this company")
-    return Row(label, _text(env, field, values["from"]), _text(env, field, values["to"]), note=note)
+    warning = ""
+    if field.type == "html" and loses_markup(values["from"], values["to"]):
+        warning = env._("This removes its markup: links, lists, tables, pictures or formatting.")
+    old, new = (_text(env, field, values[side]) for side in ("from", "to"))
+    return Row(label, old, new, note=note, warning=warning)
 
 
 def _text(env: Env, field: Field, value: Any) -> str | None:

@@ -7,10 +7,10 @@ from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
 from ..declarations.installed import installed
 from ..orm.types import Env, Records
-from ..policy import denials, patterns
+from ..policy import meaning, patterns
 from ..scope.call import Call
-from . import diffs, guards, snapshots, watch, writing
-from .operation import Operation, check_fields, model_label, moved_to_level_2
+from . import diffs, guards, notices, snapshots, watch, writing
+from .operation import Operation, check_fields, model_label, moved_to_level_2, names_what_exists
 from .plan import Effect, Entry, Plan, Step
 from .trace import Trace
 
@@ -31,7 +31,7 @@ class Steps(Operation):
         entries = iter(plan.diff)
         return ((step, list(itertools.islice(entries, len(step.ids) or 1))) for step in self.steps)
 
-    def title(self, env: Env) -> str:
+    def title(self, env: Env, plan: Plan) -> str:
         return "; ".join(dict.fromkeys(_title(env, step) for step in self.steps))
 
     def rehearse(self, call: Call) -> Plan:
@@ -81,7 +81,7 @@ class Steps(Operation):
         for step, entries in self._entries(plan):
             if step.op == "write":
                 records = call.rule_scope(step.model).get(step.ids)
-                groups = [*guards.documents(records), records]
+                groups = [*meaning.documents(records), records]
             else:
                 groups = _parents(call.env, entries[0])
             for group in groups:
@@ -94,17 +94,27 @@ class Steps(Operation):
             diffs.check_stored(records, entries)
             if step.op == "create":
                 born += guards.markers(records)[0].values()
-        if born != plan.markers:
-            raise moved_to_level_2()
+        for now, approved in zip(born, plan.markers, strict=True):
+            if any(now[name] != approved.get(name, now[name]) for name in now):
+                raise moved_to_level_2()
         return written
 
     def show(self, call: Call, plan: Plan) -> Json:
-        diff = []
+        shown: Json = {"diff": [], "filled_in": [], "warnings": []}
+        new = (effect for effect in plan.effects if effect["id"] is None)
         for step, entries in self._entries(plan):
             scope = call.rule_scope(step.model)
             visible = {None, *scope.among(step.ids).ids}
-            diff += diffs.masked(scope, step.values, [e for e in entries if e["id"] in visible])
-        return {"diff": diff}
+            entries = [entry for entry in entries if entry["id"] in visible]
+            own = {(step.model, entry["id"]) for entry in entries}
+            filled = [e for e in plan.effects if (e["model"], e["id"]) in own]
+            shown["diff"] += diffs.masked(scope, step.values, entries)
+            shown["filled_in"] += notices.filled_in(scope, filled if step.ids else [next(new)])
+            shown["warnings"] += notices.losses(scope, step, entries)
+        return {key: value for key, value in shown.items() if value or key == "diff"}
+
+    def is_intact(self, env: Env, plan: Plan) -> bool:
+        return names_what_exists(env, plan.diff) and names_what_exists(env, overwritten_alike(plan))
 
     def check_approver(self, env: Env, plan: Plan) -> None:
         for step, entries in self._entries(plan):
@@ -145,7 +155,7 @@ def _describe_new(plan: Plan, record: Records, step: Step) -> None:
 
 
 def _parents(env: Env, new: Entry) -> list[Records]:
-    fields = [f for f in denials.parent_fields(env[new["model"]]) if f.name in new["changes"]]
+    fields = [f for f in meaning.parent_fields(env[new["model"]]) if f.name in new["changes"]]
     return [env[field.comodel_name].browse(new["changes"][field.name]["to"]) for field in fields]
 
 

@@ -11,8 +11,8 @@ from odoo.models import MAGIC_COLUMNS
 from ..core.canonical import Json
 from ..orm import rows
 from ..orm.types import Env, Records
-from ..policy import denials
-from .plan import Effect, Plan
+from ..policy import denials, meaning, patterns
+from .plan import Effect, Message, Plan
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Trace:
     automations: dict[str, None] = field(default_factory=dict)
     changed: list[Effect] = field(default_factory=list)
     """Once it is closed: every stored value that differs, on records that existed before."""
+    messages: list[Message] = field(default_factory=list)
+    tried_to_connect: bool = False
+    concerns: list[str] = field(default_factory=list)
+    """Once it is judged: why the change needs a person."""
     _assigned: defaultdict[tuple[str, int], set[str]] = field(
         default_factory=lambda: defaultdict(set)
     )
@@ -58,7 +62,8 @@ class Trace:
         kept = {n for n in names if n not in MAGIC_COLUMNS and rows.is_kept(records._fields[n])}
         old = set(records.ids) - self.created[model]
         ids = [i for i in old if not kept.issubset(before.get(i, ()))]
-        if ids and denials.is_business(records):
+        watched = meaning.is_business(records) or patterns.matches(model, patterns.ACCESS_CONTROL)
+        if ids and kept and watched:
             for record_id, values in rows.held(records.browse(ids), kept, self.env).items():
                 before[record_id] = {**values, **before.get(record_id, {})}
 
@@ -84,6 +89,7 @@ class Trace:
         plan.effects += [shown for effect in self.changed if (shown := self._shown(effect))]
         plan.created, plan.deleted = self._counts(self.created), self._counts(self.deleted)
         plan.automations = list(self.automations)
+        plan.messages, plan.concerns = self.messages, self.concerns
         return plan
 
     def _shown(self, effect: Effect) -> Effect | None:
@@ -98,26 +104,21 @@ class Trace:
             if name not in asked
             and not denials.read_denial(self.env, fields[name], denials.NO_DENIALS)
         }
+        if not (changes and meaning.is_business(self.env[model])):
+            return None
         copied = [name for name in effect["copied"] if name in changes]
-        return (
-            Effect(model=model, id=record_id, changes=changes, copied=copied) if changes else None
-        )
+        return Effect(model=model, id=record_id, changes=changes, copied=copied)
 
     def _counts(self, found: dict[str, set[int]]) -> dict[str, int]:
         others = {model: len(ids - self.own(model)) for model, ids in found.items()}
         return {
-            m: count for m, count in others.items() if count and denials.is_business(self.env[m])
+            m: count for m, count in others.items() if count and meaning.is_business(self.env[m])
         }
 
 
 # Not a context key, which a caller could set and which Odoo's own code often drops.
 _CURRENT: ContextVar[Trace | None] = ContextVar("agent_gateway_trace", default=None)
 current = _CURRENT.get
-
-
-def is_rehearsal() -> bool:
-    trace = current()
-    return bool(trace and trace.rehearsal)
 
 
 @contextlib.contextmanager

@@ -5,17 +5,21 @@ has been revoked. The agent never sees it: its new values are old ones that may 
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from odoo.fields import Command
 
-from ..core.canonical import Json
+from .. import compat
 from ..core.errors import Refusal
+from ..orm import rows
 from ..orm.types import Env, Records
-from . import guards, snapshots
-from .operation import moved_to_level_2
+from ..policy import denials, meaning
+from . import guards, snapshots, watch
+from .operation import moved_to_level_2, names_what_exists
 from .plan import Entry, Plan
 from .sections import Section, sections
 from .steps import check_may_write, overwritten_alike
+from .trace import Trace
 
 
 class Undo:
@@ -27,15 +31,62 @@ class Undo:
     def check_approver(self, env: Env, plan: Plan) -> None:
         check_may_write(env, plan.diff)
 
+    def is_intact(self, env: Env, plan: Plan) -> bool:
+        return names_what_exists(env, plan.diff)
+
 
 def reverse(plan: Plan) -> Plan:
     """The plan that takes a committed change back, with the values that it copied elsewhere."""
-    entries = (*plan.diff, *overwritten_alike(plan))
-    return Plan([Entry(model=e["model"], id=e["id"], changes=_swapped(e)) for e in entries])
+    return Plan([_swapped(entry) for entry in (*plan.diff, *overwritten_alike(plan))])
 
 
-def _swapped(entry: Entry) -> Json:
-    return {name: {"from": v["to"], "to": v["from"]} for name, v in entry["changes"].items()}
+def rehearse(env: Env, committed: Plan) -> Plan:
+    """The reverse, with the side effects that it would not take back by itself.
+
+    Those that this person could set by hand join the diff. The others are listed as ``stays``.
+    """
+    plan, stays = reverse(committed), []
+    with watch.rehearsal(env) as trace:
+        _restore(env, plan, trace)
+        lingering = list(_lingering(env, committed))
+    for entry in lingering:
+        record = env[entry["model"]].browse(entry["id"])
+        editable = {n: both for n, both in entry["changes"].items() if _is_editable(record, n)}
+        if editable:
+            plan.diff.append(_swapped({**entry, "changes": editable}))
+        if fixed := {n: both for n, both in entry["changes"].items() if n not in editable}:
+            stays.append({**entry, "changes": fixed})
+    with watch.rehearsal(env) as trace:
+        _restore(env, plan, trace)
+        watch.judge(trace, None)
+    plan.details["stays"] = stays
+    return trace.complete(plan)
+
+
+def _lingering(env: Env, committed: Plan) -> Iterator[Entry]:
+    """The side effects of a change whose values the records still have."""
+    for effect in committed.effects:
+        if effect["id"] and names_what_exists(env, [effect]):
+            record = env[effect["model"]].browse(effect["id"])
+            now = rows.held(record, effect["changes"], env).get(record.id)
+            if left := {n: v for n, v in effect["changes"].items() if now and now[n] == v["to"]}:
+                yield Entry(model=effect["model"], id=effect["id"], changes=left)
+
+
+def _is_editable(record: Records, name: str) -> bool:
+    field = record._fields[name]
+    return (
+        record.has_access("write")
+        and compat.may_access_field(record, field, "write")
+        and not denials.write_denial(record.env, field, denials.NO_DENIALS, creating=False)
+        and not denials.withdrawal(record.env, field, creating=False)
+        and not meaning.closed_document(record)
+    )
+
+
+def _swapped(entry: Entry) -> Entry:
+    changes = {name: {"from": v["to"], "to": v["from"]} for name, v in entry["changes"].items()}
+    return Entry(model=entry["model"], id=entry["id"], changes=changes)
 
 
 def _records(env: Env, plan: Plan) -> list[Records]:
@@ -66,9 +117,8 @@ def revert(env: Env, plan: Plan) -> list[Records]:
     for records in groups:
         guards.check_open(records)
     markers = list(map(guards.markers, groups))
-    for entry in plan.diff:
-        _restore(env, entry)
-    env.flush_all()
+    with watch.real_run(env, None, plan) as trace:
+        _restore(env, plan, trace)
     if list(map(guards.markers, groups)) != markers:
         raise moved_to_level_2()
     if not holds(env, plan, "to"):
@@ -77,8 +127,10 @@ def revert(env: Env, plan: Plan) -> list[Records]:
     return groups
 
 
-def _restore(env: Env, entry: Entry) -> None:
-    values = {name: both["to"] for name, both in entry["changes"].items()}
-    env[entry["model"]].browse(entry["id"]).write(
-        {name: [Command.set(v)] if isinstance(v, list) else v for name, v in values.items()}
-    )
+def _restore(env: Env, plan: Plan, trace: Trace) -> None:
+    for entry in plan.diff:
+        record = env[entry["model"]].browse(entry["id"])
+        values = {name: both["to"] for name, both in entry["changes"].items()}
+        record.write({n: [Command.set(v)] if isinstance(v, list) else v for n, v in values.items()})
+        trace.about("write", record, values)
+    env.flush_all()

@@ -1,25 +1,37 @@
-"""Every change runs under a trace and is judged by it, in rehearsal and for real.
-
-For a rehearsal a rollback alone is not enough: webhooks and mail would have gone out, a document
-number would be used up, and the registry's caches would keep what was rolled back.
-"""
+"""Every change runs sealed and under a trace, and is judged by it, in rehearsal and for real."""
 
 import contextlib
 from collections.abc import Iterator
 
+from ..core.errors import Refusal
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Env
 from ..scope import faults
 from ..scope.call import Call
-from . import guards
+from . import messages, sealing, verdicts
+from .plan import Plan
 from .trace import Trace, recording
+
+
+class NeedsPerson(Refusal):
+    """A change that was made without an approval turned out to need one."""
+
+    def __init__(self) -> None:
+        message = "This change needs a person's approval, so nothing was changed. Ask a person."
+        super().__init__("policy_denied", message)
+
+
+@contextlib.contextmanager
+def _watched(env: Env, *, rehearsal: bool) -> Iterator[Trace]:
+    trace = Trace(env, rehearsal=rehearsal)
+    with sealing.sealed(trace), recording(trace):
+        yield trace
 
 
 @contextlib.contextmanager
 def rehearsal(env: Env) -> Iterator[Trace]:
     """Whatever happens inside is rolled back. Automations are named and not run."""
-    trace = Trace(env, rehearsal=True)
-    with all_or_nothing(env, keep=False), recording(trace):
+    with all_or_nothing(env, keep=False), _watched(env, rehearsal=True) as trace:
         yield trace
         env.flush_all()
 
@@ -27,21 +39,48 @@ def rehearsal(env: Env) -> Iterator[Trace]:
 @contextlib.contextmanager
 def dry_run(call: Call) -> Iterator[Trace]:
     """A rehearsal as the agent, whose errors are refusals."""
-    with rehearsal(call.env) as trace, faults.explained(call):
-        yield trace
-        _judge(call, trace)
+    with rehearsal(call.env) as trace:
+        try:
+            with faults.explained(call):
+                yield trace
+                judge(trace, call)
+        except Refusal as refusal:
+            if trace.tried_to_connect:
+                raise NeedsService().withholding(refusal.withheld or refusal.message) from refusal
+            raise
+
+
+class NeedsService(Refusal):
+    """A rehearsal failed after it had been refused a connection."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "business_rule",
+            "Odoo needs an outside service for this change, and calls none before an approval."
+            " A person has to do it in Odoo.",
+        )
 
 
 @contextlib.contextmanager
-def real_run(call: Call) -> Iterator[Trace]:
-    """A change that is meant to stay. After a refusal the caller rolls it back."""
-    trace = Trace(call.env, rehearsal=False)
-    with recording(trace):
+def real_run(env: Env, call: Call | None, approved: Plan | None) -> Iterator[Trace]:
+    """A change that is meant to stay. After a refusal the caller rolls it back.
+
+    ``approved`` is what a person was shown, if one was.
+    """
+    with _watched(env, rehearsal=False) as trace:
         yield trace
-        _judge(call, trace)
+        judge(trace, call)
+    if approved is None and trace.concerns:
+        raise NeedsPerson().withholding(f"It needs a person for: {', '.join(trace.concerns)}")
+    if approved and not messages.outsiders(trace.messages) <= messages.outsiders(approved.messages):
+        message = "Odoo would now send a message that the approver was not shown."
+        raise Refusal("stale", f"{message} Nothing was written or sent.")
 
 
-def _judge(call: Call, trace: Trace) -> None:
-    call.flush()
+def judge(trace: Trace, call: Call | None) -> None:
+    trace.env.flush_all()
+    trace.env.cr.precommit.run()  # Tracking sends its mail from here.
+    trace.env.flush_all()
     trace.close()
-    guards.check_trace(call, trace)
+    trace.messages += messages.queued(trace)
+    verdicts.judge(trace, call)

@@ -6,7 +6,7 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..declarations.installed import installed
 from ..orm.types import Records
-from ..policy import denials
+from ..policy import denials, meaning
 from ..scope.call import Call
 from . import guards, payloads, snapshots
 from .operation import moved_to_level_2
@@ -23,11 +23,13 @@ def run(call: Call, step: Step, trace: Trace) -> Records:
 def _write(call: Call, step: Step) -> Records:
     scope = call.rule_scope(step.model)
     records = scope.get(step.ids)
-    values = payloads.orm_values(scope, step.values, "write", records)
+    groups = list(records) if payloads.appends(step.values) else [records]
+    values = [payloads.orm_values(scope, step.values, "write", group) for group in groups]
     scope.check("write", records)
     guards.check_records(call, records, step.values)
     markers = guards.markers(records)
-    records.write(values)
+    for group, own in zip(groups, values, strict=True):
+        group.write(own)
     call.flush()
     if guards.markers(records) != markers:
         raise moved_to_level_2()
@@ -44,9 +46,9 @@ def _create(call: Call, step: Step) -> Records:
     for pack, spec in installed(call.env).documents.items():
         if spec.model == step.model:
             values = {**call.env[pack]._new_values(call), **values}
-    if denials.is_document(model):
-        values["state"] = "draft"  # A user-defined default could say otherwise.
-    for field in denials.parent_fields(model):
+    if (flow := meaning.workflow(model)) and flow.open_states:
+        values[flow.state] = flow.open_states[0]  # A user-defined default could say otherwise.
+    for field in meaning.parent_fields(model):
         guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
     record = model.create(values)
     call.flush()
@@ -58,12 +60,13 @@ def _create(call: Call, step: Step) -> Records:
 
 
 def filled_by_odoo(record: Records, step: Step) -> Json:
-    """A new record's defaults and computed values that a person could edit."""
+    """A new record's defaults and computed values that a person could edit, and its state."""
+    states = meaning.state_fields(record)
     names = [
         name
         for name, field in record._fields.items()
         if field.store
-        and not field.readonly
+        and (not field.readonly or name in states)
         and field.type != "one2many"
         and name not in (*step.values, *MAGIC_COLUMNS)
         and not denials.read_denial(record.env, field, denials.NO_DENIALS)

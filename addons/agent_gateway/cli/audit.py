@@ -12,7 +12,7 @@ from typing import Any
 from odoo.exceptions import UserError
 
 from ..audit import archive
-from ..audit.folder import open_private
+from ..audit.folder import replacing
 from ..audit.notary import Notary
 from ..audit.verification import Fault
 from ..core.canonical import Json
@@ -50,11 +50,14 @@ def declare(subcommands: Any) -> None:
 
 
 def _run(command: Callable[[Notary, Namespace], None], env: Env, options: Namespace) -> int:
+    notary = Notary(env)
     try:
-        command(Notary(env), options)
+        command(notary, options)
     except Fault as fault:
         print(f"FAILED: {fault}")
         return 1
+    if warning := notary.warning():
+        print(f"WARNING: {warning}", file=sys.stderr)
     return 0
 
 
@@ -67,6 +70,8 @@ def _checkpoint(notary: Notary, options: Namespace) -> None:
         print(_describe(notary.checkpoint("requested")))
     elif options.accept.strip():
         print(_describe(notary.accept(options.accept.strip())))
+        with contextlib.suppress(Fault):  # So that a warning names only what is still wrong.
+            notary.verify()
     else:
         raise UserError("--accept takes the reason, which every later verification shows.")
 
@@ -79,11 +84,13 @@ def _export(notary: Notary, options: Namespace) -> None:
     """A chain that cannot be signed is evidence too, so it is written before the command fails."""
     piped = str(options.file) == "-"
     closing, problem = None, None
+    if not piped:
+        archive.check_replaceable(notary, options.file)
     try:
         closing = notary.checkpoint("exported")
     except (Fault, OSError) as error:
         problem = error
-    with contextlib.nullcontext(sys.stdout) if piped else open_private(options.file, "w") as file:
+    with contextlib.nullcontext(sys.stdout) if piped else replacing(options.file) as file:
         count = archive.export(notary, file, closing["sequence"] if closing else None)
     if not closing:
         raise UserError(f"Wrote {count} entries, but could not sign them. {problem}")

@@ -6,7 +6,7 @@ from typing import Any
 from odoo.exceptions import UserError
 from odoo.tools import escape_psql
 
-from ..agents.keys import DEFAULT_DAYS, PREFIX_LENGTH
+from ..agents.keys import DEFAULT_DAYS, PREFIX_LENGTH, revoke
 from ..core.text import quote, suggest
 from ..orm.types import Env, Records
 
@@ -20,6 +20,9 @@ def declare(subcommands: Any) -> None:
     parser.set_defaults(run=_issue)
     parser = subcommands.add_parser("revoke-key", help="revoke a key at once", allow_abbrev=False)
     parser.add_argument("prefix", help=f"its first {PREFIX_LENGTH} characters, or all of it")
+    parser.add_argument(
+        "--keep-proposals", action="store_true", help="do not cancel those that are waiting"
+    )
     parser.set_defaults(run=_revoke)
 
 
@@ -51,5 +54,5 @@ def _revoke(env: Env, options: Namespace) -> None:
     keys = env["agent.key"].search([("prefix", "=like", escape_psql(prefix) + "%")])
     if not prefix or len(keys) != 1:
         raise UserError(f"{len(keys)} keys begin with {quote(prefix)}. Name exactly one.")
-    keys.action_revoke()
+    revoke(keys, keep_proposals=options.keep_proposals)
     print(f"Revoked {keys.prefix} of {keys.agent_id.name}.")

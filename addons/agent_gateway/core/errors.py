@@ -32,6 +32,12 @@ class Refusal(Exception):
         self.code = code
         self.message = message
         self.details = details
+        self.withheld: str | None = None
+
+    def withholding(self, explanation: str) -> "Refusal":
+        """With what the agent must not be told. It is kept for administrators, by call."""
+        self.withheld = explanation
+        return self
 
     def reply(self, call_id: str | None) -> dict[str, Any]:
         return {
@@ -51,7 +57,9 @@ class Settled(Refusal):
 
     @classmethod
     def of(cls, refusal: Refusal) -> "Settled":
-        return cls(refusal.code, refusal.message, **refusal.details)
+        settled = cls(refusal.code, refusal.message, **refusal.details)
+        settled.withheld = refusal.withheld
+        return settled
 
 
 def invalid(message: str) -> Refusal:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from ..orm.types import Env, Records
 from .document import Document
 from .preset import Preset, add_up
+from .profile import Profile
 from .tool import Tool
 
 PREFIX = "agent.pack."
@@ -21,6 +22,8 @@ class Catalogue:
     tools: Mapping[str, Tool]
     documents: Mapping[str, Document]
     """By the name of the pack that declares each."""
+    profiles: Mapping[str, Profile]
+    """By model."""
 
 
 def packs(env: Env) -> list[Records]:
@@ -35,7 +38,16 @@ def gather(env: Env) -> Catalogue:
     _by_name(
         "namespace of limits", ((d.limits.namespace, name, d) for name, d in documents.items())
     )
-    return Catalogue(_by_name("tool", ((t.name, t.pack, t) for t in tools)), documents)
+    named = _by_name("tool", ((t.name, t.pack, t) for t in tools))
+    return Catalogue(named, documents, _profiles(env))
+
+
+def _profiles(env: Env) -> dict[str, Profile]:
+    """A part for a model that this database lacks is left out."""
+    found: dict[str, Profile] = {}
+    for part in (part for pack in packs(env) for part in pack._profiles() if part.model in env):
+        found[part.model] = found[part.model] + part if part.model in found else part
+    return found
 
 
 def _by_name(kind: str, declared: Iterable[tuple[str, str, T]]) -> dict[str, T]:

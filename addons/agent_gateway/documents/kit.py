@@ -16,6 +16,17 @@ class Kit:
     call: Call
     pack: Records
     """A model that inherits ``agent.document``."""
+    shows_hashes: bool = True
+
+    def unapproved(self) -> "Kit":
+        """For values that the agent chose and nobody has approved, whose hash tests a guess."""
+        return Kit(self.call, self.pack, shows_hashes=False)
+
+    def _scope(self, model: str, money: tuple[str, ...]) -> Scope:
+        scope = self.call.scope(model)
+        hashed = () if self.shows_hashes else scope.grant.hashed
+        hidden = (*hashed, *(money if self.hides_money else ()))
+        return scope.redacting(hidden) if hidden else scope
 
     @property
     def spec(self) -> Document:
@@ -43,13 +54,11 @@ class Kit:
 
     @cached_property
     def documents(self) -> Scope:
-        scope = self.call.scope(self.spec.model)
-        return scope.redacting(AMOUNTS) if self.hides_money else scope
+        return self._scope(self.spec.model, AMOUNTS)
 
     @cached_property
     def lines(self) -> Scope:
-        scope = self.call.scope(self.spec.lines.model)
-        return scope.redacting(PRICES) if self.hides_money else scope
+        return self._scope(self.spec.lines.model, PRICES)
 
     @cached_property
     def parties(self) -> Scope:

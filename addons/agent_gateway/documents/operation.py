@@ -26,8 +26,10 @@ class Draft(Operation):
     def _kit(self, call: Call) -> Kit:
         return Kit(call, call.env[self.pack])
 
-    def title(self, env: Env) -> str:
+    def title(self, env: Env, plan: Plan) -> str:
         wording = env[self.pack]._wording()
+        if not plan.details["beyond_limits"]:
+            return str(wording.name)
         return str(wording.beyond_limits if self.is_new else wording.line_beyond_limits)
 
     def needs_person(self, call: Call, plan: Plan) -> bool:
@@ -51,7 +53,10 @@ class Draft(Operation):
             "beyond_limits": limits.exceeded(kit, request, lambda: priced),
             "limits": kit.limits,
         }
-        return Plan([entry], automations=list(trace.automations), details=details)
+        plan = trace.complete(Plan([entry], details=details))
+        own = (spec.model, spec.lines.model)  # The priced document shows these.
+        plan.effects = [effect for effect in plan.effects if effect["model"] not in own]
+        return plan
 
     def _header(self, draft: Records) -> Json:
         values = replies.plain(draft, (*sections.terms(self.spec), "currency_id", *AMOUNTS))
@@ -78,7 +83,7 @@ class Draft(Operation):
         return [draft]
 
     def show(self, call: Call, plan: Plan) -> Json:
-        kit, spec, values = self._kit(call), self.spec, plan.details["order"]
+        kit, spec, values = self._kit(call).unapproved(), self.spec, plan.details["order"]
         # Each of these refuses once the record has left the agent's scope.
         if not self.is_new:
             kit.documents.get(values["id"])
@@ -100,6 +105,9 @@ class Draft(Operation):
             "beyond_limits": plan.details["beyond_limits"],
             "warnings": warnings,
         }
+
+    def is_intact(self, env: Env, plan: Plan) -> bool:
+        return plan.diff[0]["changes"].keys() >= set(sections.terms(self.spec))
 
     def check_approver(self, env: Env, plan: Plan) -> None:
         env[self.spec.lines.model].check_access("create")

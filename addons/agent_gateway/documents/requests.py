@@ -1,7 +1,10 @@
 """What becomes of a request: a preview, a draft, or a proposal for one."""
 
+import contextlib
+
 from ..changes import watch
 from ..core.canonical import Json
+from ..orm.savepoints import all_or_nothing
 from ..proposals import filing
 from . import drafting, limits, replies
 from .kit import Kit
@@ -13,7 +16,7 @@ def preview(kit: Kit, request: Json) -> Json:
     kit.call.touched(kit.spec.model, [])
     kit.call.rows_read += len(request["lines"])
     return {
-        kit.spec.key: replies.masked(kit, values),
+        kit.spec.key: replies.masked(kit.unapproved(), values),
         "beyond_limits": limits.exceeded(kit, request, lambda: values),
         "warnings": kit.pack._warnings(kit.call, values),
     }
@@ -32,14 +35,15 @@ def draft_or_propose(kit: Kit, request: Json) -> Json:
     call, spec = kit.call, kit.spec
     drafting.lock(kit, request)
     drafting.check(kit, request, writing=True)
-    if limits.exceeded(kit, request, lambda: _foreseen(kit, request)):
-        proposal = call.env["agent.proposal"]._propose(call, spec.noun, spec.model, request)
-        return {"proposal_id": proposal.id}
-    with call.writing(1) as trace:
-        draft, _lines = drafting.store(kit, request, trace)
-        limits.check_stored(kit, draft)
-        drafting.hand_over(kit, draft, request)
-    return {spec.own_id: draft.id}
+    if not limits.exceeded(kit, request, lambda: _foreseen(kit, request)):
+        with contextlib.suppress(watch.NeedsPerson), all_or_nothing(call.env):
+            with call.writing(1) as trace:
+                draft, _lines = drafting.store(kit, request, trace)
+                limits.check_stored(kit, draft)
+                drafting.hand_over(kit, draft, request)
+            return {spec.own_id: draft.id}
+    proposal = call.env["agent.proposal"]._propose(call, spec.noun, spec.model, request)
+    return {"proposal_id": proposal.id}
 
 
 def show(kit: Kit, kept: Json) -> Json:

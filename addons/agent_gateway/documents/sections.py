@@ -40,8 +40,9 @@ def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
     currency = env["res.currency"].browse(changes["currency_id"]["to"])
     lines = enumerate(changes[spec.lines.field]["to"], 1)
     [head] = sections(env, [_head(env, spec, entry)])
+    reasons = "\n".join(_reasons(env, plan.details))
     rows = [
-        Row(env._("Needs approval"), None, "\n".join(_reasons(env, plan.details))),
+        *([Row(env._("Needs approval"), None, reasons)] if reasons else []),
         *(_line(env, spec.lines, currency, number, line) for number, line in lines),
         *(_amount(env[spec.model], currency, n, changes[n], is_new=is_new) for n in AMOUNTS),
         *head.rows[1:],

@@ -6,7 +6,7 @@ from typing import Any
 import pytz
 from odoo import api, fields, models
 from odoo.api import SUPERUSER_ID
-from odoo.exceptions import AccessError, ValidationError
+from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tools import escape_psql, format_date, ormcache
 
 from .. import compat
@@ -103,6 +103,10 @@ class Agent(models.Model):
         domain=[("share", "=", False)],
         help="Leave empty for everyone in the Approver group. Named people need that group too.",
     )
+    lost_approver = fields.Char(
+        readonly=True,
+        help="The last named approver, who was deleted. Until others are named, nobody may.",
+    )
     approval_required = fields.Boolean(
         default=True, help="When off, the agent applies its own proposals, with every other check."
     )
@@ -126,6 +130,7 @@ class Agent(models.Model):
     )
 
     key_ids = fields.One2many("agent.key", "agent_id", "Keys")
+    proposal_ids = fields.One2many("agent.proposal", "agent_id", "All Proposals")
     pending_ids = fields.One2many(
         "agent.proposal", "agent_id", "Proposals", domain=[("state", "=", "pending")]
     )
@@ -189,6 +194,7 @@ class Agent(models.Model):
         compute="_compute_usable_tools",
         help="The tools that the saved policy leaves, given its mode, grants and model rules.",
     )
+    withdrawn_grants = fields.Text(compute="_compute_withdrawn_grants")
     lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
     key_expires_soon = fields.Datetime(
         "Key Expires",
@@ -224,6 +230,8 @@ class Agent(models.Model):
         if self._is_editing():
             return super().write(vals)
         self._check_editor(vals)
+        if "approver_ids" in vals:
+            vals = {"lost_approver": False, **vals}
         toggled = self.filtered(lambda agent: agent.paused != vals.get("paused", agent.paused))
         result = super(Agent, self._editing()).write(vals)
         for agent in toggled:
@@ -234,6 +242,10 @@ class Agent(models.Model):
 
     def unlink(self) -> Any:
         self.check_access("unlink")
+        # sudo: a proposal in another company counts too.
+        for agent in self.sudo().filtered("proposal_ids"):
+            message = self.env._("%s has made proposals, which are evidence. Archive it instead.")
+            raise UserError(message % agent.name)
         for agent in self:
             events.of_agent(agent, "deleted")
         identity.retire(self)
@@ -338,6 +350,7 @@ class Agent(models.Model):
         for agent in self:
             agent.state = overview.state(agent)
 
+    @api.depends_context("uid")
     def _compute_usage(self) -> None:
         for agent in self:
             agent.update(overview.usage(agent))
@@ -350,6 +363,11 @@ class Agent(models.Model):
     def _compute_usable_tools(self) -> None:
         for agent in self:
             agent.usable_tools = ", ".join(agent._origin._tool_names())
+
+    @api.depends("revision")
+    def _compute_withdrawn_grants(self) -> None:
+        for agent in self:
+            agent.withdrawn_grants = overview.withdrawn_grants(agent._origin)
 
     @api.depends_context("uid")
     def _compute_waiting_count(self) -> None:
@@ -364,7 +382,7 @@ class Agent(models.Model):
             ("expires_at", ">", fields.Datetime.now()),
         ]
 
-    @api.depends("mode", "approval_required", "approver_ids", "company_ids")
+    @api.depends("mode", "approval_required", "approver_ids", "lost_approver", "company_ids")
     def _compute_lacks_approver(self) -> None:
         for agent in self:
             agent.lacks_approver = overview.lacks_approver(agent)
@@ -396,6 +414,10 @@ class Agent(models.Model):
         for agent in self:
             agent._check_editor({"extra_group_ids": []})
             identity.sync(agent, agent._compile())
+
+    def action_open_approval(self) -> None:
+        """After the loss of the last named approver: leave it to the whole Approver group."""
+        self.lost_approver = False
 
     def action_pause(self) -> None:
         self.paused = True

@@ -11,6 +11,7 @@ from .. import compat
 from ..audit.notary import Notary
 from ..audit.verification import Fault
 from ..core.canonical import Json
+from ..core.text import reveal
 
 
 class Audit(models.Model):
@@ -65,6 +66,20 @@ class Audit(models.Model):
         "Record ID", store=False, search="_search_record_ref", exportable=False
     )
     is_write = fields.Boolean("Write", store=False, search="_search_is_write", exportable=False)
+    is_of_own_agent = fields.Boolean(
+        "Of One of Your Agents",
+        compute="_compute_is_of_own_agent",
+        search="_search_is_of_own_agent",
+        compute_sudo=True,  # A record rule asks for it.
+        exportable=False,
+    )
+    explanation = fields.Text(
+        "Odoo's Own Words",
+        compute="_compute_explanation",
+        groups="base.group_system",
+        exportable=False,
+        help="Why the call was refused, with the values that the agent was not told.",
+    )
 
     compat.sql_constraints(
         locals(), sequence_unique=("UNIQUE (sequence)", "The chain has one entry at each place.")
@@ -99,6 +114,28 @@ class Audit(models.Model):
     def _compute_display_name(self) -> None:
         for entry in self:
             entry.display_name = self.env._("Entry %s", entry.sequence)
+
+    @api.depends_context("uid")
+    def _compute_is_of_own_agent(self) -> None:
+        own = self.filtered_domain(self._search_is_of_own_agent("=", True))
+        for entry in self:
+            entry.is_of_own_agent = entry in own
+
+    def _search_is_of_own_agent(self, operator: str, value: Any) -> list[Any]:
+        """An entry of no agent counts. One of a deleted agent is for people of every company."""
+        # sudo: an auditor may read neither agents nor other companies. Only ids are used.
+        env, mine = self.sudo().with_context(active_test=False).env, self.env.user.company_ids
+        domain: list[Any] = [("id", "!=", 0)]
+        if env["res.company"].search_count([("id", "not in", mine.ids), ("active", "=", True)]):
+            agents = env["agent.agent"].search([("company_ids", "in", mine.ids)])
+            domain = ["|", ("agent_ref", "=", False), ("agent_ref", "in", agents.ids)]
+        return domain if (operator in ("=", "in")) == bool(value) else ["!", *domain]
+
+    def _compute_explanation(self) -> None:
+        kept = self.env["agent.explanation"].search([("call_id", "in", self.mapped("call_id"))])
+        texts = {one.call_id: reveal(one.text) for one in kept}
+        for entry in self:
+            entry.explanation = entry.error and texts.get(entry.call_id)
 
     def _search_record_ref(self, operator: str, value: Any) -> list[Any]:
         if operator not in ("=", "in"):
@@ -166,11 +203,16 @@ class Audit(models.Model):
         return _notice("success", self.env._("Verified"), " ".join(lines))
 
     def action_checkpoint(self) -> Json:
+        notary = self._notary()
         try:
-            entry = self._notary().checkpoint("requested")
+            entry = notary.checkpoint("requested")
         except (Fault, OSError) as error:
             return _notice("danger", self.env._("Nothing was signed"), str(error))
         message = self.env._("The checkpoint is entry %s.", entry["sequence"])
+        if warning := notary.warning():
+            return _notice(
+                "warning", self.env._("Signed, but not verified"), f"{warning} {message}"
+            )
         return _notice("success", self.env._("Signed"), message)
 
     def _notary(self) -> Notary:

@@ -16,7 +16,10 @@ class AuditNotary(models.AbstractModel):
 
     def _checkpoint_on_schedule(self) -> None:
         """It logs instead of raising, since Odoo switches off a job that keeps failing."""
+        notary = Notary(self.env)
         try:
-            Notary(self.env).checkpoint("scheduled")
+            notary.checkpoint("scheduled")
+            if warning := notary.warning():
+                _logger.warning("%s", warning)
         except (Fault, OSError) as error:
             _logger.error("No audit checkpoint was signed. Run verify-audit. %s", error)

@@ -26,6 +26,8 @@ class Key(models.Model):
         "Expires", required=True, help="Issue a new key before then. Both work in the meantime."
     )
     revoked = fields.Boolean()
+    keeps_proposals = fields.Boolean(help="Its waiting proposals were spared when it was revoked.")
+    cancels_proposals = fields.Boolean(compute="_compute_state")
     state = fields.Selection(
         [("active", "Active"), ("expired", "Expired"), ("revoked", "Revoked")],
         compute="_compute_state",
@@ -38,11 +40,15 @@ class Key(models.Model):
 
     compat.sql_constraints(locals(), prefix_unique=("UNIQUE (prefix)", "Issue the key again."))
 
-    @api.depends("revoked", "expires_at")
+    @api.depends("revoked", "keeps_proposals", "expires_at")
     def _compute_state(self) -> None:
         for key in self:
             expired = key.expires_at <= fields.Datetime.now()
             key.state = "revoked" if key.revoked else "expired" if expired else "active"
+            key.cancels_proposals = key.revoked and not key.keeps_proposals
 
     def action_revoke(self) -> None:
         keys.revoke(self)
+
+    def action_revoke_and_keep_proposals(self) -> None:
+        keys.revoke(self, keep_proposals=True)

@@ -8,6 +8,7 @@ from odoo import models
 from ..declarations import catalogue
 from ..declarations.document import Document
 from ..declarations.preset import Preset
+from ..declarations.profile import Profile
 from ..declarations.tool import Reads, Tool, all_reads, decorated
 
 
@@ -27,6 +28,10 @@ class Pack(models.AbstractModel):
     def _presets(self) -> dict[str, Preset]:
         """This pack's presets, and its parts of other packs' presets, by name."""
         return {}
+
+    def _profiles(self) -> list[Profile]:
+        """What this pack's models mean, and its parts of other packs' profiles."""
+        return []
 
     def _further_reads(self, tool: str) -> Mapping[str, Reads]:
         """What a tool reads besides its declaration, where an addon extends this pack."""

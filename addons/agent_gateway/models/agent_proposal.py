@@ -33,9 +33,9 @@ class Proposal(models.Model):
         default="pending",
         index=True,
     )
-    agent_id = fields.Many2one("agent.agent", required=True, ondelete="cascade")
+    agent_id = fields.Many2one("agent.agent", required=True, ondelete="restrict")
     key_id = fields.Many2one("agent.key", groups="agent_gateway.group_admin")
-    company_id = fields.Many2one("res.company", required=True, ondelete="cascade")
+    company_id = fields.Many2one("res.company", required=True, ondelete="restrict")
     operator_id = fields.Many2one("res.users", "On Behalf Of")
     owner = fields.Char(required=True, index=True, groups=fields.NO_ACCESS)
     tool = fields.Char()

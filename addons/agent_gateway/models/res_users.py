@@ -3,9 +3,16 @@ from typing import Any
 from odoo import models
 from odoo.exceptions import AccessDenied
 
+from ..agents import revisions
+
 
 class Users(models.Model):
     _inherit = "res.users"
+
+    def unlink(self) -> Any:
+        self.check_access("unlink")
+        revisions.approvers_leave(self.env["agent.agent"], self)
+        return super().unlink()
 
     def _check_credentials(self, credential: Any, env: Any) -> Any:
         """An agent's user cannot sign in, even if someone gives it a password or an API key."""

@@ -1,4 +1,4 @@
-"""From a key to its caller. Nothing is cached, so a revocation or a pause holds at once."""
+"""From a key to its caller. Nothing is cached, so a revocation or a stop holds at once."""
 
 from datetime import timedelta
 from typing import Any
@@ -9,6 +9,7 @@ from odoo.tools import SQL
 from ..core.canonical import Json, sha256
 from ..orm.types import Env, Records
 from ..scope.caller import Caller
+from .settings import OFF, STOP_CALLS, STOP_WRITES
 
 PREFIX = "oag_"
 _KEYS = SQL.identifier("agent_key")
@@ -50,14 +51,15 @@ def _find(env: Env, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
                    )) AS paused,
                    c.id AS company_id, c.name AS company, c.parent_path AS company_path,
                    c.agent_calls_per_minute AS company_calls_per_minute,
-                   k.operator_id
+                   k.operator_id,
+                   ARRAY(SELECT key FROM ir_config_parameter
+                          WHERE key IN %s AND lower(value) NOT IN %s) AS switches
               FROM %s k
               JOIN agent_agent a ON a.id = k.agent_id
               JOIN res_company c ON c.id = k.company_id
              WHERE %s
             """,
-            keys,
-            condition,
+            *((STOP_CALLS, STOP_WRITES), OFF, keys, condition),
         )
     )
     row = env.cr.dictfetchone()

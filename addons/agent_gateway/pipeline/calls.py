@@ -89,6 +89,9 @@ def _refuse(env: Env, attempt: Attempt, error: Exception) -> str:
         refusal = Refusal("internal_error", "Odoo failed. Its log has the details, by call_id.")
     try:
         roll_back(env)
+        if refusal.withheld:
+            env["agent.explanation"]._keep(attempt.id, refusal)
+            env.cr.commit()
     except psycopg2.Error:
         # The commit may have gone through. Reconciliation will record which it was.
         message = "The database went away. Repeat the call with the same idempotency key."

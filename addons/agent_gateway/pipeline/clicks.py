@@ -23,6 +23,7 @@ def serve(env: Env, attempt: Attempt, run: Callable[[], writes.Done]) -> Refusal
         writes.write(_Journal(env), attempt, Claim(), run)
     except Settled as error:
         refusal = error
+        env["agent.explanation"]._keep(attempt.id, refusal)
     outbox.post(env, attempt.entry("outcome", refusal))
     return refusal
 

@@ -14,7 +14,7 @@ from ..policy.rights import FORBIDDEN_GROUPS
 from ..scope.call import Call
 from ..scope.caller import Caller
 from . import writes
-from .settings import setting
+from .settings import STOP_CALLS, STOP_WRITES
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def admit(env: Env, found: Caller | None, name: str) -> Admitted:
         raise Refusal("unknown_tool", f"{message} Use only the tools that are listed.")
     if name not in policy.tools:
         raise Refusal("policy_denied", f"This agent may not use {name}. Tell the user.")
-    if tool.level is Level.DRAFT and setting(env, "stop_writes"):
+    if tool.level is Level.DRAFT and STOP_WRITES in caller.switches:
         raise Refusal("paused", "An administrator has stopped all writes by agents.")
     return Admitted(caller, policy, tool)
 
@@ -52,7 +52,7 @@ def authenticate(env: Env, caller: Caller | None) -> tuple[Caller, Policy]:
     if caller.expires_at <= fields.Datetime.now():
         message = f"This key expired on {caller.expires_at:%Y-%m-%d}. Ask for a new one."
         raise Refusal("unauthenticated", message, cause="expired_key")
-    if caller.paused or setting(env, "stop_calls"):
+    if caller.paused or STOP_CALLS in caller.switches:
         raise Refusal("paused", "An administrator has paused this agent. Tell the user.")
     policy: Policy = env["agent.agent"]._policy(caller.agent_id, caller.revision)
     if caller.company_id not in policy.company_ids or not caller.operator_present:

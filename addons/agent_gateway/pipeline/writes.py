@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from ..changes import watch
+from ..changes.plan import Plan
 from ..changes.trace import Trace
 from ..core.canonical import Json
 from ..core.errors import Settled
@@ -62,10 +63,10 @@ def write(
 
 
 @contextlib.contextmanager
-def guarded(call: Call, count: int) -> Iterator[Trace]:
+def guarded(call: Call, count: int, approved: Plan | None = None) -> Iterator[Trace]:
     """Around every change to business data: the day's quota, and the verdict on its trace."""
     ledger.check(call, count)
-    with watch.real_run(call) as trace:
+    with watch.real_run(call.env, call, approved) as trace:
         yield trace
     ledger.charge(call, count)
     call.facts["row_count"] = count

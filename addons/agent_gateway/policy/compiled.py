@@ -25,6 +25,10 @@ class Grant:
     hides_addresses: bool = False
     """Whether an email address must be hidden where it stands in for a record's name."""
 
+    @property
+    def hashed(self) -> list[str]:
+        return [name for name, strategy in self.masks.items() if strategy == "hash"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Policy:

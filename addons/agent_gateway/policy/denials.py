@@ -5,7 +5,11 @@ from odoo.models import MAGIC_COLUMNS
 from ..core.canonical import Json
 from ..orm.twins import path_fields
 from ..orm.types import LIST_TYPES, NUMBER_TYPES, TEXT_TYPES, TIME_TYPES, Env, Field, Records
-from . import patterns
+from . import meaning, patterns
+
+_STEP = "would confirm, deliver, invoice, pay, move or delete something"
+_PRICE = "would set a price"
+_MOVE = "would move the line to another document"
 
 NO_DENIALS: Json = {"models": (), "fields": ()}
 _READABLE_TYPES = frozenset(
@@ -24,7 +28,7 @@ def model_denial(model: Records, deny: Json) -> str | None:
 
 
 def read_denial(env: Env, field: Field, deny: Json) -> str | None:
-    if patterns.matches(field.name, patterns.FIELDS):
+    if patterns.is_secret(field.name):
         return "is a secret, closed to every agent"
     names = (field.name, f"{field.model_name}.{field.name}")
     if any(patterns.matches(name, deny["fields"]) for name in names):
@@ -59,16 +63,20 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
         return "is read-only in Odoo"
     if field.comodel_name and field.comodel_name.startswith(("res.company", "res.partner.bank")):
         return "would move the record to another company or bank account"
-    if patterns.matches(name, patterns.WRITE_FIELDS) or is_stage(model, field):
-        return "would confirm, deliver, invoice, pay, move or delete something"
+    if patterns.matches(name, patterns.WRITE_FIELDS) or _is_named_step(model, field):
+        return _STEP
     if field.relational and _is_ledger(env[field.comodel_name]):
         return "would tie the record to an invoice, a payment or a transfer"
-    parents = parent_fields(model)
-    if parents and patterns.matches(name, patterns.LINE_PRICE_FIELDS):
-        return "would set a price"
+    parents = [
+        parent
+        for parent in meaning.parent_fields(model)
+        if parent.required and parent.ondelete == "cascade" and _has_draft(env[parent.comodel_name])
+    ]
+    if parents and meaning.is_unit_price(model, field) and _is_named_price(field):
+        return _PRICE
     if not creating and field in parents:
-        return "would move the line to another document"
-    if not creating and is_document(model) and name in patterns.DOCUMENT_PARTY_FIELDS:
+        return _MOVE
+    if not creating and _has_draft(model) and name in patterns.DOCUMENT_PARTY_FIELDS:
         return "would change the document's currency or terms under its prices"
     if field.related:
         source = path_fields(env, model._name, field.related)[-1]
@@ -78,37 +86,48 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     return None
 
 
+def withdrawal(env: Env, field: Field, *, creating: bool) -> str | None:
+    """Why a grant has no effect, where that rests on a profile or on a custom field's meaning.
+
+    An upgrade or a new pack can bring such a reason, so a policy with the grant still opens.
+    """
+    model = env[field.model_name]
+    flagged = field.type == "boolean" and patterns.bare(field.name) in ("active", "locked")
+    if field.name in _steps(model) or (flagged and not meaning.has_profile(model)):
+        return _STEP
+    if patterns.matches(model._name, (*patterns.LEDGERS, *patterns.ACCESS_CONTROL)):
+        return f"belongs to {model._name}, which no agent may change"
+    if meaning.is_unit_price(model, field):
+        return _PRICE
+    if not creating and field in meaning.parent_fields(model):
+        return _MOVE
+    if field.related:
+        return withdrawal(env, path_fields(env, model._name, field.related)[-1], creating=creating)
+    return None
+
+
+def _steps(model: Records) -> tuple[str, ...]:
+    closed = meaning.profile(model).closed
+    return (*meaning.state_fields(model), *meaning.archive_flags(model), *closed)
+
+
+def _is_named_step(model: Records, field: Field) -> bool:
+    """With a profile, a name counts only where the profile bears it out."""
+    borne_out = not meaning.has_profile(model) or field.name in _steps(model)
+    return borne_out and meaning.sounds_like_a_step(model, field)
+
+
+def _is_named_price(field: Field) -> bool:
+    return patterns.matches(field.name, patterns.LINE_PRICE_FIELDS)
+
+
+def _has_draft(model: Records) -> bool:
+    flow = meaning.workflow(model)
+    return bool(flow and flow.state == "state" and "draft" in flow.open_states)
+
+
 def _is_ledger(model: Records) -> bool:
     closed = patterns.matches(model._name, patterns.WRITE_MODELS)
-    return closed and bool(is_document(model) or parent_fields(model))
-
-
-def is_stage(model: Records, field: Field) -> bool:
-    tracked = getattr(model, "_track_duration_field", None)
-    return field.name == tracked or (field.comodel_name or "").endswith(".stage")
-
-
-def is_document(model: Records) -> bool:
-    """Whether records of a model begin as drafts and are then confirmed, as orders are."""
-    state = model._fields.get("state")
-    if not state or state.type != "selection" or state.related:
-        return False
-    return "draft" in state.get_values(model.env)
-
-
-def parent_fields(model: Records) -> list[Field]:
-    """The fields that tie a line to the document that it is part of."""
-    return [
-        field
-        for field in model._fields.values()
-        if field.type == "many2one"
-        and field.store
-        and field.required
-        and field.ondelete == "cascade"
-        and is_document(model.env[field.comodel_name])
-    ]
-
-
-def is_business(model: Records) -> bool:
-    """False for Odoo's bookkeeping, such as messages and followers."""
-    return not patterns.matches(model._name, patterns.MODELS) and not model._transient
+    return closed and (
+        _has_draft(model) or any(parent.required for parent in meaning.parent_fields(model))
+    )

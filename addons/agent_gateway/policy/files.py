@@ -9,7 +9,7 @@ from odoo.exceptions import AccessError, UserError
 from ..core.canonical import Json
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
-from . import checks, policy_format
+from . import checks, grants, policy_format
 from .reader import PolicyError, PolicyFile, Problem
 
 MAX_PROBLEMS = 50
@@ -87,14 +87,21 @@ def _notices(agent: Records) -> list[str]:
             for name in sorted(unusable)
         ),
         *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
+        *grants.withdrawn(agent.env, policy.document),
         *checks.copies_of_masked(agent.env, policy),
     ]
+
+
+def _exported(agent: Records) -> Json:
+    """A deleted approver stays named, since a file without any would let everybody approve."""
+    lost = {"approvers": [agent.lost_approver]} if agent.lost_approver else {}
+    return {**agent._policy_document(), **lost}
 
 
 def dump(agents: Records) -> str:
     content = {
         "version": policy_format.VERSION,
-        "agents": {agent.name: agent._policy_document() for agent in agents},
+        "agents": {agent.name: _exported(agent) for agent in agents},
     }
     # Through JSON, so that equal lists are not written as YAML aliases.
     plain = json.loads(json.dumps(content))

@@ -28,14 +28,28 @@ def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
         return tuple(
             name
             for name in rule.get(kind, ())
-            if writable
-            and not denials.write_denial(
-                env, model._fields[name], document["deny"], creating=kind == "create"
-            )
+            if writable and not _closure(model, document, kind, name)
         )
 
     grant = _grant(model, document, rule.get("read", ()), rule.get("mask", {}), None)
     return replace(grant, write=granted("write"), create=granted("create"))
+
+
+def _closure(model: Records, document: Json, kind: str, name: str) -> str | None:
+    env, field, creating = model.env, model._fields[name], kind == "create"
+    denial = denials.write_denial(env, field, document["deny"], creating=creating)
+    return denial or denials.withdrawal(env, field, creating=creating)
+
+
+def withdrawn(env: Env, document: Json) -> list[str]:
+    """The grants that a policy lists and that have no effect, each with the reason."""
+    return [
+        f"{model}: the {kind} grant on {name} is withdrawn. It {reason}."
+        for model, rule in document["models"].items()
+        for kind in ("write", "create")
+        for name in rule.get(kind, ())
+        if (reason := _closure(env[model], document, kind, name))
+    ]
 
 
 def pack_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Grant:

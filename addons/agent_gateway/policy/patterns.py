@@ -1,5 +1,7 @@
 """What no policy can open, by name. ``denials.py`` adds the rules that look at a field."""
 
+import functools
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -44,20 +46,10 @@ MODELS = (
     "payment.token",
     "account_edi_proxy_client.*",
 )
-FIELDS = (
-    "*password*",
-    "*passwd*",
-    "*_pass",
-    "*secret*",
-    "*api_key*",
-    "*apikey*",
-    "*private_key*",
-    "*token",
-    "*token_*",
-    "totp_*",
-    "pin",
-    "signup_*",
-    "access_url",
+# A secret's name ends a word, so `client_secret` and `authtoken` match, and `secretary` does not.
+_SECRET = re.compile(
+    r"(passw(or)?d|secret|token|(api|private)_?key)(s|key|hash)?\d*(_|$)"
+    r"|_pass$|^(totp|signup)_|^(pin|access_url)$"
 )
 
 # Readable under a policy and never writable: ledgers, stock, money, prices and reference data.
@@ -81,31 +73,58 @@ WRITE_MODELS = (
     "decimal.precision",
     "*.stage",
 )
-# Fields whose change is a step in a workflow, a deletion, a move to another company, a
-# subscription, or an adjustment of stock or of its value.
-WRITE_FIELDS = (
-    "state",
-    "*_state",
-    "status",
-    "*_status",
-    "stage_id",
-    "locked",
-    "active",
-    "company_id",
-    "company_ids",
-    "message_*",
-    "activity_*",
-    "alias_*",
-    "qty_*",
-    "standard_price",
-    "amount_*",
-    "signed_*",
-    "date_closed",
-    "date_approve",
-    "probability",
-    "bank_*",
-    "*_bank_id",
+# No side effect may create, assign or delete these, whatever a profile expects.
+LEDGERS = (
+    "account.move*",
+    "account.payment",
+    "account.*.reconcile",
+    "account.bank.statement*",
+    "account.analytic.line",
+    "stock.move*",
+    "stock.quant*",
+    "stock.picking",
+    "stock.scrap",
+    "stock.valuation.*",
+    "product.value",
+    "payment.transaction",
+    "pos.order*",
+    "pos.payment",
+    "pos.session",
+    "mrp.production",
+    "mrp.workorder",
+    "mrp.unbuild",
+    "loyalty.card",
 )
+ACCESS_CONTROL = (
+    "res.users",
+    "res.users.apikeys",
+    "res.groups*",
+    "res.company",
+    "ir.model.access",
+    "ir.rule",
+    "auth*",
+    "project.collaborator",
+    "agent.agent",
+    "agent.key",
+    "agent.*.rule",
+)
+BANK_ACCOUNTS = "res.partner.bank"
+
+# On any model: a move to another company, a subscription, or a door for incoming mail.
+WRITE_FIELDS = ("company_id", "company_ids", "message_*", "activity_*", "alias_*")
+# The second net, for a model without a profile: names of steps in a workflow, of adjustments and
+# of bank details, each with the types of field on which the name means that.
+_NUMBERS = ("integer", "float", "monetary")
+STEP_FIELDS = {
+    ("state", "status"): ("selection", "char", "boolean"),
+    ("*_state", "*_status"): ("selection", "boolean"),
+    ("stage_id",): ("many2one",),
+    ("locked", "active"): ("boolean",),
+    ("qty_*", "amount_*", "standard_price", "probability"): _NUMBERS,
+    ("signed_*", "date_closed", "date_approve"): ("char", "date", "datetime", "many2one"),
+    ("bank_*", "*_bank_id"): ("char", "many2one", "many2many"),
+}
+STATE_FIELDS = tuple(p + name for p in ("", "x_", "x_studio_") for name in ("state", "status"))
 # On a document's line, where they would set the price.
 LINE_PRICE_FIELDS = ("*price*", "discount*", "tax_id", "tax_ids", "taxes_id")
 # On an existing document, where they would change its currency or terms under its prices.
@@ -118,4 +137,18 @@ REFERENCE_MODELS = frozenset(
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name.lower(), pattern) for pattern in patterns)
+    return _matches(name.lower(), tuple(patterns))
+
+
+@functools.lru_cache(maxsize=20_000)
+def _matches(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def is_secret(name: str) -> bool:
+    return bool(_SECRET.search(re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()))
+
+
+def bare(name: str) -> str:
+    """A field's name without the prefix that Odoo demands of a custom one."""
+    return re.sub("^x_(studio_)?", "", name.lower())

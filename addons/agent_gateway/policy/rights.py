@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..declarations.installed import installed
 from ..orm import twins
 from ..orm.types import LIST_TYPES, Env, Field, Records
-from . import grants, patterns
+from . import grants, meaning, patterns
 from .compiled import Grant, Policy
 
 FORBIDDEN_GROUPS = (
@@ -20,7 +20,6 @@ _READ_BY_REPORTS = ("res.company", "res.currency")  # To build the query of an a
 _READ_BY_CREATES = ("ir.sequence", "ir.sequence.date_range")
 _HARMLESS_CONFIGURATION = ("ir.actions.report", "ir.sequence", "ir.model", "mail.activity.type")
 _READ_BY_CHATTER = ("mail.message.subtype",)
-_READ_BY_WRITES_OF = {"res.partner": ("snailmail.letter",)}
 
 
 def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
@@ -58,7 +57,7 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
         if field.type == "monetary":
             yield from _read_to_compute(env, model._fields[field.get_currency_field(model)])
     if grant.write or grant.create:
-        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_WRITES_OF.get(grant.model, ()))
+        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *meaning.profile(model).supports)
         yield from _READ_BY_CREATES if grant.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.
         for field in model._fields.values():

@@ -8,10 +8,11 @@ import psycopg2
 from markupsafe import Markup
 from odoo.exceptions import UserError
 
+from ..changes.watch import NeedsPerson
 from ..core.errors import RETRYABLE, Refusal, Settled
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
-from ..pipeline import callers, gates
+from ..pipeline import callers, gates, writes
 from ..scope import faults
 from ..scope.call import Call, record_url
 from . import approvers, stored
@@ -46,7 +47,8 @@ def commit(proposal: Records, call: Call) -> None:
 
 
 def _needs_person_by_now(proposal: Records, call: Call) -> bool:
-    return stored.operation_of(proposal).needs_person(call, stored.plan_of(proposal))
+    operation, plan = stored.operation_of(proposal), stored.plan_of(proposal)
+    return operation.is_intact(call.env, plan) and operation.needs_person(call, plan)
 
 
 def _check_approval(proposal: Records) -> None:
@@ -64,9 +66,15 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
         with all_or_nothing(proposal.env):
             if not stored.has_digest(proposal, proposal.digest):
                 raise Refusal("approval_invalid", "The proposal was altered after it was made.")
+            if not approvers.is_intact(proposal):
+                message = "A model, field or app that this proposal names no longer exists."
+                raise Refusal("invalid_state", message)
             written = change()
             for records in written:
                 _log_on(records, proposal)
+    except NeedsPerson as error:
+        message = "This change now needs a person's approval, so nothing was written."
+        refusal = Refusal("stale", f"{message} Propose it again.").withholding(error.withheld or "")
     except Refusal as error:
         refusal = error
     except UserError as error:
@@ -87,7 +95,7 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
 
 
 def apply(proposal: Records, call_id: str) -> list[Records]:
-    """Every gate again, as of now: the key, the policy, the old values and the guards."""
+    """Every gate again, as of now: agent, operator, policy, old values and guards."""
     own = proposal._unsealed()
     call = _admitted(own).call(own.env, call_id)
     operation, plan = stored.operation_of(own), stored.plan_of(own)
@@ -96,7 +104,7 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
         if operation.rehearse_again(call, plan).overwritten() != plan.overwritten():
             message = "The data changed after the proposal was made, so nothing was written."
             raise Refusal("stale", message)
-        with call.writing(len(plan.diff)) as trace:
+        with writes.guarded(call, len(plan.diff), plan if own.approver_id else None) as trace:
             written = operation.perform(call, plan, trace)
     if own.approver_id:
         operation.check_result(approvers.env_of(own, own.approver_id), written)
@@ -104,15 +112,19 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
 
 
 def _admitted(own: Records) -> gates.Admitted:
+    """A proposal outlives its key, unless that was revoked and took its proposals with it."""
+    gone = "This proposal's key, company or operator is no longer valid, so nothing was written."
+    if own.key_id.cancels_proposals:
+        raise Refusal("invalid_state", gone)
+    caller = callers.keyless(own.env, own.agent_id.id, own.company_id.id, own.operator_id.id)
     try:
-        admitted = gates.admit(own.env, callers.of_key(own.key_id), own.tool)
+        admitted = gates.admit(own.env, caller, own.tool)
     except Refusal as refusal:
         if refusal.code != "unauthenticated":
             raise
-        message = "The key that made this proposal is no longer valid, so nothing was written."
-        raise Refusal("invalid_state", message) from None
-    if admitted.caller.owner != own.owner:
-        raise Refusal("approval_invalid", "The proposal's key was altered after it was made.")
+        raise Refusal("invalid_state", gone) from None
+    if admitted.caller.owner != own.owner:  # As after the operator's deletion.
+        raise Refusal("approval_invalid", gone)
     return admitted
 
 

@@ -30,6 +30,11 @@ def change_of(proposal: Records) -> Operation | Undo:
     return Undo() if proposal._unsealed().op == stored.UNDO else stored.operation_of(proposal)
 
 
+def is_intact(proposal: Records) -> bool:
+    """False once a model, field or pack that the proposal names has left the database."""
+    return change_of(proposal).is_intact(proposal.env, stored.plan_of(proposal))
+
+
 def check_signed_in(proposal: Records) -> None:
     # RPC with a password or an API key has no session, and server-side code has no request.
     env = proposal.env
@@ -45,7 +50,7 @@ def _check_eligible(proposal: Records) -> None:
     named = own.agent_id.with_context(active_test=False).approver_ids
     if not (user.active and user._has_group(GROUP) and own.company_id in user.company_ids):
         raise AccessError(env._("Only an approver of this company can decide on this."))
-    if named and user not in named:
+    if (named or own.agent_id.lost_approver) and user not in named:
         raise AccessError(env._("You are not one of this agent's approvers."))
 
 
@@ -57,7 +62,8 @@ def check_may_approve(proposal: Records, *, own_work: bool = False) -> None:
     if is_operator and not own_work and not own.agent_id.approval_operator_may_approve:
         raise AccessError(env._("This agent acted on your behalf, so someone else must approve."))
     try:
-        change_of(own).check_approver(env_of(own, own.env.user), stored.plan_of(own))
+        if is_intact(own):  # Otherwise the click can only make it fail.
+            change_of(own).check_approver(env_of(own, own.env.user), stored.plan_of(own))
     except AccessError:
         raise AccessError(
             env._("You do not have the right to make this change yourself.")

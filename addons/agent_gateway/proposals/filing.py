@@ -36,14 +36,17 @@ def propose(
     operation.check_request(call, plan)
     plan.lang = call.env.lang
     text = plan.stored(model)
-    fingerprint = keyed(call.secret, "repeat", [op, model, text["diff"], call.policy.revision])
+    same = [op, model, text["diff"], call.policy.revision]
+    if '"append":' in compact(payload):  # Or it would equal a guess at the whole text.
+        same.append(payload)
+    fingerprint = keyed(call.secret, "repeat", same)
     now, approval = fields.Datetime.now(), call.policy.document["approval"]
     waiting = proposals._unsealed().search_fetch(
         [("owner", "=", call.caller.owner), ("state", "in", stored.OPEN), ("expires_at", ">", now)],
         ["fingerprint", "expires_at", "key_id"],
     )
     for proposal in waiting:
-        if proposal.fingerprint == fingerprint and proposal.key_id.state == "active":
+        if proposal.fingerprint == fingerprint and not proposal.key_id.cancels_proposals:
             return proposal
     if len(waiting) >= MAX_WAITING:
         wait = (min(waiting.mapped("expires_at")) - now).total_seconds()
@@ -51,7 +54,7 @@ def propose(
         raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
     return file(
         proposals,
-        name=operation.title(call.env),
+        name=operation.title(call.env, plan),
         agent_id=call.caller.agent_id,
         key_id=call.caller.key_id,
         company_id=call.caller.company_id,
@@ -64,7 +67,7 @@ def propose(
         plan=compact(text),
         fingerprint=fingerprint,
         reason=reason or False,
-        approval_required=operation.needs_person(call, plan),
+        approval_required=bool(plan.concerns) or operation.needs_person(call, plan),
         # Without erp_commit nothing else could apply it.
         apply_on_approval=approval["apply"] == "on_approval"
         or "erp_commit" not in call.policy.tools,
@@ -132,6 +135,8 @@ def for_agent(proposal: Records, call: Call) -> Json:
 def _change(proposal: Records, call: Call) -> Json:
     """As the pack that made the proposal shows it."""
     tool = installed(call.env).tools.get(proposal.tool)
+    if not approvers.is_intact(proposal):
+        return {"diff": []}
     try:
         with call.in_pack(tool.pack if tool else call.pack):
             return stored.operation_of(proposal).show(call, stored.plan_of(proposal))

@@ -127,3 +127,10 @@ def record_decision(proposal: Records, decision: str, **more: object) -> None:
 def expire(proposal: Records) -> None:
     move_to(proposal, "expired")
     record_decision(proposal, "expired", actor=None)
+
+
+def cancel(proposal: Records, why: str) -> None:
+    lock(proposal)
+    if proposal.state in OPEN:
+        move_to(proposal, "withdrawn", failure=why)
+        record_decision(proposal, "withdrawn", summary=why)

@@ -8,6 +8,7 @@ from odoo.exceptions import UserError
 
 from ..changes import undo
 from ..core.canonical import compact
+from ..core.errors import Refusal
 from ..orm.types import Env, Records
 from . import approvers, filing, stored
 
@@ -20,9 +21,14 @@ def prepare(proposal: Records) -> Records:
     if own.state != "committed" or not edits:
         raise UserError(env._("Only an applied change to existing records can be undone."))
     approvers.check_may_approve(proposal, own_work=True)
-    reverse = undo.reverse(plan)
-    if not undo.holds(_as_made(proposal, plan.lang), reverse, "from"):
+    as_made = _as_made(proposal, plan.lang)
+    if not (approvers.is_intact(own) and undo.holds(as_made, undo.reverse(plan), "from")):
         raise UserError(env._("The records have changed since, so this cannot be undone."))
+    try:
+        reverse = undo.rehearse(as_made, plan)
+    except Refusal:
+        message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
+        raise UserError(message) from None
     now = fields.Datetime.now()
     waiting = [("undone_id", "=", own.id), ("state", "=", "pending"), ("expires_at", ">", now)]
     return own.search(waiting, limit=1) or filing.file(

@@ -1,7 +1,6 @@
 """Who reads in this call, under which policy, and what they have read so far."""
 
 import contextlib
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -32,8 +31,6 @@ class Access:
         self.operator_env: Env | None = (
             self.env(user=caller.operator_id) if caller.operator_id else None
         )
-        self.seen: defaultdict[str, set[int]] = defaultdict(set)
-        """The ids of each model that have come through a scope."""
         self.rows_read = 0
         self.facts: Json = {}
         """What the tool adds to the call's audit entry."""

@@ -122,11 +122,9 @@ class Bounds:
         fetch: Sequence[str] = (),
     ) -> Records:
         """Records for a tool's own use. What it returns of them goes through ``read``."""
-        records = self.model.search_fetch(
+        return self.model.search_fetch(
             self._sortable(domain, order), list(fetch), offset=offset, limit=limit, order=order
         )
-        self.call.seen[self.grant.model].update(records.ids)
-        return records
 
     def stored(
         self,
@@ -143,7 +141,6 @@ class Bounds:
         rows: list[Json] = self.model.search_read(
             self._sortable(domain, order), ["id", *names], load=None, **paging
         )
-        self.call.seen[self.grant.model].update(row["id"] for row in rows)
         return rows
 
     def _sortable(self, domain: Domain, order: str) -> Domain:
@@ -160,6 +157,9 @@ class Bounds:
                 " Search for the record instead of guessing its id.",
             )
         return self.model.browse(wanted)
+
+    def allows(self, operation: str, records: Records) -> bool:
+        return all(model.browse(records.ids).has_access(operation) for model in self._models())
 
     def check(self, operation: str, records: Records | None = None) -> None:
         """Refuse unless the agent's user and the operator may both do this to the records."""

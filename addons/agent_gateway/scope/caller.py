@@ -17,6 +17,8 @@ class Caller:
     agent: str
     revision: str
     paused: bool
+    switches: list[str]
+    """The stop switches of the settings that are on."""
     user_id: int
     company_id: int
     company: str

@@ -11,20 +11,36 @@ from psycopg2 import errors
 from .. import compat
 from ..core.errors import Refusal
 from ..core.text import cut
+from . import wording
 from .access import Access
-from .scrubbing import without_hidden_values
+
+_WRITING = frozenset({"write", "create", "flush_all"})
+_NO_WORDING = "A rule in Odoo refuses these values."
+_WITHHELD = "An administrator can read Odoo's whole sentence in the audit, by the call_id."
 
 
 @contextlib.contextmanager
 def explained(call: Access) -> Iterator[None]:
-    """Turn Odoo's errors into refusals. Use it inside a savepoint, while the cache is whole."""
+    """Turn Odoo's errors into refusals, none of which repeats a value."""
     try:
         yield
     except (UserError, RedirectWarning, psycopg2.Error) as error:
         refusal = _refusal(call, error)
         if refusal is None:
             raise
-        raise refusal from error
+        raise refusal.withholding(str(error.args[0] if error.args else error)) from error
+    except Exception as error:
+        if isinstance(error, Refusal) or not _is_odoos_answer_to_a_write(error):
+            raise
+        message = f"Odoo cannot take one of these values. Check their form. {_WITHHELD}"
+        raise Refusal("business_rule", message).withholding(repr(error)) from error
+
+
+def _is_odoos_answer_to_a_write(error: Exception) -> bool:
+    """Business code often parses a value and lets the parser's own error through."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    ours = "agent_gateway" in str(frames[-1].f_globals.get("__name__"))
+    return not ours and any(frame.f_code.co_name in _WRITING for frame in frames)
 
 
 def _refusal(call: Access, error: Exception) -> Refusal | None:
@@ -49,7 +65,9 @@ def _refusal(call: Access, error: Exception) -> Refusal | None:
         return Refusal("too_large", "A value is too long for the database to index. Shorten it.")
     if isinstance(error, psycopg2.Error):
         return None
-    return Refusal("business_rule", without_hidden_values(call, cut(str(error.args[0]), 4000)))
+    sentence = str(error.args[0])
+    fixed = wording.fixed(error, sentence, call.env.lang) or _NO_WORDING
+    return Refusal("business_rule", f"{cut(fixed, 4000)} ({_WITHHELD})")
 
 
 def _constraint_sentence(call: Access, error: psycopg2.IntegrityError) -> str:

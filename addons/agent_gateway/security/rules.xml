@@ -10,7 +10,7 @@
         <field name="name">Approvers see the proposals of agents that name them or nobody</field>
         <field name="model_id" ref="model_agent_proposal"/>
         <field name="groups" eval="[Command.link(ref('group_approver'))]"/>
-        <field name="domain_force">['|', ('agent_id.approver_ids', '=', False), ('agent_id.approver_ids', 'in', [user.id])]</field>
+        <field name="domain_force">['|', '&amp;', ('agent_id.approver_ids', '=', False), ('agent_id.lost_approver', '=', False), ('agent_id.approver_ids', 'in', [user.id])]</field>
     </record>
     <record id="rule_proposal_auditor" model="ir.rule">
         <field name="name">Auditors see every agent's proposals</field>
@@ -19,16 +19,61 @@
         <field name="domain_force">[(1, '=', 1)]</field>
     </record>
     <record id="rule_audit_company" model="ir.rule">
-        <field name="name">Auditors see the entries of their own companies, and those of none</field>
+        <field name="name">Auditors see the entries of their own companies, and of their agents</field>
         <field name="model_id" ref="model_agent_audit"/>
         <field name="groups" eval="[Command.link(ref('group_auditor'))]"/>
-        <field name="domain_force">['|', ('company_ref', '=', False), ('company_ref', 'in', user.company_ids.ids)]</field>
+        <field name="domain_force">['|', ('company_ref', 'in', user.company_ids.ids), '&amp;', ('company_ref', '=', False), ('is_of_own_agent', '=', True)]</field>
     </record>
     <record id="rule_audit_system" model="ir.rule">
         <field name="name">Settings administrators see every entry, also of deleted companies</field>
         <field name="model_id" ref="model_agent_audit"/>
         <field name="groups" eval="[Command.link(ref('base.group_system'))]"/>
         <field name="domain_force">[(1, '=', 1)]</field>
+    </record>
+    <record id="rule_agent_company" model="ir.rule">
+        <field name="name">Gateway administrators see the agents of their own companies</field>
+        <field name="model_id" ref="model_agent_agent"/>
+        <field name="domain_force">[] if user._is_system() else [('company_ids', 'in', user.company_ids.ids)]</field>
+    </record>
+    <record id="rule_model_rule_company" model="ir.rule">
+        <field name="name">Gateway administrators see the model rules of their own companies</field>
+        <field name="model_id" ref="model_agent_model_rule"/>
+        <field name="domain_force">[] if user._is_system() else [('agent_id.company_ids', 'in', user.company_ids.ids)]</field>
+    </record>
+    <record id="rule_field_rule_company" model="ir.rule">
+        <field name="name">Gateway administrators see the field rules of their own companies</field>
+        <field name="model_id" ref="model_agent_field_rule"/>
+        <field name="domain_force">[] if user._is_system() else [('rule_id.agent_id.company_ids', 'in', user.company_ids.ids)]</field>
+    </record>
+    <record id="rule_tool_rule_company" model="ir.rule">
+        <field name="name">Gateway administrators see the tool rules of their own companies</field>
+        <field name="model_id" ref="model_agent_tool_rule"/>
+        <field name="domain_force">[] if user._is_system() else [('agent_id.company_ids', 'in', user.company_ids.ids)]</field>
+    </record>
+    <record id="rule_key_company" model="ir.rule">
+        <field name="name">Gateway administrators see the keys of their own companies</field>
+        <field name="model_id" ref="model_agent_key"/>
+        <field name="domain_force">[] if user._is_system() else [('company_id', 'in', user.company_ids.ids)]</field>
+    </record>
+    <record id="rule_access_check_own" model="ir.rule">
+        <field name="name">An access check belongs to the person who asked for it</field>
+        <field name="model_id" ref="model_agent_access_check"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
+    <record id="rule_access_finding_own" model="ir.rule">
+        <field name="name">An access check's finding belongs to the person who asked for it</field>
+        <field name="model_id" ref="model_agent_access_finding"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
+    <record id="rule_policy_export_own" model="ir.rule">
+        <field name="name">An exported policy belongs to the person who asked for it</field>
+        <field name="model_id" ref="model_agent_policy_export"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
+    <record id="rule_key_issue_own" model="ir.rule">
+        <field name="name">A key's dialog belongs to the person who asked for it</field>
+        <field name="model_id" ref="model_agent_key_issue"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
     </record>
     <record id="rule_partner_agent" model="ir.rule">
         <field name="name">Agents read the contacts of their key's company, and shared ones</field>

@@ -6,6 +6,8 @@ from . import (
     test_audit_upkeep,
     test_calls,
     test_costs,
+    test_companies,
+    test_evidence,
     test_filters,
     test_keys,
     test_layout,

@@ -109,7 +109,7 @@ class TestMasks(GatewayCase):
                 [entry] = self.call(self.key, "erp_propose_write", **request)["diff"]
                 self.assertEqual(entry["changes"], {name: {"from": old, "to": guess}})
 
-    def test_a_business_rule_keeps_its_sentence_and_loses_the_hidden_values(self):
+    def test_a_business_rule_that_is_all_values_says_nothing_of_them(self):
         def refuse(partner, values):
             other = self.outsider.with_env(partner.env)
             raise ValidationError(
@@ -119,18 +119,18 @@ class TestMasks(GatewayCase):
         request = {"model": "res.partner", "ids": self.marked.ids, "values": {"function": "x"}}
         with patch.object(type(self.marked), "_fields_sync", refuse):
             body = self.refusal("business_rule", self.key, "erp_propose_write", **request)
-        self.assertEqual(body["message"], "Mark Edwards (***, ***) is ***")
+        self.assertRegex(body["message"], "^A rule in Odoo refuses these values")
 
     def test_a_business_rule_loses_hidden_numbers_and_keeps_its_own(self):
         def refuse(partner, values):
             hidden = partner.partner_latitude
-            raise ValidationError(f"Max 500: {hidden}, {hidden:,.2f} or 1.234,57.")
+            raise ValidationError(f"Max 500: {hidden}, {hidden:,.2f} or {hidden * 7:.0f}.")
 
         self.marked.partner_latitude = 1234.567
         request = {"model": "res.partner", "ids": self.marked.ids, "values": {"function": "x"}}
         with patch.object(type(self.marked), "_fields_sync", refuse):
             body = self.refusal("business_rule", self.key, "erp_propose_write", **request)
-        self.assertEqual(body["message"], "Max 500: ***, *** or ***.")
+        self.assertRegex(body["message"], r"^Max 500: …, … or …\. \(An admin")
 
     def test_a_guess_at_an_address_that_is_a_name_is_a_proposal_like_any_other(self):
         rule = {"read": ["name"], "write": ["name"]}

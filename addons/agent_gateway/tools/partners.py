@@ -6,6 +6,7 @@ from ..core import schema
 from ..core.canonical import Json
 from ..declarations.contacts import PARTNER_MASKS, PARTNER_NAMES
 from ..declarations.preset import Preset
+from ..declarations.profile import Expected, Profile
 from ..declarations.tool import Level, Reads, tool
 from ..scope.call import Call
 
@@ -43,6 +44,19 @@ class Partners(models.AbstractModel):
             limit=limit,
             offset=offset,
         )
+
+    def _profiles(self) -> list[Profile]:
+        dropped = Expected(
+            operation="write",
+            effect="delete",
+            model="calendar.attendee",
+            reason="It is the row that invites a contact to a meeting.",
+        )
+        return [
+            Profile(model="res.partner", supports=("snailmail.letter",)),
+            Profile(model="calendar.event", expected=(dropped,)),
+            Profile(model="calendar.attendee"),  # Its state is an answer to an invitation.
+        ]
 
     def _presets(self) -> dict[str, Preset]:
         return {"analyst": self._analyst(), "contact-steward": self._contact_steward()}

@@ -13,7 +13,10 @@ from ..proposals import applying, filing, stored
 from ..scope.call import Call
 from .records import MODEL
 
-_VALUES = schema.json_text('Fields as a JSON object, as in {"phone":"+1 555 0100"}.')
+_VALUES = schema.json_text(
+    'Fields as JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":"…"}, which keeps'
+    ' what is there; tags take {"add":[ids],"remove":[ids]}.'
+)
 _REASON = schema.text("Why; the approver reads it.", max_length=1000)
 _PROPOSAL_ID = {"proposal_id": schema.record_id()}
 _WRITES = ("write", "create")
@@ -22,6 +25,8 @@ PROPOSAL = schema.result(
     op={"type": "string"},
     status={"type": "string"},
     diff={"type": "array", "description": "id and changes {field: {from, to}} of each record"},
+    filled_in={"type": "array", "description": "values that Odoo sets besides, for each record"},
+    warnings={"type": "array", "description": "code and message; pass them on to the user"},
     digest={"type": "string"},
     approval_required={"type": "boolean"},
     expires_at={"type": "string"},

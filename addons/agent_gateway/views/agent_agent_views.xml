@@ -16,8 +16,17 @@
                     <field name="key_warning" class="d-inline"/>
                     <span class="ms-1">Issue a new key and give it to the client, or revoke this one.</span>
                 </div>
-                <div class="alert alert-warning mb-2" role="status" invisible="not lacks_approver">
+                <div class="alert alert-warning mb-2" role="status" invisible="not lacks_approver or lost_approver">
                     Nobody can approve this agent's proposals. Give someone the Approver group on their user form.
+                </div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not lost_approver">
+                    <span class="me-1">Nobody may approve, since this agent's last named approver was deleted. Name another under Approval. The deleted user:</span>
+                    <field name="lost_approver" class="d-inline"/>
+                    <button name="action_open_approval" type="object" string="Let Every Approver Decide" class="btn-link" groups="base.group_system"/>
+                </div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not withdrawn_grants">
+                    <div class="fw-bold">These grants have no effect. Remove them from the model rules.</div>
+                    <field name="withdrawn_grants"/>
                 </div>
                 <sheet>
                     <div class="oe_button_box" name="button_box">
@@ -123,7 +132,9 @@
                                     <field name="expires_at"/>
                                     <field name="state" widget="badge" decoration-success="state == 'active'"/>
                                     <button name="action_revoke" type="object" string="Revoke" invisible="state != 'active'" confirm-title="Revoke This Key" confirm-label="Revoke"
-                                            confirm="Calls with this key are refused from now on, and its waiting proposals can no longer be applied."/>
+                                            confirm="Calls with this key are refused from now on, and its waiting proposals are cancelled."/>
+                                    <button name="action_revoke_and_keep_proposals" type="object" string="Revoke, Keep Proposals" invisible="state != 'active'" confirm-title="Revoke This Key" confirm-label="Revoke"
+                                            confirm="Calls with this key are refused from now on. Its waiting proposals can still be approved, so choose this only if the key was not misused."/>
                                 </list>
                             </field>
                         </page>

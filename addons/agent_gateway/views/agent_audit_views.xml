@@ -65,6 +65,10 @@
                     </group>
                     <separator string="Summary" invisible="not summary"/>
                     <field name="summary" invisible="not summary" class="font-monospace text-break"/>
+                    <div groups="base.group_system">
+                        <separator string="Odoo's Own Words" invisible="not explanation"/>
+                        <field name="explanation" invisible="not explanation" class="text-break"/>
+                    </div>
                     <group string="Evidence">
                         <field name="call_id" invisible="not call_id" class="font-monospace"/>
                         <field name="proposal" invisible="not proposal" options="{'enable_formatting': false}"/>

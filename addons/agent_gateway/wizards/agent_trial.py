@@ -101,6 +101,8 @@ class Trial(models.TransientModel):
         }
 
     def _caller(self) -> Caller | None:
+        self.agent_id.check_access("read")
+        keys.check_company(self.env, self.key_id.company_id or self.company_id or self.env.company)
         if self.key_id:
             if self.key_id.agent_id != self.agent_id:
                 raise UserError(self.env._("This key belongs to another agent."))

@@ -7,12 +7,33 @@ from ..variants import KEYS, PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_nam
 
 MAX_WORDS = 12
 _LIST_PRICES = ("list_price", "lst_price")
+_PRICELISTS = ("property_product_pricelist", "specific_property_product_pricelist")
 
 
 class Products(models.AbstractModel):
     _name = "agent.pack.product"
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Products"
+
+    def _profiles(self) -> list[api.Profile]:
+        prices = ("list_price", "lst_price", "price_extra")
+        return [
+            # A new cost revalues the stock.
+            *(
+                api.Profile(model=model, catalogue_prices=prices, closed=("standard_price",))
+                for model in (PRODUCT, "product.template")
+            ),
+            api.Profile(model=VARIANT, catalogue_prices=("price_extra",), archive=("ptav_active",)),
+            api.Profile(model="product.combo.item", catalogue_prices=("extra_price",)),
+            api.Profile(
+                model="product.supplierinfo",
+                catalogue_prices=(
+                    *("price", "discount", "min_qty", "currency_id", "date_start", "date_end"),
+                    *("partner_id", "product_id", "product_tmpl_id", "product_uom_id"),
+                ),
+            ),
+            api.Profile(model=api.PARTNER, catalogue_prices=_PRICELISTS),
+        ]
 
     def _presets(self) -> dict[str, api.Preset]:
         description = self.env._("It also finds products.")

@@ -16,6 +16,25 @@ class Sales(models.AbstractModel):
 
     _spec = SPEC
 
+    def _profiles(self) -> list[api.Profile]:
+        prices = ("price_unit", "discount", "tax_id", "tax_ids")
+        return [
+            api.Profile(
+                model=SPEC.model,
+                open_states=("draft", "sent"),
+                locks=("locked",),
+                closed=("signed_by", "signed_on"),
+            ),
+            api.Profile(
+                model=SPEC.lines.model,
+                parents=("order_id",),
+                prices=prices,
+                closed=("qty_delivered", "qty_delivered_method"),
+            ),
+            # The customer can add an optional product on the portal, at the price that it has.
+            api.Profile(model="sale.order.option", parents=("order_id",), prices=prices),
+        ]
+
     def _wording(self) -> api.Wording:
         return api.Wording(
             name=self.env._("Quotation"),

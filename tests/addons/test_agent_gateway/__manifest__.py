@@ -8,6 +8,8 @@
         "agent_gateway_product",
         "base_automation",
         "crm",
+        "hr_holidays",
+        "project",
         "purchase",
         "sale_management",
         "sale_stock",

@@ -17,3 +17,46 @@ class Meter(models.Model):
     api_key = fields.Char()
     totp_secret = fields.Char()
     login_copy = fields.Char(related="create_uid.login")
+
+
+class Gadget(models.Model):
+    """As Studio would make it."""
+
+    _name = "test.gadget"
+    _description = "Gadget"
+
+    x_name = fields.Char()
+    x_active = fields.Boolean(default=True)
+    x_studio_locked = fields.Boolean()
+    x_studio_secretary = fields.Char()
+    x_studio_home_state = fields.Char()
+    x_studio_clientsecret = fields.Char()
+    x_studio_sale_price = fields.Float()
+    bank_holiday = fields.Boolean()
+
+
+class Claim(models.Model):
+    """A workflow in which nothing is called a draft."""
+
+    _name = "test.claim"
+    _description = "Claim"
+
+    name = fields.Char()
+    x_studio_status = fields.Selection([("new", "New"), ("granted", "Granted")], default="new")
+
+
+class Extra(models.Model):
+    """A line that does not have to have an order."""
+
+    _name = "test.extra"
+    _description = "Extra"
+
+    order_id = fields.Many2one("sale.order", ondelete="cascade")
+    name = fields.Char()
+    x_net_price = fields.Float()
+
+
+class Order(models.Model):
+    _inherit = "sale.order"
+
+    test_extra_ids = fields.One2many("test.extra", "order_id")

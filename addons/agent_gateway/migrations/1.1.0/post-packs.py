@@ -5,7 +5,7 @@ from typing import Any
 from odoo import api
 from odoo.api import SUPERUSER_ID
 
-NEW_PACKS = ("product", "stock")
+NEW_PACKS = ("product", "stock", "purchase", "account", "crm", "project")
 
 
 def migrate(cr: Any, version: str) -> None:

@@ -1,1 +1,11 @@
-from . import test_any_model, test_back_doors, test_dry_run, test_kit
+from . import (
+    test_any_model,
+    test_back_doors,
+    test_dry_run,
+    test_errors,
+    test_kit,
+    test_sealed,
+    test_sweep,
+    test_texts_and_undo,
+    test_verdicts,
+)

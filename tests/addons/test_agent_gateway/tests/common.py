@@ -5,6 +5,9 @@ MANAGER = (
     "agent_gateway.group_approver",
     "base.group_partner_manager",
     "product.group_product_manager",
+    "project.group_project_manager",
+    "hr_holidays.group_hr_holidays_manager",
+    "hr.group_hr_manager",
     "purchase.group_purchase_manager",
     "sales_team.group_sale_manager",
     "stock.group_stock_manager",
@@ -34,6 +37,34 @@ class BusinessCase(GatewayCase):
             for model, rule in models.items()
         }
         return cls.make_key(mode="read-write", models=rules, **policy)
+
+    @classmethod
+    def unattended(cls, models, *groups, **policy):
+        key = cls.writer(models, approval={"required": False}, **policy)
+        if groups:
+            cls.agent_of(key).extra_group_ids = [cls.env.ref(group).id for group in groups]
+        return key
+
+    @classmethod
+    def make_invoice(cls, partner):
+        line = Command.create({"product_id": cls.product.id, "price_unit": 100})
+        values = {"move_type": "out_invoice", "partner_id": partner.id, "invoice_line_ids": [line]}
+        invoice = cls.env["account.move"].create(values)
+        invoice.action_post()
+        return invoice
+
+    def commit(self, key, proposal):
+        """Apply a proposal that must need no person."""
+        self.assertFalse(proposal.approval_required, proposal.sudo().review)
+        self.call(key, "erp_commit", proposal_id=proposal.id)
+        self.assertEqual(proposal.state, "committed")
+
+    def assert_waits(self, key, proposal, *shown):
+        """The agent cannot apply it, and the approver's page has these texts."""
+        self.refusal("approval_invalid", key, "erp_commit", proposal_id=proposal.id)
+        self.assertEqual((proposal.state, proposal.approval_required), ("pending", True))
+        for text in shown:
+            self.assertIn(text, proposal.with_user(self.approver).review)
 
     @classmethod
     def make_order(cls, **values):

@@ -26,7 +26,7 @@ NEVER_WRITABLE = {
     "stock.move": ["quantity", "product_uom_qty"],
     "product.product": ["qty_available", "standard_price", "active"],
     "product.template": ["qty_available", "standard_price"],
-    "crm.lead": ["stage_id", "probability", "active"],
+    "crm.lead": ["date_closed", "probability", "active"],
     "res.partner": ["bank_ids", "child_ids", "user_ids", "active"],
     "res.partner.bank": ["acc_number"],
     "account.move": ["state", "ref"],

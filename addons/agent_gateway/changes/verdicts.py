@@ -1,0 +1,221 @@
+"""Judges a change by what its trace shows: refused, in need of a person, or allowed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..core.errors import Refusal
+from ..declarations.profile import Verdict
+from ..orm import twins
+from ..orm.types import Field, Records
+from ..policy import meaning, patterns
+from ..scope.call import Call
+from ..scope.scope import Scope
+from . import guards
+from .operation import moved_to_level_2
+from .plan import Effect
+from .trace import Trace
+
+_PARTIES = ("res.partner", "res.company", "res.currency", "product.product", "uom.uom")
+_GUARDED = (*patterns.LEDGERS, *patterns.ACCESS_CONTROL)
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    reason: str
+    """For a person's approval, one of the names that the review explains."""
+    model: str = ""
+    effect: str | None = None
+    """Set only where a profile may expect it, by this name."""
+
+
+def judge(trace: Trace, call: Call | None) -> None:
+    """Refuse the change, or note in the trace why it needs a person. An undo has no call."""
+    findings = [*_of_created(trace), *_of_deleted(trace), *_of_changed(trace), *_of_sending(trace)]
+    if call:
+        findings += [*_of_reach(trace, call), *_of_meaning(trace, call), *_of_hashes(trace, call)]
+    expected = {
+        (one.effect, one.model): one.verdict
+        for subject in trace.subjects
+        for one in meaning.profile(trace.env[subject.model]).expected
+        if one.operation == subject.operation
+    }
+    judged = {f: min(f.verdict, expected.get((f.effect, f.model), f.verdict)) for f in findings}  # type: ignore[arg-type]
+    if refused := [f"{f.model}: {f.reason}" for f in judged if judged[f] is Verdict.REFUSED]:
+        # One sentence for all, since which rule applies may turn on what the agent cannot see.
+        raise moved_to_level_2().withholding("\n".join(refused))
+    trace.concerns = sorted(
+        {f.reason if f.verdict is judged[f] else "expected" for f in judged if judged[f]}
+    )
+
+
+def _refused(records: Records, reason: str, effect: str | None = None) -> Finding:
+    firm = patterns.matches(records._name, _GUARDED) or meaning.documents(records.browse())
+    return Finding(Verdict.REFUSED, reason, records._name, None if firm else effect)
+
+
+def _needs_person(reason: str, model: str = "", effect: str | None = None) -> Finding:
+    return Finding(Verdict.NEEDS_PERSON, reason, model, effect)
+
+
+def _is_closed_to_writes(model: str) -> bool:
+    closed = patterns.matches(model, (*patterns.WRITE_MODELS, *_GUARDED))
+    return closed and model != patterns.BANK_ACCOUNTS
+
+
+def _elevated(trace: Trace, model: str, ids: set[int]) -> Records:
+    # sudo: a side effect is judged whoever may read the record, and no value of it is passed on.
+    return trace.env[model].sudo().browse(sorted(ids))
+
+
+def _of_created(trace: Trace) -> Iterator[Finding]:
+    for model, ids in list(trace.created.items()):
+        records = _elevated(trace, model, ids - trace.deleted.get(model, set()))
+        if not records:
+            continue
+        if _is_closed_to_writes(model):
+            yield _refused(records, "a record would be created", "create")
+        elif model == patterns.BANK_ACCOUNTS:
+            yield _needs_person("bank")
+        elif meaning.is_business(records):
+            if meaning.closed_document(records):
+                yield _refused(records, "a record would be born closed, or in a closed document")
+            if not all(all(records.mapped(flag)) for flag in meaning.archive_flags(records)):
+                yield _refused(records, "a record would be born archived", "archive")
+
+
+def _of_deleted(trace: Trace) -> Iterator[Finding]:
+    for model, ids in trace.deleted.items():
+        gone = ids - trace.created.get(model, set()) - trace.own(model)
+        if gone and (meaning.is_business(trace.env[model]) or _is_closed_to_writes(model)):
+            yield _refused(trace.env[model], "a record would be deleted", "delete")
+
+
+def _by_model(trace: Trace) -> dict[str, list[Effect]]:
+    effects: defaultdict[str, list[Effect]] = defaultdict(list)
+    for effect in trace.changed:
+        effects[effect["model"]].append(effect)
+    return effects
+
+
+def _of_changed(trace: Trace) -> Iterator[Finding]:
+    for name, effects in _by_model(trace).items():
+        model = trace.env[name]
+        changed = {field for effect in effects for field in effect["changes"]}
+        assigned = {field for effect in effects for field in effect["copied"]}
+        if assigned and _is_closed_to_writes(name):
+            yield _refused(model, f"{min(assigned)} would be assigned", "assign")
+        if name == patterns.BANK_ACCOUNTS:
+            yield _needs_person("bank")
+        if moved := changed.intersection(meaning.state_fields(model)) | assigned & {"company_id"}:
+            yield _refused(model, f"{min(moved)} would change")
+        if changed.intersection(meaning.archive_flags(model)):
+            yield _refused(model, "a record would be archived or restored", "archive")
+        weighty = {field for field in changed if _is_weighty(model._fields[field])}
+        ids = {effect["id"] or 0 for effect in effects if weighty.intersection(effect["changes"])}
+        if ids and _is_settled(_elevated(trace, name, ids)):
+            yield _refused(model, f"{min(weighty)} would change on a record that is closed")
+        if any(meaning.is_catalogue_price(model, model._fields[field]) for field in changed):
+            yield _needs_person("price")
+
+
+def _is_weighty(field: Field) -> bool:
+    """Whether it is a state, a quantity, an amount or a party."""
+    words = field.name.lower().split("_")
+    if field.type == "selection":
+        return words[-1] in ("state", "status")
+    if field.type == "integer":
+        return "qty" in words or "quantity" in words
+    return field.type in ("float", "monetary") or (
+        field.type == "many2one" and field.comodel_name in _PARTIES
+    )
+
+
+def _is_settled(records: Records) -> bool:
+    """A ledger's row that belongs to no draft is settled from the start."""
+    if meaning.documents(records.browse()):
+        return bool(meaning.closed_document(records))
+    return patterns.matches(records._name, patterns.LEDGERS)
+
+
+def _of_sending(trace: Trace) -> Iterator[Finding]:
+    if any(message["outside"] for message in trace.messages):
+        yield _needs_person("message")
+    if trace.tried_to_connect:
+        yield _needs_person("service")
+
+
+def _declared(trace: Trace, call: Call) -> set[str]:
+    """A tool that names no subject is taken to write the models that it declares."""
+    return set() if trace.subjects else set(call.pack_grants)
+
+
+def _of_reach(trace: Trace, call: Call) -> Iterator[Finding]:
+    """Assignments to other records than those that the change is about."""
+    parents = {parent for s in trace.subjects for parent in call.env[s.model]._inherits}
+    for name, effects in _by_model(trace).items():
+        others = [e for e in effects if e["copied"] and e["id"] not in trace.own(name)]
+        if not others or name in {*parents, *_declared(trace, call)} or _is_closed_to_writes(name):
+            continue
+        records = _elevated(trace, name, {effect["id"] or 0 for effect in others})
+        names = {field for effect in others for field in effect["copied"]}
+        grant = call.policy.grants.get(name)
+        scope = Scope(call, grant) if grant else None
+        if _is_protected(records, names) or (
+            scope and scope.is_open() and len(scope.among(records.ids)) < len(records)
+        ):
+            yield _refused(records, "a record outside the agent's scope would be written")
+        elif not (scope and names.issubset(scope.grant.write) and scope.allows("write", records)):
+            yield _needs_person("scope", name, "assign")
+
+
+def _is_protected(records: Records, names: set[str]) -> bool:
+    try:
+        guards.check_contacts(records, names)
+    except Refusal:
+        return True
+    return False
+
+
+def _asked(trace: Trace) -> set[Field]:
+    """The fields that the agent sets, and those that they stand for."""
+    found = set()
+    for subject in trace.subjects:
+        for field in map(trace.env[subject.model]._fields.get, subject.names):
+            while field:
+                found.add(field)
+                field = field.related_field
+    return found
+
+
+def _of_meaning(trace: Trace, call: Call) -> Iterator[Finding]:
+    env, declared = trace.env, _declared(trace, call)
+    if any(meaning.is_catalogue_price(env[field.model_name], field) for field in _asked(trace)):
+        yield _needs_person("price")
+    written = {
+        **{model: "create" for model, ids in trace.created.items() if ids},
+        **{effect["model"]: "assign" for effect in trace.changed if effect["copied"]},
+        **{subject.model: None for subject in trace.subjects if subject.operation != "draft"},
+    }
+    drafted = {subject.model for subject in trace.subjects if subject.operation == "draft"}
+    for model, effect in written.items():
+        known = model in declared or model in drafted or not meaning.is_business(env[model])
+        if not known and meaning.has_unknown_workflow(env[model]):
+            yield _needs_person("workflow", model, effect)
+
+
+def _of_hashes(trace: Trace, call: Call) -> Iterator[Finding]:
+    """An agent that could have a value of its choice hashed could confirm a guess with it."""
+    env = trace.env
+    hashed = {
+        env[grant.model]._fields[name] for grant in call.policy.all_grants for name in grant.hashed
+    }
+    if not hashed:
+        return
+    chosen = _asked(trace)
+    chosen |= {env[e["model"]]._fields[name] for e in trace.changed for name in e["changes"]}
+    for field in hashed:
+        copied = trace.created.get(field.model_name, set()) - trace.own(field.model_name)
+        derived = chosen & {field, *twins.sources(env, field)}
+        if copied or derived or any(twins.reveals(env, field, one) for one in chosen):
+            yield _needs_person("hash")

@@ -1,0 +1,75 @@
+"""What one model means. Where no profile says, the gateway goes by names and errs to caution."""
+
+import enum
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
+
+# States in which a document has reached level 2, whatever its profile says.
+NEVER_OPEN = frozenset(
+    {"sale", "purchase", "confirmed", "assigned", "posted", "paid", "done", "cancel"}
+)
+
+
+class Verdict(enum.IntEnum):
+    ALLOWED = 0
+    NEEDS_PERSON = 1
+    REFUSED = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expected:
+    """One side effect of one operation that gets a milder verdict than it otherwise would.
+
+    It does nothing for ledgers, access control, documents, messages, bank accounts or prices.
+    """
+
+    operation: str
+    """``write``, ``create``, ``draft``, or an action's name."""
+    effect: Literal["create", "assign", "archive", "delete"]
+    model: str
+    """Of the records that it happens to."""
+    reason: str
+    verdict: Verdict = Verdict.ALLOWED
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """Several packs may each declare a part for one model. The parts add up."""
+
+    model: str
+    open_states: tuple[str, ...] = ()
+    """Those in which a record may be edited, the one that it is born in first. With none, its
+    state is no step towards level 2, unless one of its values is ``draft``."""
+    state: str = "state"
+    locks: tuple[str, ...] = ()
+    """Flags that close a record in any state."""
+    archive: tuple[str, ...] = ()
+    """Flags that archive a record, besides the one that Odoo knows."""
+    parents: tuple[str, ...] = ()
+    """For a line: the field that leads to its document."""
+    prices: tuple[str, ...] = ()
+    """For a line: the fields that set its price. No agent chooses them."""
+    catalogue_prices: tuple[str, ...] = ()
+    """Fields that decide later prices, so that changing one needs a person."""
+    closed: tuple[str, ...] = ()
+    """Fields that no agent may set, since doing so is a step that belongs to a person."""
+    supports: tuple[str, ...] = ()
+    """Models that Odoo's own code reads, as the current user, during a write or create."""
+    expected: tuple[Expected, ...] = ()
+
+    def __post_init__(self) -> None:
+        if reached := NEVER_OPEN.intersection(self.open_states):
+            raise ValueError(f"{self.model}: the state {min(reached)!r} cannot be an open one")
+
+    def __add__(self, other: "Profile") -> "Profile":
+        """A further part can close states, and never open one."""
+        joined: dict[str, Any] = {
+            own.name: tuple(dict.fromkeys((*mine, *getattr(other, own.name))))
+            for own in fields(self)
+            if isinstance(mine := getattr(self, own.name), tuple)
+        }
+        if self.open_states and other.open_states:
+            joined["open_states"] = tuple(s for s in self.open_states if s in other.open_states)
+            if self.state != other.state or not joined["open_states"]:
+                raise ValueError(f"Two profiles of {self.model} have no open state in common")
+        return replace(self if self.open_states else other, **joined)

@@ -1,0 +1,30 @@
+"""Why Odoo refused a call, in its own words. They may hold any value, so the audit cannot."""
+
+from datetime import timedelta
+
+from odoo import api, fields, models
+
+from ..core.errors import Refusal
+from ..core.text import UNSTORABLE, cut
+
+KEPT_DAYS = 30
+MAX_LENGTH = 10_000
+
+
+class Explanation(models.Model):
+    _name = "agent.explanation"
+    _inherit = ["agent.sealed"]
+    _description = "Agent Refusal Explanation"
+
+    call_id = fields.Char(required=True, index=True)
+    text = fields.Text(required=True)
+
+    def _keep(self, call_id: str, refusal: Refusal) -> None:
+        if refusal.withheld:
+            text = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", cut(refusal.withheld, MAX_LENGTH))
+            self._unsealed().create({"call_id": call_id, "text": text})
+
+    @api.autovacuum
+    def _gc_old_explanations(self) -> None:
+        past = fields.Datetime.now() - timedelta(days=KEPT_DAYS)
+        self._unsealed().search([("create_date", "<", past)]).unlink()

@@ -1,0 +1,10 @@
+{
+    "name": "Agent Gateway: CRM",
+    "summary": "What leads mean to the gateway",
+    "version": "1.1.0",
+    "category": "Sales/CRM",
+    "author": "Odoo Agent Gateway maintainers",
+    "license": "LGPL-3",
+    "depends": ["agent_gateway", "crm"],
+    "auto_install": True,
+}

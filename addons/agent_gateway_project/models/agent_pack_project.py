@@ -1,0 +1,28 @@
+"""What projects and tasks mean. A task's stage is no step towards level 2."""
+
+from odoo import models
+from odoo.addons.agent_gateway import api
+
+
+class Projects(models.AbstractModel):
+    _name = "agent.pack.project"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Projects"
+
+    def _profiles(self) -> list[api.Profile]:
+        analytic = api.Expected(
+            operation="create",
+            effect="create",
+            model="account.analytic.account",
+            reason="It is the project's own heading for costs, and holds no entry.",
+            verdict=api.Verdict.NEEDS_PERSON,
+        )
+        return [
+            api.Profile(
+                model="project.task", closed=("state",), supports=("project.task.stage.personal",)
+            ),
+            # Its visibility decides which customers and employees can open it.
+            api.Profile(
+                model="project.project", closed=("privacy_visibility",), expected=(analytic,)
+            ),
+        ]
