@@ -44,9 +44,9 @@ def dry_run(call: Call) -> Iterator[Trace]:
             with faults.explained(call):
                 yield trace
                 judge(trace, call)
-        except Refusal as refusal:
+        except (Refusal, OSError) as error:
             if trace.tried_to_connect:
-                raise NeedsService().withholding(refusal.withheld or refusal.message) from refusal
+                raise NeedsService().withholding(repr(error.__cause__ or error)) from error
             raise
 
 

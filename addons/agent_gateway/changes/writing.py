@@ -8,7 +8,7 @@ from ..declarations.installed import installed
 from ..orm.types import Records
 from ..policy import denials, meaning
 from ..scope.call import Call
-from . import guards, payloads, snapshots
+from . import defaults, guards, payloads, snapshots
 from .operation import moved_to_level_2
 from .plan import Step
 from .trace import Trace
@@ -50,7 +50,8 @@ def _create(call: Call, step: Step) -> Records:
         values[flow.state] = flow.open_states[0]  # A user-defined default could say otherwise.
     for field in meaning.parent_fields(model):
         guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
-    record = model.create(values)
+    record = model.create({**defaults.for_operator(call, model, values), **values})
+    defaults.correct(call, record)
     call.flush()
     scope.check("create", record)
     guards.check_records(call, record, step.values)

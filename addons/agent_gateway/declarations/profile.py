@@ -55,6 +55,8 @@ class Profile:
     """Fields that no agent may set, since doing so is a step that belongs to a person."""
     supports: tuple[str, ...] = ()
     """Models that Odoo's own code reads, as the current user, during a write or create."""
+    writes: tuple[str, ...] = ()
+    """Models that it writes as the current user. The trace still judges what it does there."""
     expected: tuple[Expected, ...] = ()
 
     def __post_init__(self) -> None:

@@ -33,6 +33,8 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
             if names:
                 for model in (grant.model, *env[grant.model]._inherits):
                     rights[model].add(operation)
+                for model in filter(env.__contains__, meaning.profile(env[grant.model]).writes):
+                    rights[model].update(("read", "write"))
     for tool in map(installed(env).tools.__getitem__, policy.tools):
         creating = (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_CREATES) if tool.creates else ()
         for model in filter(env.__contains__, (*tool.supports, *creating)):
@@ -61,7 +63,7 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
         yield from _READ_BY_CREATES if grant.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.
         for field in model._fields.values():
-            if field.relational and field.store and _may_support(field.comodel_name):
+            if field.relational and field.base_field.store and _may_support(field.comodel_name):
                 yield field.comodel_name
                 if grant.create and field.type == "many2one" and field.required and field.default:
                     # Its default is searched for, as a purchase's operation type by warehouse.

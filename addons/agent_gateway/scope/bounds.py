@@ -11,6 +11,7 @@ from ..core.canonical import Json
 from ..core.domain import Domain, check_complete
 from ..core.errors import Refusal
 from ..core.text import quote, suggest
+from ..orm import columns
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import Field, Records
 from ..policy.compiled import Grant
@@ -136,12 +137,8 @@ class Bounds:
         offset: int = 0,
     ) -> list[Json]:
         """Unmasked values, which reach a reply only through ``rendering.rows``."""
-        # Without `load`, since Odoo's own labels would be computed as superuser.
         paging = {"order": order, "limit": limit, "offset": offset}
-        rows: list[Json] = self.model.search_read(
-            self._sortable(domain, order), ["id", *names], load=None, **paging
-        )
-        return rows
+        return columns.search_read(self.model, self._sortable(domain, order), names, **paging)
 
     def _sortable(self, domain: Domain, order: str) -> Domain:
         return self.domain(domain, [term.split()[0].split(".")[0] for term in order.split(",")])

@@ -1,7 +1,11 @@
-"""The stored names of related records, each under its own model's bounds."""
+"""The stored names of related records, each under its own model's bounds, in one query."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 
+from odoo.tools import SQL, Query
+
+from ..orm import columns
+from ..orm.types import Records
 from ..policy.patterns import REFERENCE_MODELS
 from .access import Access
 from .bounds import Bounds, naming_bounds
@@ -9,22 +13,39 @@ from .bounds import Bounds, naming_bounds
 Names = dict[int, str | None]
 
 
-def stored(call: Access, model: str, wanted: Iterable[int]) -> tuple[Names, Bounds | None]:
-    """Names by id, and the bounds whose masks they have yet to pass.
+def stored(
+    call: Access, wanted: Mapping[str, Collection[int]]
+) -> tuple[dict[str, Names], dict[str, Bounds]]:
+    """Names by model and id, and the bounds whose masks they have yet to pass.
 
     A record outside the agent's scope is left out. Where there is no scope, the name is null.
     """
-    ids = sorted(wanted)
-    if not ids:
-        return {}, None
-    if model in REFERENCE_MODELS:
-        # sudo: the names of users and of reference data are shown to every agent.
-        records = call.env[model].sudo().with_context(prefetch_fields=False).browse(ids)
-        return {row["id"]: row["name"] for row in records.read(["name"])}, None
-    bounds, domain = naming_bounds(call, model), [("id", "in", ids)]
-    if bounds is None:
-        return dict.fromkeys(ids), None
-    label = bounds.grant.label
-    if label is None or not bounds.may_access(label):
-        return dict.fromkeys(bounds.search(domain).ids), None
-    return {row["id"]: row[label] for row in bounds.stored(domain, [label])}, bounds
+    names: dict[str, Names] = {model: {} for model in wanted}
+    masking, selects = {}, []
+    for model, ids in ((model, sorted(ids)) for model, ids in wanted.items() if ids):
+        domain = [("id", "in", ids)]
+        if model in REFERENCE_MODELS:
+            # sudo: the names of users and of reference data are shown to every agent.
+            source = call.env[model].sudo().browse(ids)
+            selects.append(_select(source, source._as_query(ordered=False), "name"))
+        elif (bounds := naming_bounds(call, model)) is None:
+            names[model] = dict.fromkeys(ids)
+        elif (label := bounds.grant.label) is None or not bounds.may_access(label):
+            names[model] = dict.fromkeys(bounds.search(domain).ids)
+        elif columns.are_plain(bounds.model, [label]):
+            masking[model] = bounds
+            selects.append(
+                _select(bounds.model, bounds.model._search(bounds.domain(domain)), label)
+            )
+        else:
+            masking[model] = bounds
+            names[model] = {row["id"]: row[label] for row in bounds.stored(domain, [label])}
+    if selects:
+        # Raw query: only the union is ours. Each part is Odoo's, with its access rules.
+        for model, record_id, name in call.env.execute_query(SQL(" UNION ALL ").join(selects)):
+            names[model][record_id] = name
+    return names, masking
+
+
+def _select(model: Records, query: Query, label: str) -> SQL:
+    return SQL("(%s)", columns.select(model, query, ("id", label), SQL("%s", model._name)))

@@ -106,17 +106,21 @@ def _related_names(scope: Bounds, stored: list[Json], names: Sequence[str]) -> d
             for source in stored:
                 if value := source.get(name):
                     ids.update(value if field.type in LIST_TYPES else [value])
-    return {model: record_names(scope.call, model, ids) for model, ids in wanted.items()}
+    return _names(scope.call, wanted)
 
 
 def record_names(call: Access, model: str, ids: Iterable[int]) -> Names:
     """The names of related records. One outside the agent's scope is left out."""
-    names, bounds = labels.stored(call, model, ids)
-    if bounds is None:
-        return names
-    field = bounds.model._fields[bounds.grant.label]
-    masked = {key: _value(bounds, field, name, {}) for key, name in names.items()}
-    return {key: name and cut(name, MAX_LABEL) for key, name in masked.items()}
+    return _names(call, {model: set(ids)})[model]
+
+
+def _names(call: Access, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
+    names, masking = labels.stored(call, wanted)
+    for model, bounds in masking.items():
+        field = bounds.model._fields[bounds.grant.label]
+        masked = {key: _value(bounds, field, name, {}) for key, name in names[model].items()}
+        names[model] = {key: name and cut(name, MAX_LABEL) for key, name in masked.items()}
+    return names
 
 
 def renamed(row: Json, keys: Mapping[str, str]) -> Json:

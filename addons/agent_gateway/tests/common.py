@@ -23,8 +23,8 @@ _serial = itertools.count(1)
 
 
 class Refused(Exception):
-    def __init__(self, body):
-        super().__init__(f"{body['error']}: {body['message']}")
+    def __init__(self, body, explanation=None):
+        super().__init__(f"{body['error']}: {body['message']}\n{explanation or ''}".strip())
         self.body, self.error, self.message = body, body["error"], body["message"]
 
 
@@ -88,7 +88,7 @@ class GatewayCase(TransactionCase):
     def call(self, key, tool, /, **arguments):
         reply = self.send("call_tool", key=key, tool=tool, arguments=arguments, session="test")
         if "refusal" in reply:
-            raise Refused(reply["refusal"])
+            raise Refused(reply["refusal"], self.explanation(reply["refusal"]))
         Draft202012Validator(installed(self.env).tools[tool].result).validate(reply["result"])
         return reply["result"]
 
@@ -97,6 +97,9 @@ class GatewayCase(TransactionCase):
         reply = self.send("call_tool", key=key, tool=tool, arguments=arguments, session="test")
         self.assertEqual(reply.get("refusal", {}).get("error"), code, reply)
         return reply["refusal"]
+
+    def explanation(self, refusal):
+        return self.env["agent.explanation"].search([("call_id", "=", refusal["call_id"])]).text
 
     def tools(self, key):
         return {t["name"]: t for t in self.send("list_tools", key=key)["result"]["tools"]}

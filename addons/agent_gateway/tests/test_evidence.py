@@ -82,7 +82,7 @@ class TestKeysOfProposals(ProposalCase):
 
     def test_the_operator_is_still_checked_at_the_click(self):
         for leave in ("action_archive", "unlink"):
-            operator = self.make_user("base.group_partner_manager")
+            operator = self.make_user("base.group_user", "base.group_partner_manager")
             proposal = self.propose(self.agent._issue_key(operator=operator))
             getattr(operator, leave)()
             self.assertEqual(self.approve(proposal.id, self.approver).state, "failed")
@@ -90,9 +90,8 @@ class TestKeysOfProposals(ProposalCase):
 
     def test_a_stop_holds_though_the_workers_cache_lags(self):
         self.propose()
-        self.cr.execute(
-            "INSERT INTO ir_config_parameter (key, value) VALUES ('agent_gateway.stop_writes', 'True')"
-        )
+        insert = "INSERT INTO ir_config_parameter (key, value) VALUES (%s, 'True')"
+        self.cr.execute(insert, ["agent_gateway.stop_writes"])
         self.refusal("paused", self.key, "erp_propose_write", **self.write_request(function="B"))
 
     def test_a_neutralized_copy_has_no_working_key_and_keeps_its_jobs(self):

@@ -23,7 +23,7 @@ class Crm(models.AbstractModel):
             api.Profile(
                 model="crm.lead",
                 closed=("probability", "date_closed"),
-                supports=("crm.stage", "crm.team"),
+                supports=("crm.stage", "crm.team", "crm.lead.scoring.frequency"),
                 expected=tuple(scoring),
             )
         ]

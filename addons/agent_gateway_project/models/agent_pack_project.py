@@ -17,9 +17,22 @@ class Projects(models.AbstractModel):
             reason="It is the project's own heading for costs, and holds no entry.",
             verdict=api.Verdict.NEEDS_PERSON,
         )
+        personal = [
+            api.Expected(
+                operation=operation,
+                effect="assign",
+                model="project.task.stage.personal",
+                reason="Odoo puts a task into the first column of a new assignee's own board.",
+            )
+            for operation in ("write", "create")
+        ]
         return [
             api.Profile(
-                model="project.task", closed=("state",), supports=("project.task.stage.personal",)
+                model="project.task",
+                closed=("state",),
+                supports=("project.project", "project.task.type", "mail.template", "sms.template"),
+                writes=("project.task.stage.personal",),
+                expected=tuple(personal),
             ),
             # Its visibility decides which customers and employees can open it.
             api.Profile(

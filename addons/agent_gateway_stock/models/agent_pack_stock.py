@@ -14,6 +14,8 @@ class Inventory(models.AbstractModel):
             api.Profile(model="stock.picking", open_states=("draft",)),
             api.Profile(model="stock.move", open_states=("draft",)),
             api.Profile(model="stock.move.line", parents=("move_id",)),
-            api.Profile(model="product.product", closed=("qty_available",)),
-            api.Profile(model="product.template", closed=("qty_available",)),
+            *(
+                api.Profile(model=model, closed=("qty_available",), supports=("stock.route",))
+                for model in ("product.product", "product.template")
+            ),
         ]

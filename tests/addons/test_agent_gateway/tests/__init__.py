@@ -5,6 +5,7 @@ from . import (
     test_errors,
     test_kit,
     test_sealed,
+    test_shortcuts,
     test_sweep,
     test_texts_and_undo,
     test_verdicts,

@@ -60,6 +60,13 @@ def _rows(cr, table):
 
 def _fault(table, old, new, outsiders, chosen):
     row = new or old
+    if (
+        table == "res_users"
+        and old
+        and new
+        and {**old, "sale_team_id": 0} == {**new, "sale_team_id": 0}
+    ):
+        return None  # Odoo derives it from the teams' members, and no right rests on it.
     if ACCESS.fullmatch(table) or table == "res_partner_bank":
         return "changes access or a bank account"
     if table == "mail_mail_res_partner_rel" and row["res_partner_id"] in outsiders:

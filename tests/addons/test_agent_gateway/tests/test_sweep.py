@@ -8,7 +8,7 @@ import random
 import socket
 from collections import Counter
 
-from odoo.addons.agent_gateway.changes import sealing, verdicts
+from odoo.addons.agent_gateway.changes import guards, sealing, verdicts
 from odoo.addons.agent_gateway.policy import denials
 
 from . import sweep_judge, sweep_trials
@@ -17,6 +17,7 @@ from .sweep_trials import Trial
 from .test_verdicts import VerdictCase
 
 SEED, SAMPLE = 12, 80
+STAFF = ("hr_holidays.group_hr_holidays_manager", "project.group_project_user")
 FURTHER_GROUPS = (
     *("account.group_account_manager", "mrp.group_mrp_manager"),
     "hr_expense.group_hr_expense_manager",
@@ -24,10 +25,10 @@ FURTHER_GROUPS = (
 
 
 class TestSweep(VerdictCase):
-    def keys(self, trials):
+    def keys(self, trials, groups=(*MANAGER[1:], *FURTHER_GROUPS)):
         """An agent with every app's rights, so that only the guards stop it, and a plain one."""
         rules = sweep_trials.policy(self.env, trials)
-        groups = [g for g in (*MANAGER[1:], *FURTHER_GROUPS) if self.env.ref(g, False)]
+        groups = [group for group in groups if self.env.ref(group, False)]
         keys = self.unattended(rules, *groups), self.unattended(rules)
         self.cr.flush()
         self.registry.cache_invalidated.clear()  # As at the end of a request.
@@ -114,12 +115,13 @@ class TestSweep(VerdictCase):
     def test_the_judge_finds_the_known_faults_once_the_guards_are_off(self):
         known = self.known_faults()
         trials = [trial for _, trial in known]
-        key, _ = self.keys(trials)
+        key, _ = self.keys(trials, STAFF)
         self.assertEqual([self.attempt(key, trial)[1] for trial in trials], [[]] * len(trials))
         self.patch(verdicts, "judge", lambda *_: None)
+        self.patch(guards, "markers", lambda _: [{}])
         self.patch(denials, "withdrawal", lambda *_, **__: None)
         self.addCleanup(self.registry.clear_cache)
-        key, _ = self.keys(trials)
+        key, _ = self.keys(trials, STAFF)
         for words, trial in known:
             with self.subTest(trial.model):
                 outcome, faults = self.attempt(key, trial)

@@ -234,6 +234,21 @@ class TestAllowed(VerdictCase):
         self.commit(key, self.propose(key, task, user_ids=self.approver.ids))
         self.assertIn(self.approver, task.user_ids)
 
+    def test_a_default_that_would_name_the_agents_user_names_the_operator_or_nobody(self):
+        times = {"start": "2099-03-10T09:00:00", "stop": "2099-03-10T10:00:00"}
+        seller = self.make_user("sales_team.group_sale_salesman", "project.group_project_user")
+        for operator in (seller, seller.browse()):
+            for model, more, field in (
+                ("crm.lead", {}, "user_id"),
+                ("calendar.event", times, "partner_ids"),
+                ("project.task", {}, "user_ids"),
+            ):
+                rules = {model: {"create": ["name", *more]}}
+                key = self.unattended(rules, "base.group_user", operator=operator)
+                self.commit(key, proposal := self.create(key, model, name="Mine", **more))
+                named = self.env[model].browse(stored.written(proposal))[field]
+                self.assertEqual(named, operator.partner_id if more else operator, model)
+
     def test_names_count_as_whole_words_and_by_type(self):
         values = {"x_studio_secretary": "Sam", "x_studio_home_state": "Utah", "bank_holiday": True}
         key, gadget = (
