@@ -11,6 +11,7 @@ from devtools.testing import addon_tests
 
 FURTHER_APPS = ("hr_expense", "mrp")
 TESTS = ROOT / "tests/addons/test_agent_gateway/tests/test_sweep.py"
+SHOWN = ("--capture=no", "--show-capture=no", "--tb=short")
 
 
 def sweep(arguments: list[str]) -> int:
@@ -18,7 +19,7 @@ def sweep(arguments: list[str]) -> int:
     os.environ["SWEEP_ALL"] = "1"
     with open_installation() as odoo:
         template = addons_template(odoo, base=_wide_database(odoo))
-        tally = addon_tests(odoo, template, [str(TESTS), "--capture=no", *arguments], "")
+        tally = addon_tests(odoo, template, [str(TESTS), *SHOWN, *arguments], "")
     print(tally)
     return 0 if tally.is_success else 1
 

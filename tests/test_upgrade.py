@@ -16,7 +16,7 @@ from devtools.environments import bridge_executable
 from devtools.installation import complaints
 from harness import Refused, released
 from harness import released_reach as reach
-from harness.released_work import AGENTS, UNDELIVERED
+from harness.released_work import AGENTS, ORPHANS, UNDELIVERED
 from harness.web_session import Denied, WebSession
 
 pytestmark = pytest.mark.slow
@@ -107,7 +107,7 @@ def test_the_upgrade_logs_no_warning_and_leaves_no_addon_behind(upgrade, site):
     assert site.sql(unfinished) == []
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", [agent for agent in AGENTS if agent != "planner"])
 def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, agents, agent):
     old = before["reach"][agent]
     described = reach.answer(agents[agent], "erp_describe", {})
@@ -116,6 +116,22 @@ def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, a
     assert list(reach.differences(old["described"], described)) == []
     assert described["models"].keys() == old["described"]["models"].keys()
     assert set(reach.rights(site, agent)) - set(old["rights"]) == set()
+
+
+def test_a_grant_that_is_now_denied_is_withdrawn_with_a_notice(site, before, agents):
+    old = before["reach"]["planner"]["described"]["models"]["project.project"]
+    new = agents["planner"].call("erp_describe")["models"]["project.project"]
+    assert (old["write"], new["write"]) == (["name", "privacy_visibility"], ["name"])
+
+    [agent] = site.admin("agent.agent", "search_read", [("name", "=", "planner")])
+    assert "privacy_visibility is withdrawn" in agent["withdrawn_grants"]
+    logged = [("id", "in", agent["message_ids"]), ("body", "like", "is withdrawn")]
+    assert site.admin("mail.message", "search_count", logged) == 1
+    assert set(reach.rights(site, "planner")) <= set(before["reach"]["planner"]["rights"])
+
+
+def test_the_activities_of_a_deleted_agents_proposals_are_cleared(site, before):
+    assert (before["orphans"], site.sql(ORPHANS)) == (1, [(0,)])
 
 
 def test_the_rights_that_are_compared_include_those_of_policies_and_of_tools(before):

@@ -17,6 +17,10 @@ from harness.web_session import WebSession
 PARTNER, ORDER, LINE, TICKET = "res.partner", "sale.order", "sale.order.line", "desk.ticket"
 TOWN = "Oldtown"
 UNDELIVERED = "left in the outbox by a crash"
+ORPHANS = """
+    SELECT count(*) FROM mail_activity
+     WHERE res_model = 'agent.proposal' AND res_id NOT IN (SELECT id FROM agent_proposal)
+"""
 APPROVER_GROUPS = (
     "agent_gateway.group_approver",
     "base.group_partner_manager",
@@ -65,6 +69,10 @@ AGENTS: Json = {
         "deny": {"fields": ["product.product.list_price"]},
     },
     "prospector": {"tools": ["crm_search_opportunity", "erp_describe"]},
+    "planner": {
+        "mode": "read-write",
+        "models": {"project.project": {"read": ["name"], "write": ["name", "privacy_visibility"]}},
+    },
     "clerk": {
         "mode": "read-write",
         "ticket_queue": "Repairs",
@@ -122,7 +130,8 @@ class Work:
         }
         self.facts["people"] = {login: user.password for login, user in people.items()}
         self.approver = WebSession(self.site, "approver", people["approver"].password)
-        policy = {"version": 1, "approval": {"ttl_seconds": 30 * 86400}, "agents": AGENTS}
+        hired = {**AGENTS, "leaver": STEWARD}
+        policy = {"version": 1, "approval": {"ttl_seconds": 30 * 86400}, "agents": hired}
         file = base64.b64encode(json.dumps(policy).encode()).decode()
         wizard = self.admin("agent.policy.import", "create", {"file": file})
         self.admin("agent.policy.import", "action_import", [wizard])
@@ -178,6 +187,14 @@ class Work:
         [key] = self.admin("agent.key", "search", [("prefix", "=", prefix)])
         WebSession(self.site, "admin", "admin").click("agent.key", key, "action_revoke")
         del self.facts["writes"]["overdue"], self.facts["writes"]["revoked"]
+
+        self.facts["keys"]["leaver"] = self.issue_key("leaver")
+        self.propose_write("erased", "leaver")
+        leaver = self.admin("agent.agent", "search", [("name", "=", "leaver")])
+        self.admin("agent.agent", "unlink", leaver)
+        del self.facts["keys"]["leaver"], self.facts["writes"]["erased"]
+        del self.facts["proposals"]["erased"]
+        [(self.facts["orphans"],)] = self.site.sql(ORPHANS)
 
     def note_replays(self) -> None:
         for write in self.facts["writes"].values():
