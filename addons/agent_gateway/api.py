@@ -11,7 +11,7 @@ from .declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
 from .declarations.document import Document, Lines, Named, Party, Products, Totals
 from .declarations.limits import Limits
 from .declarations.preset import Preset
-from .declarations.profile import Expected, Profile, Verdict
+from .declarations.profile import Apart, Expected, Profile, Verdict, lookup_tables
 from .declarations.tool import Level, Reads, all_reads, tool
 from .documents.sections import Wording
 from .orm.types import Env, Records
@@ -23,8 +23,8 @@ from .scope.scope import Scope
 
 __all__ = [
     "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES", "REDACTED",
-    "Call", "Document", "Domain", "Env", "Expected", "Json", "Level", "Limits", "Lines", "Named",
-    "Names", "Party", "Preset", "Problem", "Products", "Profile", "Reads", "Records", "Refusal",
-    "Scope", "Totals", "Verdict", "Wording", "all_reads", "cut", "invalid", "policy_format",
-    "quote", "record_url", "renamed", "schema", "tool",
+    "Apart", "Call", "Document", "Domain", "Env", "Expected", "Json", "Level", "Limits", "Lines",
+    "Named", "Names", "Party", "Preset", "Problem", "Products", "Profile", "Reads", "Records",
+    "Refusal", "Scope", "Totals", "Verdict", "Wording", "all_reads", "cut", "invalid",
+    "lookup_tables", "policy_format", "quote", "record_url", "renamed", "schema", "tool",
 ]  # fmt: skip

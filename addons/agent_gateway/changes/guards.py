@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from .. import compat
-from ..core.errors import Refusal
+from ..core.errors import Refusal, never_possible
 from ..orm import twins
 from ..orm.types import Records
 from ..policy import meaning
@@ -62,14 +62,13 @@ def check_contacts(partners: Records, names: Collection[str]) -> None:
     users = env["res.users"].search([("partner_id", "in", partners.ids)])
     staff = users.filtered(lambda user: not user._is_portal())
     if staff or env["res.company"].search_count([("partner_id", "in", partners.ids)]):
-        message = "This contact is one of the database's own companies or users. Ask a person."
-        raise Refusal("policy_denied", message)
+        raise never_possible("This contact is one of the database's own companies or users.")
     if _FAMILY_FIELDS.intersection(names):
         roots = env["res.partner"].search([("id", "parent_of", partners.ids)])
         users |= env["res.users"].search([("partner_id", "child_of", roots.ids)])
     if users and {"email", *_FAMILY_FIELDS}.intersection(names):
         message = "This change could alter who signs in to the portal, or what they see there."
-        raise Refusal("policy_denied", f"{message} Ask a person.")
+        raise never_possible(message)
 
 
 def _written_through(records: Records, name: str) -> Iterator[tuple[Records, str | None]]:

@@ -9,6 +9,7 @@ from odoo.tools.mail import email_normalize_all
 
 from ..core.text import cut
 from ..orm.types import Env, Records
+from ..scope.colleagues import is_agent
 from .plan import Message
 from .trace import Trace
 
@@ -77,7 +78,7 @@ def _message(
     """An address that was typed is inside the company only if an internal user has it."""
     staff = _staff_addresses(partners.env, typed) if channel == "mail" else set()
     inside = {address: address in staff for address in typed}
-    for partner in partners.filtered(lambda one: not _is_agent(one)):
+    for partner in partners.filtered(lambda one: not is_agent(one)):
         name = f"{partner.name} <{partner.email}>" if partner.email else partner.name
         inside[name or f"#{partner.id}"] = not partner.partner_share
     if not (to := sorted(inside)):
@@ -89,11 +90,6 @@ def _message(
         subject=subject or "",
         text=cut(_TOKEN.sub(r"\1=…", text or ""), MAX_TEXT),
     )
-
-
-def _is_agent(partner: Records) -> bool:
-    """An agent's user has an address that no mail can reach."""
-    return bool(re.fullmatch(r"agent-\w+@agent\.invalid", partner.email or ""))
 
 
 def _staff_addresses(env: Env, addresses: Sequence[str]) -> set[str]:

@@ -8,7 +8,7 @@ from odoo.exceptions import AccessError
 
 from .. import compat
 from ..core.canonical import Json
-from ..core.errors import Refusal
+from ..core.errors import Refusal, never_possible
 from ..orm.types import Env, Records
 from ..scope.call import Call
 from .plan import Entry, Plan
@@ -92,9 +92,8 @@ def check_fields(model: Records, names: Iterable[str]) -> None:
 
 
 def moved_to_level_2() -> Refusal:
-    return Refusal(
-        "policy_denied",
+    return never_possible(
         "This change would also confirm, lock, archive, delete or move a record, or alter a ledger,"
         " stock, access rights, a closed document or a record that this agent may not change. So"
-        " nothing was changed. No approval can allow it: a person has to do it in Odoo.",
+        " nothing was changed."
     )

@@ -1,5 +1,6 @@
 """The values of a proposed write or create, from the agent's JSON to what the ORM takes."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -7,13 +8,15 @@ from odoo.fields import Command
 from odoo.tools import is_html_empty
 
 from ..core.canonical import Json
-from ..core.errors import Refusal, invalid
+from ..core.errors import Refusal, invalid, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import values
 from ..orm.types import Field, Records
+from ..policy import denials
 from ..policy.patterns import REFERENCE_MODELS
 from ..scope.access import Access
 from ..scope.bounds import naming_bounds
+from ..scope.call import Call, record_url
 from ..scope.scope import Scope
 
 MAX_RECORDS = 100
@@ -28,12 +31,35 @@ def parse(scope: Scope, sent: Any, operation: str) -> Json:
     granted = [n for n in getattr(scope.grant, operation) if scope.may_access(n, "write")]
     for name in sent:
         if name not in granted:
-            raise Refusal(
-                "policy_denied",
+            _check_possible(scope.model, [name], operation)
+            raise not_in_policy(
                 f"This agent may not {operation} {quote(name)} on {scope.grant.model}."
-                f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}.",
+                f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}."
             )
     return sent
+
+
+def request(call: Call, model: str, sent: Any, operation: str, ids: Sequence[int] = ()) -> Json:
+    """``parse`` for a model that the agent named. What no policy could grant is said to be so."""
+    try:
+        if model in call.env and model not in call.policy.grants and isinstance(sent, dict):
+            _check_possible(call.env[model], sent, operation)
+        return parse(call.rule_scope(model), sent, operation)
+    except Refusal as refusal:
+        closed = model not in call.env or denials.model_denial(call.env[model], denials.NO_DENIALS)
+        if refusal.details.get("cause") == "never_possible" and ids and not closed:
+            refusal.details["url"] = record_url(call.env[model].browse(ids[0]))
+        raise
+
+
+def _check_possible(model: Records, names: Iterable[str], operation: str) -> None:
+    env, creating = model.env, operation == "create"
+    if denials.model_denial(model, denials.NO_DENIALS):
+        return
+    for field in filter(None, map(model._fields.get, names)):
+        denial = denials.write_denial(env, field, denials.NO_DENIALS, creating=creating)
+        if reason := denial or denials.withdrawal(env, field, creating=creating):
+            raise never_possible(f"No agent may {operation} {field.name}: it {reason}.")
 
 
 def orm_values(scope: Scope, sent: Json, operation: str, records: Records) -> Json:
@@ -120,4 +146,4 @@ def _reachable(call: Access, field: Field, ids: list[int]) -> set[int]:
     if field.comodel_name in REFERENCE_MODELS:
         return set(call.env[field.comodel_name].search(domain).ids)
     message = f"{field.name} refers to {field.comodel_name}, which this agent may not read."
-    raise Refusal("policy_denied", message)
+    raise not_in_policy(message)

@@ -101,10 +101,10 @@ class Trace:
         changes = {
             name: both
             for name, both in effect["changes"].items()
-            if name not in asked
-            and not denials.read_denial(self.env, fields[name], denials.NO_DENIALS)
+            if name not in asked and denials.is_plain(self.env, fields[name])
         }
-        if not (changes and meaning.is_business(self.env[model])):
+        upkeep = any(model in meaning.profile(self.env[s.model]).writes for s in self.subjects)
+        if upkeep or not (changes and meaning.is_business(self.env[model])):
             return None
         copied = [name for name in effect["copied"] if name in changes]
         return Effect(model=model, id=record_id, changes=changes, copied=copied)

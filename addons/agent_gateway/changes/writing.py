@@ -70,7 +70,7 @@ def filled_by_odoo(record: Records, step: Step) -> Json:
         and (not field.readonly or name in states)
         and field.type != "one2many"
         and name not in (*step.values, *MAGIC_COLUMNS)
-        and not denials.read_denial(record.env, field, denials.NO_DENIALS)
+        and denials.is_plain(record.env, field)
     ]
     # sudo: these values go into the plan, and from there only to those who may read them.
     values = snapshots.take(record.sudo(), names)[record.id]

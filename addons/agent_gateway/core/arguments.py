@@ -19,6 +19,8 @@ from .text import UNSTORABLE, quote, suggest
 MAX_STRUCTURE_TEXT = 100_000
 MAX_NESTING = 8
 MAX_NUMBER = 2**53
+# What n8n adds to every call, and its model cannot remove.
+_CLIENTS_OWN = frozenset({"toolCallId", "sessionId", "chatInput"})
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 
 
@@ -60,6 +62,8 @@ def _object(value: Any, schema: Json, place: str) -> Json:
     properties, result = schema["properties"], {}
     for name, item in value.items():
         if name not in properties:
+            if not place and (name in _CLIENTS_OWN or (name, item) == ("action", "sendMessage")):
+                continue
             raise invalid(
                 f"{quote(name)} is not an argument{' of ' + place if place else ''}."
                 f"{suggest(str(name), properties)} Accepted: {', '.join(properties) or 'none'}."
@@ -67,7 +71,8 @@ def _object(value: Any, schema: Json, place: str) -> Json:
         if _is_filler(item):
             continue
         item = _normalise(item, properties[name], f"{place}.{name}" if place else name)
-        if item != [] or name in schema.get("required", ()):
+        is_no_id = item == 0 and properties[name].get("minimum") == 1
+        if (item != [] and not is_no_id) or name in schema.get("required", ()):
             result[name] = item
     return result
 
@@ -160,12 +165,9 @@ def to_boolean(value: Any, place: str) -> bool:
 
 def to_date(value: Any, place: str) -> datetime.date:
     try:
-        date = datetime.date.fromisoformat(to_text(value, place).strip())
+        return datetime.date.fromisoformat(to_text(value, place).strip())
     except ValueError:
         raise invalid(f"{place} must be a day, written YYYY-MM-DD.") from None
-    if not 1000 < date.year < 9999:
-        raise invalid(f"{place} must lie between the years 1001 and 9998.")
-    return date
 
 
 def _explain(error: ValidationError) -> Refusal:
@@ -180,7 +182,7 @@ def _explain(error: ValidationError) -> Refusal:
     if error.validator == "maxLength":
         return Refusal("too_large", f"{place} is longer than {rule} characters.")
     if error.validator == "minimum" and place.endswith("_id") and error.instance == 0:
-        return invalid(f"{place} 0 is not an id. Leave it out, or search for the record first.")
+        return invalid(f"{place} 0 is not an id. Search for the record first.")
     wording = {
         "minimum": f"must be at least {rule}",
         "exclusiveMinimum": f"must be more than {rule}",

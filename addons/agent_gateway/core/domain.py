@@ -4,7 +4,7 @@ A domain is parsed into a tree and written out again, so what reaches Odoo is al
 expression. A dangling ``|`` or ``!`` can then never capture the policy's own domain.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,7 @@ MEMBERSHIP = ("in", "not in")
 ORDERING = ("<", "<=", ">", ">=")
 PATTERN = ("like", "ilike", "not like", "not ilike", "=like", "=ilike")
 OPERATORS = EQUALITY + MEMBERSHIP + ORDERING + PATTERN
+CHILD_OF = "child_of"
 _ARITY = {"&": 2, "|": 2, "!": 1}
 
 Domain = list[Any]
@@ -82,12 +83,14 @@ def _condition(term: Any) -> Condition:
     if not (isinstance(field, str) and isinstance(operator, str)):
         raise invalid("The field and the operator of a condition must be text.")
     operator = operator.strip().lower()
-    if operator not in OPERATORS:
+    if operator == CHILD_OF and not isinstance(value, list):
+        value = [value]
+    if operator not in (*OPERATORS, CHILD_OF):
         raise invalid(
             f"The operator {quote(operator)} is not offered.{suggest(operator, OPERATORS)}"
-            f" Use one of: {', '.join(OPERATORS)}."
+            f" Use one of: {', '.join(OPERATORS)}, {CHILD_OF}."
         )
-    if isinstance(value, list) != (operator in MEMBERSHIP):
+    if isinstance(value, list) != (operator in (*MEMBERSHIP, CHILD_OF)):
         raise invalid(f"On {quote(field)}: 'in' and 'not in' take a list, the others one value.")
     values = value if isinstance(value, list) else [value]
     if len(values) > MAX_VALUES:
@@ -99,6 +102,11 @@ def _condition(term: Any) -> Condition:
 
 def _depth(node: Node) -> int:
     return 0 if isinstance(node, Condition) else 1 + max(map(_depth, node.operands))
+
+
+def conditions(nodes: Iterable[Node]) -> Iterator[Condition]:
+    for node in nodes:
+        yield from [node] if isinstance(node, Condition) else conditions(node.operands)
 
 
 def build(nodes: list[Node], translate: Callable[[Condition], Domain]) -> Domain:

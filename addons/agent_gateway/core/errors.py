@@ -62,5 +62,15 @@ class Settled(Refusal):
         return settled
 
 
+def never_possible(message: str, **details: Any) -> Refusal:
+    ending = "No policy and no approval can allow it: a person does it in Odoo."
+    return Refusal("policy_denied", f"{message} {ending}", cause="never_possible", **details)
+
+
+def not_in_policy(message: str) -> Refusal:
+    ending = "An administrator decides that in the agent's policy."
+    return Refusal("policy_denied", f"{message} {ending}", cause="not_in_policy")
+
+
 def invalid(message: str) -> Refusal:
     return Refusal("invalid_arguments", message)

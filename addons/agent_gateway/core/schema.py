@@ -67,5 +67,12 @@ def page(name: str, description: str, **properties: Json) -> Json:
     return {**result(**rows, **counts, **properties), "required": [name, *counts]}
 
 
+def found(name: str, description: str, **properties: Json) -> Json:
+    """The output schema of a search by text."""
+    near = _typed("array", "near matches, if nothing matches; ask the user before you use one")
+    masked = _typed("array", "masked fields, which could hold a match")
+    return page(name, description, did_you_mean=near, not_searched=masked, **properties)
+
+
 PAGING = {"limit": integer(minimum=1), "offset": integer(minimum=0, maximum=1_000_000)}
 IDEMPOTENCY_KEY = text("Your own unique string for this request. Reuse it only to retry.")

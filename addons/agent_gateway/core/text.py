@@ -37,9 +37,14 @@ def quote(name: object) -> str:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence naming the nearest of ``known``, or nothing when none is near."""
-    spelling = {other.lower(): other for other in known}
-    nearest = difflib.get_close_matches(name[:64].lower(), spelling, n=1, cutoff=0.5)
+    """A sentence naming the one of ``known`` for which this is a plausible slip, if any is."""
+    spelling, typed = {other.lower(): other for other in known}, name[:64].lower()
+    same = (typed, f"{typed}_id", f"{typed}_ids", f"{typed.removesuffix('s')}_ids", typed[:-1])
+    nearest = [
+        *(other for other in same if other in spelling),
+        *difflib.get_close_matches(typed, spelling, n=1, cutoff=0.8),
+        *(other for other in spelling if sorted(other) == sorted(typed)),
+    ]
     return f" Did you mean '{spelling[nearest[0]]}'?" if nearest else ""
 
 

@@ -32,6 +32,15 @@ class Expected:
     verdict: Verdict = Verdict.ALLOWED
 
 
+@dataclass(frozen=True)
+class Apart:
+    """Figures that add up only among records with the same value of another field."""
+
+    by: str
+    """A selection, such as a document's type, or a path to a unit."""
+    fields: tuple[str, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     """Several packs may each declare a part for one model. The parts add up."""
@@ -56,8 +65,19 @@ class Profile:
     supports: tuple[str, ...] = ()
     """Models that Odoo's own code reads, as the current user, during a write or create."""
     writes: tuple[str, ...] = ()
-    """Models that it writes as the current user. The trace still judges what it does there."""
+    """Its bookkeeping models, which it writes as that user. They are judged, and not shown."""
     expected: tuple[Expected, ...] = ()
+    apart: tuple[Apart, ...] = ()
+    lookup: str = ""
+    """For a lookup table, such as stages or tags: the field whose names every agent is shown."""
+    code: str = ""
+    """A field that goes before the name of a related record, as a product's reference does."""
+    variant: str = ""
+    """A many2many whose names go after it."""
+    archived_are: str = ""
+    """Where archiving has a meaning of its own, such as ``lost``."""
+    identity: tuple[str, ...] = ()
+    """The name, then the fields of which an equal value makes a new record a likely duplicate."""
 
     def __post_init__(self) -> None:
         if reached := NEVER_OPEN.intersection(self.open_states):
@@ -70,8 +90,14 @@ class Profile:
             for own in fields(self)
             if isinstance(mine := getattr(self, own.name), tuple)
         }
+        for name in ("lookup", "code", "variant", "archived_are"):
+            joined[name] = getattr(self, name) or getattr(other, name)
         if self.open_states and other.open_states:
             joined["open_states"] = tuple(s for s in self.open_states if s in other.open_states)
             if self.state != other.state or not joined["open_states"]:
                 raise ValueError(f"Two profiles of {self.model} have no open state in common")
         return replace(self if self.open_states else other, **joined)
+
+
+def lookup_tables(*models: str, named_by: str = "name") -> list[Profile]:
+    return [Profile(model=model, lookup=named_by) for model in models]

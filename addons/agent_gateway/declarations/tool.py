@@ -29,10 +29,13 @@ class Reads:
     """Masks that hold until a model rule lists the field under ``read`` without one."""
     label: str | None = None
     """The field that names a related record, if not the model's own name field."""
+    optional: tuple[str, ...] = ()
+    """Further fields, which are read only where a model rule lists them under ``read``."""
 
     def __add__(self, other: "Reads") -> "Reads":
         names = tuple(dict.fromkeys((*self.fields, *other.fields)))
-        return Reads(names, {**self.masks, **other.masks}, self.label or other.label)
+        masks, optional = {**self.masks, **other.masks}, (*self.optional, *other.optional)
+        return Reads(names, masks, self.label or other.label, optional)
 
 
 def all_reads(*declared: Mapping[str, Reads]) -> dict[str, Reads]:

@@ -156,7 +156,7 @@ def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
     if not _is_draft(draft):
         raise moved_to_level_2()
     for scope, records in ((kit.documents, draft), (kit.lines, lines)):
-        if scope.grant.domain or call.operator_env is not None:
+        if scope.grant.domain or scope.grant.active or call.operator_env is not None:
             if len(scope.among(records.ids)) < len(records):
                 message = f"This {kit.spec.noun} would lie outside this agent's scope."
                 raise Refusal("policy_denied", message)

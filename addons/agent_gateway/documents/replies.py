@@ -10,6 +10,7 @@ from typing import Any
 from ..core.canonical import Json
 from ..orm.types import Records
 from ..scope.call import record_url
+from ..scope.rendering import link
 from ..scope.scope import Scope
 from .kit import Kit
 
@@ -92,7 +93,7 @@ def _lines(kit: Kit, lines: list[Json]) -> list[Json]:
     for row, line in zip(rows, lines, strict=True):
         product = line.get("product_id")
         if named:
-            row["product"] = product and {"id": product, "name": names.get(product)}
+            row["product"] = product and link(kit.call, kit.spec.products.model, product, names)
         if (product or not named) and product not in described and "description" in row:
             row["description"] = None
         if not row.get("display_type"):

@@ -11,7 +11,7 @@ from ..declarations.document import Document, Named
 from ..declarations.tool import Level, Reads, Tool, all_reads
 from ..scope.grouping import PERIODS
 from .drafting import MAX_LINES
-from .finding import CANDIDATE_FIELDS
+from .parties import CANDIDATE_FIELDS
 from .totals import relations
 
 READ_GROUP = "agent_gateway.group_agent_read"
@@ -57,7 +57,8 @@ def _tool(
 
 def _question(spec: Document) -> Json:
     days = {"date_from": schema.day(), "date_to": schema.day()}
-    return {spec.party_id: schema.record_id(), "state": schema.choice(*spec.states), **days}
+    party = {spec.party.key: schema.text("Name."), spec.party_id: schema.record_id()}
+    return {**party, "state": schema.choice(*spec.states), **days}
 
 
 def _stated(spec: Document) -> Json:
@@ -74,13 +75,12 @@ def _document(spec: Document, *line_keys: str) -> Json:
 def _search(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
     party = spec.party.key
     optional = {
-        party: schema.text("Name, if the id is unknown."),
         "query": schema.text(f"{spec.key.capitalize()} number or {party}'s reference."),
         **_question(spec),
         **schema.PAGING,
     }
     listed = f"id, {', '.join(spec.listed.values())}, currency"
-    result = schema.page(f"{spec.key}s", listed, **_stated(spec))
+    result = schema.found(f"{spec.key}s", listed, **_stated(spec))
     return _tool(named, "_search_documents", reads, schema.arguments(optional=optional), result)
 
 

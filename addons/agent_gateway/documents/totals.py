@@ -5,10 +5,10 @@ from typing import Any
 
 from ..core.canonical import Json
 from ..core.domain import Domain
-from ..core.errors import Refusal
+from ..core.errors import Refusal, not_in_policy
 from ..declarations.contacts import PARTNER
 from ..declarations.document import Document, Totals
-from ..scope import grouping, rendering
+from ..scope import filters, grouping, rendering
 from .finding import Question
 from .kit import Kit
 
@@ -23,7 +23,9 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     call = kit.call
     if kit.hides_money:
         raise Refusal("policy_denied", "Amounts are masked or denied, so they have no total.")
+    _check_lines_are_whole(kit)
     question = Question(kit, arguments, totals.state)
+    filters.check_can_match(kit.documents, question.domain(kit.spec.date))
     keys = {name: _report_key(kit, totals, name) for name in arguments.get("group_by", ())}
     report, domain = call.scope(totals.report).model, _report_domain(kit, totals, question, keys)
     measures = (f"{totals.untaxed}:sum", f"{totals.total}:sum", f"{totals.document}:count_distinct")
@@ -46,6 +48,8 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     ]
     call.rows_read += len(groups)
     call.touched(kit.spec.model, [])
+    kit.documents.state_view()
+    kit.lines.state_view()
     return {
         "groups": groups,
         "returned": len(groups),
@@ -54,6 +58,17 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         "currency": currency.name,
         **question.stated(),
     }
+
+
+def _check_lines_are_whole(kit: Kit) -> None:
+    """The report merges a document's lines of one product, so a domain must not split those."""
+    own = kit.spec.lines
+    used = {term[0].split(".")[0] for term in kit.lines.grant.domain if not isinstance(term, str)}
+    if used - {own.parent, "product_id", "product_template_id", "state", "company_id"}:
+        raise not_in_policy(
+            f"The policy hides some {own.model} records, and Odoo's report merges those with"
+            " others, so its totals would be wrong."
+        )
 
 
 def _report_key(kit: Kit, totals: Totals, name: str) -> str:
@@ -84,11 +99,11 @@ def _labels(kit: Kit, name: str, values: list[Any]) -> list[Any]:
         return [grouping.period(value, name) for value in values]
     ids = {record.id for record in values if record}
     if name == "product":
-        names = kit.pack._product_names(kit.call, ids)
+        model, names = kit.spec.products.model, kit.pack._product_names(kit.call, ids)
     else:
         model = PARTNER if name == kit.spec.party.key else "res.users"
         names = rendering.record_names(kit.call, model, ids)
-    return [{"id": r.id, "name": names.get(r.id)} if r else None for r in values]
+    return [rendering.link(kit.call, model, r.id, names) if r else None for r in values]
 
 
 def _figures(spec: Document, currency: Any, row: Sequence[Any]) -> Json:

@@ -17,7 +17,7 @@ from ..orm.types import Records
 from ..policy import checks, document
 from ..policy.compiled import Policy
 from ..policy.compiling import compile_policy
-from ..policy.policy_format import DEFAULTS
+from ..policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY
 from ..policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
@@ -89,6 +89,11 @@ class Agent(models.Model):
         "Rows Read a Day",
         default=_QUOTA["rows_per_day"],
         help="Bounds how much a stolen key can copy. A day ends at midnight in the agent's zone.",
+    )
+    lookups_per_day = fields.Integer(
+        "Lookups a Day",
+        default=LOOKUPS_PER_DAY,
+        help="Each tests one whole value against a masked field.",
     )
     writes_per_day = fields.Integer(
         "Records Written a Day",

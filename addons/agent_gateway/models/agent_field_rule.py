@@ -18,6 +18,9 @@ class FieldRule(models.Model):
     can_read = fields.Boolean("Read", default=True, help="The agent sees it, masked or not.")
     can_write = fields.Boolean("Write", help="The agent may propose a new value.")
     can_create = fields.Boolean("Create", help="The agent may set it on a proposed new record.")
+    can_lookup = fields.Boolean(
+        "Lookup", help="Though it is masked, the agent finds a record by the whole value."
+    )
     mask = fields.Selection(
         [
             ("email", "Email (j***@example.com)"),

@@ -3,7 +3,7 @@
 from odoo import api, fields, models
 
 from .. import compat
-from ..policy.checks import GRANTS
+from ..policy.checks import FIELD_LISTS
 from .agent_agent import MODES
 
 
@@ -29,6 +29,9 @@ class ModelRule(models.Model):
         help="Read only, here or on the agent, wins over the write and create grants.",
     )
     domain = fields.Text("Records", help="The agent reaches only the records that match.")
+    archived = fields.Boolean(
+        "Archived Records", help="The agent may ask for archived records, which come marked."
+    )
     field_rule_ids = fields.One2many("agent.field.rule", "rule_id", "Fields", copy=True)
     summary = fields.Text("Grants", compute="_compute_summary")
 
@@ -39,13 +42,14 @@ class ModelRule(models.Model):
     @api.depends(
         "field_rule_ids.field_id",
         "field_rule_ids.mask",
-        *(f"field_rule_ids.can_{g}" for g in GRANTS),
+        *(f"field_rule_ids.can_{g}" for g in FIELD_LISTS),
     )
     def _compute_summary(self) -> None:
         for rule in self:
             labels = {
                 "can_read": self.env._("Read"),
                 "mask": self.env._("Masked"),
+                "can_lookup": self.env._("Lookup"),
                 "can_write": self.env._("Write"),
                 "can_create": self.env._("Create"),
             }

@@ -33,11 +33,19 @@ def coerce(env: Env, field: Field, value: Any, timezone: Any) -> Any:
 
 
 def _selection(env: Env, field: Field, value: Any) -> str:
-    choices = field.get_values(env)
-    if value not in choices:
-        more = ", …" if len(choices) > 30 else ""
-        raise invalid(f"{field.name} must be one of: {', '.join(map(str, choices[:30]))}{more}.")
-    return str(value)
+    """A value as it is stored, as a number where it is one, or by its label."""
+    choices = {str(key): str(label) for key, label in field._description_selection(env)}
+    if str(value) in choices:
+        return str(value)
+    typed = str(value).strip().casefold()
+    meant = [key for key in choices if typed in (key.casefold(), choices[key].casefold())]
+    if len(meant) != 1:
+        listed = [
+            key if key == label.lower() else f"{key} ({label})" for key, label in choices.items()
+        ]
+        more = ", …" if len(listed) > 30 else ""
+        raise invalid(f"{field.name} must be one of: {', '.join(listed[:30])}{more}.")
+    return meant[0]
 
 
 def _record_id(field: Field, value: Any) -> int:
@@ -58,7 +66,11 @@ def is_day(value: Any) -> bool:
 def day_bounds(day: date | str, timezone: Any) -> tuple[str, str]:
     """The first moment of a day in a time zone and of the next, as Odoo stores times."""
     first = datetime.combine(date.fromisoformat(str(day)), time())
-    return _stored(timezone.localize(first)), _stored(timezone.localize(first + timedelta(days=1)))
+    return _stored(first, timezone), _stored(later(first, days=1), timezone)
+
+
+def later(moment: datetime, **step: int) -> datetime:
+    return moment + min(timedelta(**step), datetime.max - moment)
 
 
 def _moment(value: Any, name: str, timezone: Any) -> str:
@@ -68,10 +80,16 @@ def _moment(value: Any, name: str, timezone: Any) -> str:
         raise invalid(
             f"{name} must be an ISO 8601 time, as in 2027-03-10T09:00:00+02:00."
         ) from None
-    if not 1000 < moment.year < 9999:
-        raise invalid(f"{name} must lie between the years 1001 and 9998.")
-    return _stored(moment if moment.tzinfo else timezone.localize(moment))
+    return _stored(moment, timezone)
 
 
-def _stored(moment: datetime) -> str:
-    return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S")
+def _stored(moment: datetime, timezone: Any) -> str:
+    if not moment.tzinfo:
+        # pytz looks a day to either side, which the calendar's first and last days do not have.
+        within = min(max(moment, datetime(1, 1, 3)), datetime(9999, 12, 29))
+        moment = moment.replace(tzinfo=timezone.localize(within).tzinfo)
+    try:
+        moment = moment.astimezone(UTC)
+    except OverflowError:
+        moment = datetime.min if moment.year == 1 else datetime.max
+    return moment.replace(tzinfo=None).isoformat(" ", "seconds")

@@ -44,6 +44,7 @@ class Attempt:
     summary: str | None = None
     facts: Json = field(default_factory=dict)
     rows_read: int = 0
+    lookups: dict[str, set[str]] = field(default_factory=dict)
     committed: bool = False
 
     def __post_init__(self) -> None:
@@ -60,6 +61,9 @@ class Attempt:
             "summary": self.summary and _KEY.sub("(a key)", self.summary),
             **(self.caller.facts() if self.caller else {}),
         }
+        if self.lookups:
+            looked_up = ", ".join(sorted(set().union(*self.lookups.values())))
+            entry["summary"] = f"{entry['summary']} Lookups: {len(self.lookups)} in {looked_up}"
         if event == "outcome":
             entry["duration_ms"] = round((time.monotonic() - self.started) * 1000)
             entry["status"] = "ok"

@@ -74,7 +74,8 @@ def _operator_of(env: Env, row: Json) -> Json:
         """
         SELECT login AS operator, active AND share IS NOT TRUE AND EXISTS (
                    SELECT FROM res_company_users_rel WHERE user_id = u.id AND cid = %s
-               ) AS operator_present
+               ) AS operator_present,
+               (SELECT name FROM res_partner WHERE id = u.partner_id) AS operator_name
           FROM res_users u WHERE id = %s
         """,
         [row["company_id"], row["operator_id"]],

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from odoo import fields
 
-from ..core.errors import Refusal
+from ..core.errors import Refusal, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..declarations.tool import Level, Tool
@@ -15,6 +15,10 @@ from ..scope.call import Call
 from ..scope.caller import Caller
 from . import writes
 from .settings import STOP_CALLS, STOP_WRITES
+
+_LEVEL_2 = frozenset(
+    {"confirm", "validate", "deliver", "post", "pay", "cancel", "delete", "unlink"}
+)
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,13 @@ def admit(env: Env, found: Caller | None, name: str) -> Admitted:
     tool = installed(env).tools.get(name)
     if tool is None:
         message = f"There is no tool {quote(name)}.{suggest(name, policy.tools)}"
+        if _LEVEL_2.intersection(name.lower().split("_")):
+            message += (
+                " No agent can confirm, deliver, invoice, post, pay or delete: a person does."
+            )
         raise Refusal("unknown_tool", f"{message} Use only the tools that are listed.")
     if name not in policy.tools:
-        raise Refusal("policy_denied", f"This agent may not use {name}. Tell the user.")
+        raise not_in_policy(f"This agent may not use {name}. Tell the user.")
     if tool.level is Level.DRAFT and STOP_WRITES in caller.switches:
         raise Refusal("paused", "An administrator has stopped all writes by agents.")
     return Admitted(caller, policy, tool)

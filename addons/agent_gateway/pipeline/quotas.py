@@ -16,6 +16,7 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Env
 from ..policy.compiled import Policy
+from ..policy.policy_format import LOOKUPS_PER_DAY
 from ..scope.call import Call
 from ..scope.caller import Caller
 from . import ledger
@@ -112,6 +113,18 @@ def rows(caller: Caller, policy: Policy, amount: int) -> Allowance:
     return Allowance(f"rows:{caller.agent_id}", limit, "rows a day", amount, timezone=timezone)
 
 
+def lookups(caller: Caller, policy: Policy, amount: int) -> Allowance:
+    limit = policy.document["quota"].get("lookups_per_day", LOOKUPS_PER_DAY)
+    name, timezone = f"lookups:{caller.agent_id}", policy.document["timezone"]
+    return Allowance(name, limit, "lookups a day", amount, timezone=timezone)
+
+
+def has_lookups_left(call: Call) -> bool:
+    """For a write, whose reply cannot be dropped once it is committed."""
+    wanted = [lookups(call.caller, call.policy, len(call.lookups) + 1)]
+    return not _tally(call.env, wanted).refusal(wanted)
+
+
 def check_calls(env: Env, caller: Caller, policy: Policy, tool: str) -> list[Allowance]:
     """Refuse early, before it runs, a call that the exact charge would refuse anyway.
 
@@ -142,6 +155,8 @@ def remaining(env: Env, caller: Caller, policy: Policy) -> Json:
         "calls_per_minute": _calls(caller, policy, None)[0],
         "rows_per_day": rows(caller, policy, 0),
     }
+    if "lookups_per_day" in policy.document["quota"]:
+        named["lookups_per_day"] = lookups(caller, policy, 0)
     tally = _tally(env, named.values())
     used = {name: tally.window(allowance)[0] for name, allowance in named.items()}
     used["writes_per_day"] = ledger.used(env, caller.agent_id, policy)[0]

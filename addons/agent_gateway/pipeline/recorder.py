@@ -36,9 +36,12 @@ def outcome(env: Env, attempt: Attempt, refusal: Refusal | None = None) -> Refus
     first read beyond a quota has run, and its result is dropped.
     """
     calls, rows = attempt.allowances, []
-    returns_rows = not refusal or "candidates" in refusal.details
-    if attempt.rows_read and attempt.caller and attempt.policy and returns_rows:
-        rows = [quotas.rows(attempt.caller, attempt.policy, attempt.rows_read)]
+    returns_rows = not refusal or refusal.details.keys() & {"candidates", "did_you_mean"}
+    if attempt.caller and attempt.policy:
+        if attempt.rows_read and returns_rows:
+            rows.append(quotas.rows(attempt.caller, attempt.policy, attempt.rows_read))
+        if attempt.lookups:  # A refusal can answer one too.
+            rows.append(quotas.lookups(attempt.caller, attempt.policy, len(attempt.lookups)))
     try:
         head, tally = _begin(env, calls + rows)
         admitted = attempt.policy is not None

@@ -79,7 +79,8 @@ class Run:
         return dict(getattr(self.call.env[self.tool.pack], method)(self.call, **arguments))
 
     def _encode(self, result: Json) -> str:
-        reply = compact({**result, "company": self.call.company})
+        remarks = {k: v for k, v in self.call.remarks.for_reply().items() if k not in result}
+        reply = compact({**result, **remarks, "company": self.call.company})
         if len(reply) > MAX_REPLY:
             raise Refusal("too_large", "The reply would exceed 1 MB. Ask for fewer rows or fields.")
         return reply
@@ -91,7 +92,7 @@ class Run:
         """One transaction, begun again after a conflict. Odoo's retry would repeat the intent."""
         for tries in range(1, MAX_TRIES + 1):
             self.call = self.admitted.call(self.env, self.attempt.id)
-            self.attempt.facts = self.call.facts
+            self.attempt.facts, self.attempt.lookups = self.call.facts, self.call.lookups
             compat.flush_as(self.call.env)
             try:
                 with faults.explained(self.call):

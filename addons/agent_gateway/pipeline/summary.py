@@ -7,14 +7,16 @@ so the summary is masked like a reply.
 from typing import Any
 
 from ..core.canonical import Json, compact
-from ..core.domain import OPERATORS
+from ..core.domain import CHILD_OF, OPERATORS
 from ..core.masks import REDACTED, initials, mask
 from ..core.text import cut
 from ..policy.compiled import Grant, Policy
 
 MAX_LENGTH = 1000
 # Arguments that hold names from the schema or the caller's own labels, never business data.
-_NAMES = frozenset({"model", "fields", "order", "group_by", "measures", "idempotency_key"})
+_NAMES = frozenset(
+    {"model", "fields", "order", "group_by", "measures", "having", "idempotency_key"}
+)
 
 
 def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str:
@@ -41,7 +43,7 @@ def _term(term: Any, grant: Grant | None, policy: Policy) -> Any:
     if term in ("&", "|", "!"):
         return term
     if isinstance(term, list) and len(term) == 3 and isinstance(term[0], str):
-        operator = term[1] if term[1] in OPERATORS else REDACTED
+        operator = term[1] if term[1] in (*OPERATORS, CHILD_OF) else REDACTED
         return [cut(term[0], 64), operator, _value(term[0], term[2], grant, policy)]
     return REDACTED
 

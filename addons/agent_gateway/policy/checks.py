@@ -12,12 +12,14 @@ from ..core.masks import ANY_TYPE
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm import twins
+from ..orm.conditions import is_column
 from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
 from . import denials, grants
 from .compiled import Policy
 from .reader import Path, Problem
 
 GRANTS = ("read", "write", "create")
+FIELD_LISTS = (*GRANTS, "lookup")
 
 
 def problems(env: Env, document: Json) -> Iterator[Problem]:
@@ -77,7 +79,7 @@ def _check_models(env: Env, document: Json) -> Iterator[Problem]:
 
 def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterator[Problem]:
     spelling = {name.lower(): name for name in model._fields}
-    for grant in GRANTS:
+    for grant in FIELD_LISTS:
         names = rule.get(grant, [])
         for position, written in enumerate(names):
             place = (*path, grant, position)
@@ -89,6 +91,10 @@ def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterato
             names[position] = field.name
             if grant == "read":
                 reason = denials.read_denial(model.env, field, deny)
+            elif grant == "lookup":
+                short = field.type == "char" and is_column(field, lists=False)
+                reason = denials.read_denial(model.env, field, deny)
+                reason = reason or (None if short else "is no stored line of text to look up")
             else:
                 reason = denials.write_denial(model.env, field, deny, creating=grant == "create")
             if reason:

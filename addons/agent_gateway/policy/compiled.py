@@ -7,6 +7,9 @@ from functools import cached_property
 from ..core.canonical import Json
 from ..core.domain import Domain
 
+NAMES = "names"
+"""In place of a pack, for the grants that only name the records of lookup tables."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Grant:
@@ -16,6 +19,13 @@ class Grant:
     read: tuple[str, ...]
     masks: Mapping[str, str]
     domain: Domain
+    """That of the model's rule."""
+    active: str | None = None
+    """The flag that leaves archived records out, unless the domain names it."""
+    archived: bool = False
+    """Whether the agent may ask for those."""
+    lookup: tuple[str, ...] = ()
+    """Hidden fields that are found by their whole value."""
     label: str | None
     """The field that names a record, if the agent may read it."""
     hidden: frozenset[str] = frozenset()

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from ..core.canonical import Json
 from ..declarations.catalogue import SHARED_PACK
 from ..declarations.installed import installed
-from ..declarations.tool import Level, Tool, all_reads
+from ..declarations.tool import Level, Reads, Tool, all_reads
 from ..orm.types import Env
-from . import denials, grants
-from .compiled import Grant, Policy
+from . import denials, grants, meaning
+from .compiled import NAMES, Grant, Policy
 
 
 def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterable[int]) -> Policy:
@@ -23,6 +23,15 @@ def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterabl
             model: grants.pack_grant(env, document, model, reads[model])
             for model in _open(env, document, reads)
         }
+    reached = [
+        *ruled.values(),
+        *(grant for pack in pack_grants.values() for grant in pack.values()),
+    ]
+    pack_grants[NAMES] = {
+        model: grants.pack_grant(env, document, model, Reads((label,), label=label))
+        for model in _open(env, document, _lookup_tables(env, reached))
+        if model not in ruled and (label := meaning.profile(env[model]).lookup)
+    }
     return Policy(
         document=document,
         revision=revision,
@@ -31,6 +40,16 @@ def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterabl
         grants=ruled,
         pack_grants=pack_grants,
     )
+
+
+def _lookup_tables(env: Env, reached: list[Grant]) -> list[str]:
+    """The models that a readable field leads to, and those that tell variants apart."""
+    found = set()
+    for grant in reached:
+        model = env[grant.model]
+        names = (*grant.read, *filter(None, [meaning.profile(model).variant]))
+        found |= {model._fields[name].comodel_name for name in names if name not in grant.masks}
+    return sorted(filter(None, found))
 
 
 def _open(env: Env, document: Json, models: Iterable[str]) -> list[str]:

@@ -4,7 +4,16 @@ from odoo.models import MAGIC_COLUMNS
 
 from ..core.canonical import Json
 from ..orm.twins import path_fields
-from ..orm.types import LIST_TYPES, NUMBER_TYPES, TEXT_TYPES, TIME_TYPES, Env, Field, Records
+from ..orm.types import (
+    LIST_TYPES,
+    NUMBER_TYPES,
+    SHOWN_ONLY_TYPES,
+    TEXT_TYPES,
+    TIME_TYPES,
+    Env,
+    Field,
+    Records,
+)
 from . import meaning, patterns
 
 _STEP = "would confirm, deliver, invoice, pay, move or delete something"
@@ -13,7 +22,16 @@ _MOVE = "would move the line to another document"
 
 NO_DENIALS: Json = {"models": (), "fields": ()}
 _READABLE_TYPES = frozenset(
-    (*TEXT_TYPES, *NUMBER_TYPES, *TIME_TYPES, *LIST_TYPES, "boolean", "selection", "many2one")
+    (
+        *TEXT_TYPES,
+        *NUMBER_TYPES,
+        *TIME_TYPES,
+        *LIST_TYPES,
+        "boolean",
+        "selection",
+        "many2one",
+        *SHOWN_ONLY_TYPES,
+    )
 )
 
 
@@ -51,12 +69,19 @@ def read_denial(env: Env, field: Field, deny: Json) -> str | None:
     return None
 
 
+def is_plain(env: Env, field: Field) -> bool:
+    """Whether a field's value can stand in a domain or a diff."""
+    return field.type not in SHOWN_ONLY_TYPES and not read_denial(env, field, NO_DENIALS)
+
+
 def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str | None:
     model, name = env[field.model_name], field.name
     if reason := read_denial(env, field, deny):
         return reason
     if patterns.matches(model._name, patterns.WRITE_MODELS) or not model._auto:
         return f"belongs to {model._name}, which no agent may change"
+    if field.type in SHOWN_ONLY_TYPES:
+        return f"is a {field.type} field, which can only be read"
     if field.type == "one2many":
         return "is a one2many, whose commands would edit other records"
     if name in MAGIC_COLUMNS or field.readonly:

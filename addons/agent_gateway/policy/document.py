@@ -10,7 +10,7 @@ from ..declarations.installed import installed
 from ..declarations.limits import RANGES
 from ..orm.types import Env, Records
 from . import policy_format
-from .checks import GRANTS, approver_candidates
+from .checks import FIELD_LISTS, approver_candidates
 
 _QUOTAS = ("calls_per_minute", "writes_per_day", "rows_per_day")
 _APPROVAL = tuple(policy_format.DEFAULTS["approval"])
@@ -37,6 +37,9 @@ def of_agent(agent: Records) -> Json:
     if limited := tools.filtered("calls_per_minute"):
         quota["tools"] = {rule.tool: rule.calls_per_minute for rule in limited}
     model_rules = agent.model_rule_ids.sorted("model").filtered(lambda r: r.model in agent.env)
+    looks_up = any(model_rules.field_rule_ids.mapped("can_lookup"))
+    if looks_up or agent.lookups_per_day != policy_format.LOOKUPS_PER_DAY:
+        quota["lookups_per_day"] = agent.lookups_per_day
     document = {
         "mode": agent.mode,
         "max_records": agent.max_records,
@@ -79,9 +82,10 @@ def _of_rule(rule: Records) -> Json:
     present = rule.field_rule_ids.filtered(lambda own: own.name in rule.env[rule.model]._fields)
     document = {
         "mode": rule.mode if rule.mode == "read-only" else None,
-        **{grant: sorted(present.filtered(f"can_{grant}").mapped("name")) for grant in GRANTS},
+        **{grant: sorted(present.filtered(f"can_{grant}").mapped("name")) for grant in FIELD_LISTS},
         "mask": {own.name: own.mask for own in present.filtered("mask").sorted("name")},
         "domain": domain,
+        "archived": rule.archived,
     }
     return {key: value for key, value in document.items() if value}
 
@@ -105,6 +109,7 @@ def agent_values(env: Env, document: Json) -> Json:
         "tz": document["timezone"],
         "approver_ids": [Command.set(approvers.ids)],
         **{name: quota[name] for name in _QUOTAS},
+        "lookups_per_day": quota.get("lookups_per_day", policy_format.LOOKUPS_PER_DAY),
         "operator_calls_per_minute": quota.get("operator_calls_per_minute", 0),
         **{f"approval_{name}": document["approval"][name] for name in _APPROVAL},
         **{f"denied_{kind}": " ".join(patterns) for kind, patterns in document["deny"].items()},
@@ -125,14 +130,15 @@ def _rule_values(env: Env, model: str, rule: Json) -> Json:
         {
             "field_id": field_ids[name],
             "mask": rule.get("mask", {}).get(name),
-            **{f"can_{grant}": name in rule.get(grant, ()) for grant in GRANTS},
+            **{f"can_{grant}": name in rule.get(grant, ()) for grant in FIELD_LISTS},
         }
-        for name in dict.fromkeys(name for grant in GRANTS for name in rule.get(grant, ()))
+        for name in dict.fromkeys(name for grant in FIELD_LISTS for name in rule.get(grant, ()))
     ]
     return {
         "model_id": env["ir.model"]._get_id(model),
         "mode": rule.get("mode", "read-write"),
         "domain": _python_spelling(rule["domain"]) if rule.get("domain") else False,
+        "archived": rule.get("archived", False),
         "field_rule_ids": list(map(Command.create, field_rules)),
     }
 

@@ -87,6 +87,12 @@ def _notices(agent: Records) -> list[str]:
             for name in sorted(unusable)
         ),
         *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
+        *(
+            f"{name}: lookup lets the agent test whole values of {', '.join(rule['lookup'])},"
+            f" up to {policy.document['quota']['lookups_per_day']} a day, despite any mask."
+            for name, rule in policy.document["models"].items()
+            if "lookup" in rule
+        ),
         *grants.withdrawn(agent.env, policy.document),
         *checks.copies_of_masked(agent.env, policy),
     ]

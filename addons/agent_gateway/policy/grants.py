@@ -1,5 +1,6 @@
 """From an agent's policy document to the grants that its calls consult."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,9 @@ from ..orm.conditions import odoo_condition
 from ..orm.types import TEXT_TYPES, Env, Field, Records
 from . import denials
 from .compiled import Grant
+
+# A time as Odoo's domain editor writes it, which is in UTC.
+_AS_STORED = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
 def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
@@ -61,7 +65,10 @@ def pack_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Gr
         if name in model._fields and name not in rule.get("read", ())
     }
     masks.update(rule.get("mask", {}))
-    return _grant(model, document, declared.fields, masks, declared.label)
+    listed = (name for name in declared.optional if name in rule.get("read", ()))
+    return _grant(
+        model, document, dict.fromkeys((*declared.fields, *listed)), masks, declared.label
+    )
 
 
 def _grant(
@@ -82,12 +89,20 @@ def _grant(
     candidates = [name for name in candidates if fields[name].type in TEXT_TYPES]
     candidates.sort(key=lambda name: masks.get(name) == "redact")
     address = next((name for name in ("email", "email_from") if name in fields), None)
-    opened = (*read, *document["models"].get(model._name, {}).get("read", ()))
+    rule = document["models"].get(model._name, {})
+    opened, written = (*read, *rule.get("read", ())), rule.get("domain", [])
+    lookup = rule.get("lookup", [])
+    lookup = dict.fromkeys([*lookup, "mobile"] if "phone" in lookup else lookup)  # Odoo 18 has two.
     return Grant(
         model=model._name,
         read=read,
         masks=masks,
-        domain=_bounds(model, document),
+        domain=rule_domain(model, written, document["timezone"]),
+        active=None
+        if any(term[0] == model._active_name for term in written)
+        else model._active_name,
+        archived=rule.get("archived", False),
+        lookup=tuple(name for name in lookup if name in fields and name not in denied),
         label=candidates[0] if candidates else None,
         hidden=frozenset(denied | set(masks)),
         hides_addresses=address is not None
@@ -95,22 +110,13 @@ def _grant(
     )
 
 
-def _bounds(model: Records, document: Json) -> Domain:
-    written = document["models"].get(model._name, {}).get("domain", [])
-    domain = rule_domain(model, written, document["timezone"])
-    active = model._active_name
-    if active and not any(term[0] == active for term in domain):
-        # Otherwise a filter on this field would bring archived records back.
-        domain.append((active, "=", True))
-    return domain
-
-
 def rule_domain(model: Records, written: Any, timezone: str) -> Domain:
     """An admin's domain. Unlike an agent's it may use any searchable field, and dotted paths."""
 
     def translate(condition: Condition) -> Domain:
         last = domain_path(model, condition.field)[-1]
-        return odoo_condition(model.env, last, condition, pytz.timezone(timezone))
+        zone = "UTC" if _AS_STORED.fullmatch(str(condition.value)) else timezone
+        return odoo_condition(model.env, last, condition, pytz.timezone(zone))
 
     return grammar.build(grammar.parse(written), translate)
 
@@ -127,9 +133,7 @@ def domain_path(model: Records, path: str) -> list[Field]:
                 f"{model._name} has no field {quote(name)}.{suggest(name, model._fields)}"
             )
         step = model._fields[name]
-        if not (step.store or step.search) or denials.read_denial(
-            model.env, step, denials.NO_DENIALS
-        ):
+        if not (step.store or step.search) or not denials.is_plain(model.env, step):
             raise invalid(f"{step} cannot be used in a domain.")
         steps.append(step)
     return steps

@@ -21,7 +21,8 @@ class Workflow(NamedTuple):
 
 
 def has_profile(model: Records) -> bool:
-    return model._name in installed(model.env).profiles
+    """One that only has a table's names shown does not say what its fields mean."""
+    return model._name in installed(model.env).profiles and not profile(model).lookup
 
 
 def profile(model: Records) -> Profile:

@@ -10,6 +10,7 @@ from .reader import Path, Problem
 
 VERSION = 1
 MAX_PAGE = 1000
+LOOKUPS_PER_DAY = 200
 _MAX_COUNT = 2**31 - 1
 
 
@@ -50,6 +51,7 @@ _DEFAULTABLE = {
         calls_per_minute=number(0),
         writes_per_day=number(0),
         rows_per_day=number(0),
+        lookups_per_day=number(0),
         operator_calls_per_minute=number(1),
         tools=named(number(1)),
     ),
@@ -61,6 +63,8 @@ _RULE = keys(
     create=_NAMES,
     mask=named(_choice(*STRATEGIES)),
     domain={"type": "any"},
+    archived=_FLAG,
+    lookup=_NAMES,
 )
 AGENT_KEYS = {
     **_DEFAULTABLE,

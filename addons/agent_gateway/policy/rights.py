@@ -47,6 +47,7 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
 def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
     model = env[grant.model]
     yield from model._inherits
+    yield from meaning.profile(model).supports if meaning.profile(model).lookup else ()
     yield from () if model._auto else _READ_BY_REPORTS
     for term in grant.domain:
         if not isinstance(term, str):

@@ -11,7 +11,7 @@ from ..declarations.installed import installed
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
-from . import approvers, stored
+from . import approvers, duplicates, stored
 
 MAX_WAITING = 200
 _NEXT = {
@@ -34,6 +34,7 @@ def propose(
     operation = stored.operation_for(call.env, op, model, payload)
     plan = operation.rehearse(call)
     operation.check_request(call, plan)
+    duplicates.note(call, plan)
     plan.lang = call.env.lang
     text = plan.stored(model)
     same = [op, model, text["diff"], call.policy.revision]
@@ -137,9 +138,13 @@ def _change(proposal: Records, call: Call) -> Json:
     tool = installed(call.env).tools.get(proposal.tool)
     if not approvers.is_intact(proposal):
         return {"diff": []}
+    plan = stored.plan_of(proposal)
     try:
         with call.in_pack(tool.pack if tool else call.pack):
-            return stored.operation_of(proposal).show(call, stored.plan_of(proposal))
+            shown = stored.operation_of(proposal).show(call, plan)
+        if warnings := duplicates.for_agent(call, plan):
+            shown["warnings"] = [*shown.get("warnings", ()), *warnings]
+        return shown
     except Refusal:
         return {"diff": []}
 

@@ -13,7 +13,7 @@ from ..changes.sections import Section, sections
 from ..core.canonical import Json
 from ..core.text import cut, reveal
 from ..orm.types import Env, Records
-from . import approvers, stored
+from . import approvers, duplicates, stored
 
 MAX_EFFECTS = 50
 
@@ -38,6 +38,7 @@ def values(proposal: Records) -> Json:
     return {
         "is_orphan": not approvers.is_intact(proposal),
         "concerns": [_concerns(env)[name] for name in plan.concerns],
+        "duplicates": _duplicates(proposal),
         "sections": change,
         "messages": [_message(env, message) for message in plan.messages],
         # A message is made from the record, so it is for those who may read the whole change.
@@ -50,6 +51,13 @@ def values(proposal: Records) -> Json:
         "automations": [reveal(name) for name in plan.automations],
         "reason": reveal(proposal._unsealed().reason or ""),
     }
+
+
+def _duplicates(proposal: Records) -> list[tuple[str, str]]:
+    if proposal.state != "pending" or not approvers.is_intact(proposal):
+        return []
+    found = duplicates.for_person(_reader(proposal), stored.plan_of(proposal))
+    return [(reveal(one.display_name), f"/odoo/{one._name}/{one.id}") for one in found]
 
 
 def _concerns(env: Env) -> dict[str, str]:

@@ -10,6 +10,7 @@ from ..core.canonical import Json
 from ..orm.types import Env
 from ..policy.compiled import Grant, Policy
 from .caller import Caller
+from .remarks import Remarks
 
 
 class Access:
@@ -34,6 +35,9 @@ class Access:
         self.rows_read = 0
         self.facts: Json = {}
         """What the tool adds to the call's audit entry."""
+        self.lookups: dict[str, set[str]] = {}
+        """Each value that was looked up, with the masked fields that it was compared with."""
+        self.remarks = Remarks()
 
     @property
     def pack_grants(self) -> Mapping[str, Grant]:

@@ -1,19 +1,21 @@
 """Which records and fields of one model a call may reach. Their values are not yet masked."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from odoo.tools import SQL, Query
 
 from .. import compat
 from ..core.canonical import Json
 from ..core.domain import Domain, check_complete
-from ..core.errors import Refusal
+from ..core.errors import Refusal, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import columns
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import Field, Records
+from ..policy import patterns
 from ..policy.compiled import Grant
 from .access import Access
 
@@ -51,10 +53,11 @@ class Bounds:
     def field(self, name: str) -> Field:
         """A field that the agent named. Hidden and missing ones get the same answer."""
         if name != "id" and name not in self.readable:
-            raise Refusal(
-                "policy_denied",
+            if patterns.is_secret(name):
+                raise never_possible(f"{quote(name)} is a secret, closed to every agent.")
+            raise not_in_policy(
                 f"{quote(name)} is not a field of {self.grant.model} that this agent may read."
-                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}.",
+                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}."
             )
         return self.model._fields[name]
 
@@ -82,21 +85,58 @@ class Bounds:
             message = f"{hidden[0]} is masked or denied, so it cannot filter, sort or group."
             raise Refusal("policy_denied", message)
         bounds = list(self._limits)
-        if self.grant.hides_addresses:
-            # A name that is an email address would give the address away, letter by letter.
-            bounds += [("id", "in", self._no_address(name)) for name in sorted(used & NAME_FIELDS)]
+        if self.grant.hides_addresses and used & NAME_FIELDS:
+            query = self.everything()
+            query.add_where(SQL(" AND ").join(self.without_addresses(used, query)))
+            bounds.append(("id", "in", query))
         return [*bounds, *domain]
 
-    def _no_address(self, name: str) -> Query:
-        query = Query(self.model.env, self.model._table, self.model._table_sql)
-        column = self.model._field_to_sql(self.model._table, name, query)
+    def without_addresses(self, names: Iterable[str], query: Query) -> list[SQL]:
+        """A name that is a masked email address would give it away, letter by letter."""
+        named = sorted(NAME_FIELDS.intersection(names)) if self.grant.hides_addresses else ()
         # Raw query: domains have no regular expressions. It only narrows a search.
-        query.add_where(SQL("COALESCE(%s, '') !~ %s", column, _HOLDS_ADDRESS))
-        return query
+        return [SQL("COALESCE(%s, '') !~ %s", self.column(n, query), _HOLDS_ADDRESS) for n in named]
+
+    def everything(self) -> Query:
+        """The whole table, for a condition that a domain cannot hold. No bound applies to it."""
+        return Query(self.model.env, self.model._table, self.model._table_sql)
+
+    def query(self, domain: Sequence[Any] = (), using: Iterable[str] = ()) -> Query:
+        """The records in scope, as a part of another query."""
+        found = self.model._search(self.domain(domain, using))
+        if found.is_empty():  # Odoo's shortcut for nothing has no table to select from.
+            found = self.everything()
+            found.add_where(SQL("FALSE"))
+        return found
+
+    def column(self, name: str, query: Query) -> SQL:
+        return self.model._field_to_sql(self.model._table, name, query)
+
+    def with_archived(self) -> Self:
+        """The same bounds, archived records included: documents outlive what they name."""
+        wider = type(self)(self.call, replace(self.grant, active=None))
+        wider.model = wider.model.with_context(active_test=False)
+        return wider
+
+    @property
+    def archive_flag(self) -> str | None:
+        """The field that tells archived records from the others, unless that is hidden."""
+        name = self.model._active_name
+        return name if name and self.can_filter(name) else None
+
+    def state_view(self) -> None:
+        """Say what narrows a list or a total, in the same words whether it hid anything or not."""
+        caller, view = self.call.caller, self.call.remarks.view
+        if caller.operator_id:
+            view.append(f"Only what {caller.operator_name} ({caller.operator}) may see in Odoo.")
+        if self.grant.domain:
+            view.append(f"Only the {self.grant.model} records that this agent's policy allows.")
 
     @cached_property
     def _limits(self) -> Domain:
         bounds = list(self.grant.domain)
+        if self.grant.active:
+            bounds.append((self.grant.active, "=", True))
         company = self.model._fields.get("company_id")
         if (
             company
@@ -139,6 +179,9 @@ class Bounds:
         """Unmasked values, which reach a reply only through ``rendering.rows``."""
         paging = {"order": order, "limit": limit, "offset": offset}
         return columns.search_read(self.model, self._sortable(domain, order), names, **paging)
+
+    def count(self, domain: Domain, limit: int) -> int:
+        return int(self.model.search_count(self.domain(domain), limit=limit))
 
     def _sortable(self, domain: Domain, order: str) -> Domain:
         return self.domain(domain, [term.split()[0].split(".")[0] for term in order.split(",")])

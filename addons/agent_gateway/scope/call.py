@@ -6,10 +6,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ..core.canonical import Json
-from ..core.errors import Refusal
+from ..core.errors import Refusal, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.tool import Tool
 from ..orm.types import Env, Records
+from ..policy import patterns
 from ..policy.compiled import Policy
 from .access import Access
 from .caller import Caller
@@ -54,10 +55,13 @@ class Call(Access):
         """A model as the policy's own rule for it allows."""
         grant = self.policy.grants.get(model)
         if grant is None:
-            hint = suggest(model, self.policy.grants)
+            if patterns.matches(model, patterns.MODELS):
+                raise never_possible(f"{quote(model)} is closed to every agent.")
+            # A model that exists was no slip, however much it looks like another.
+            hint = "" if model in self.env else suggest(model, self.policy.grants)
             known = ", ".join(sorted(self.policy.grants)) or "none"
             message = f"{quote(model)} is not a model that this agent may use.{hint}"
-            raise Refusal("policy_denied", f"{message} Available: {known}.")
+            raise not_in_policy(f"{message} Available: {known}.")
         return Scope(self, grant)
 
     def writing(self, count: int) -> AbstractContextManager[Any]:

@@ -26,6 +26,7 @@ class Caller:
     company_calls_per_minute: int | None
     operator_id: int | None
     operator: str | None
+    operator_name: str | None = None
     operator_present: bool
     """False once the operator is archived or has left the key's company."""
 

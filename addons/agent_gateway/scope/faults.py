@@ -66,8 +66,9 @@ def _refusal(call: Access, error: Exception) -> Refusal | None:
     if isinstance(error, psycopg2.Error):
         return None
     sentence = str(error.args[0])
-    fixed = wording.fixed(error, sentence, call.env.lang) or _NO_WORDING
-    return Refusal("business_rule", f"{cut(fixed, 4000)} ({_WITHHELD})")
+    fixed = cut(wording.fixed(error, sentence, call.env.lang) or _NO_WORDING, 4000)
+    has_gaps = wording.GAP in fixed or fixed == _NO_WORDING
+    return Refusal("business_rule", f"{fixed} ({_WITHHELD})" if has_gaps else fixed)
 
 
 def _constraint_sentence(call: Access, error: psycopg2.IntegrityError) -> str:

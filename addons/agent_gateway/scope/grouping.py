@@ -1,91 +1,182 @@
-"""Counts and totals by group. Amounts in different currencies always land in different groups."""
+"""Counts and totals by group. What must be kept apart always lands in different groups."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
 from typing import Any
 
+from ..core import domain as grammar
+from ..core.arguments import to_date, to_number
 from ..core.canonical import Json
-from ..core.domain import Domain
+from ..core.domain import Condition, Domain
 from ..core.errors import Refusal, invalid
 from ..core.text import quote
-from ..orm.conditions import is_column
+from ..orm import values
 from ..orm.types import NUMBER_TYPES, TIME_TYPES
-from . import filters, rendering
+from . import apart, figures, filters, rendering
+from .figures import COUNT, PARTS, Group
 from .scope import Scope
 
 PERIODS = ("day", "week", "month", "quarter", "year")
-FUNCTIONS = ("sum", "avg", "min", "max")
-MAX_GROUPS = 5000
-# Odoo keeps unit prices and some totals in plain floats.
-_MONEY = re.compile("price|amount|cost|revenue|total|margin")
-_PARTS = ("sum", "count", "min", "max")
+MAX_GROUPS = 100_000
+# Nearer to the calendar's ends, a week or a time zone would carry a day beyond them.
+_FIRST_DAY, _LAST_DAY = "0001-01-09", "9999-12-30"
 
 
-@dataclass
-class _Total:
-    sum: float = 0
-    count: int = 0
-    min: float | None = None
-    max: float | None = None
+class Totals:
+    """One request. Its names are checked and spelt as in a reply."""
 
-    def add(self, total: float, count: int, low: float, high: float) -> None:
-        if count:
-            self.sum += total
-            self.count += count
-            self.min = low if self.min is None else min(self.min, low)
-            self.max = high if self.max is None else max(self.max, high)
+    def __init__(self, scope: Scope, group_by: Sequence[str], measures: Sequence[str]) -> None:
+        self.scope = scope
+        self.separators: list[apart.Separator] = []
+        self.keys = list(dict.fromkeys(_group_key(scope, spec) for spec in group_by))
+        self.measures = [_measure(scope, spec) for spec in measures if spec.strip() != COUNT]
 
-    def get(self, function: str) -> float | None:
-        if function == "avg":
-            value = self.sum / self.count if self.count else None
-        else:
-            value = getattr(self, function)
-        return round(value, 6) if value is not None else None
+    def _figure(self, spec: str) -> str:
+        """A measure that sorts or filters is shown too."""
+        if spec.strip().lower() in (COUNT, "__count"):
+            return COUNT
+        self.measures.append(_measure(self.scope, spec))
+        return self.measures[-1]
+
+    def _sort_term(self, spec: str) -> str:
+        named = [key for key in self.keys if spec in (key, key.split(":")[0])]
+        return named[0] if named else self._figure(spec)
+
+    def _condition(self, node: grammar.Node) -> grammar.Node:
+        if not isinstance(node, Condition):
+            return replace(node, operands=tuple(map(self._condition, node.operands)))
+        call, spec = self.scope.call, self._figure(node.field)
+        field = self.scope.model._fields.get(spec.split(":")[0]) if spec != COUNT else None
+        if not (field and field.type in TIME_TYPES):
+            return Condition(spec, node.operator, to_number(node.value, spec))
+        if not node.value:
+            raise invalid(f"having on {spec} needs a value.")
+        kind = date if field.type == "date" else datetime
+        if kind is datetime and values.is_day(node.value):
+            return _on_a_day(
+                spec, node.operator, *values.day_bounds(to_date(node.value, spec), call.timezone)
+            )
+        stored = values.coerce(call.env, field, node.value, call.timezone)
+        return Condition(spec, node.operator, kind.fromisoformat(stored))
+
+    def page(
+        self, domain: Domain, having: Any, order: str | None, limit: int | None, offset: int
+    ) -> Json:
+        call = self.scope.call
+        wanted = [self._condition(node) for node in figures.conditions(having)]
+        terms = {self._sort_term(spec): way for spec, way in filters.sort_terms(order).items()}
+        self.measures = list(dict.fromkeys(self.measures))
+        self.separators = apart.separators(self.scope, [m.split(":")[0] for m in self.measures])
+        groups = [group for group in self._groups(domain) if all(map(group.meets, wanted))]
+        shown = figures.in_order(groups, terms)[offset : offset + call.page_size(limit)]
+        reply = {
+            "groups": self._described(shown, self.keys),
+            "returned": len(shown),
+            "has_more": len(groups) > offset + len(shown),
+            "total": len(groups),
+        }
+        overall = self._overall(groups)
+        if self.measures and len(overall) < len(groups):
+            reply["overall"] = self._described(overall[: call.page_size(None)], [])
+        if len(overall) > 1 and (wanted or terms.keys() & set(self.measures)):
+            kept = ", ".join(separator.key for separator in self.separators)
+            call.remarks.notes.append(
+                f"Groups differ in {kept}. Nothing was converted to compare them."
+            )
+        call.rows_read += len(shown)
+        call.touched(self.scope.grant.model, [])
+        self.scope.state_view()
+        return reply
+
+    def _groups(self, domain: Domain) -> list[Group]:
+        """The database groups by the columns that decide a separator, and those are merged here."""
+        splits = {name for one in self.separators for name in one.columns}.difference(self.keys)
+        parts = list(dict.fromkeys(_parts(self.measures)))
+        rows = self._read(domain, sorted(splits), ["__count", "id:min", *parts])
+        if len(rows) > MAX_GROUPS:
+            raise Refusal("too_large", f"That is over {MAX_GROUPS} groups. Narrow the domain.")
+        first = len(self.keys) + len(splits)
+        # sudo: only for the currency, unit or type of records in scope, which `apart` has checked.
+        samples = self.scope.model.sudo().browse([row[first + 1] for row in rows if row[first]])
+        kept = {
+            r.id: {one.key: _separated(r, one) for one in self.separators}
+            for r in samples
+            if self.separators
+        }
+        nothing = dict.fromkeys(separator.key for separator in self.separators)
+        merged: dict[tuple[Any, ...], Group] = {}
+        for row in rows:
+            keys = {key: self._key(key, value) for key, value in zip(self.keys, row, strict=False)}
+            keys |= kept.get(row[first + 1], nothing)
+            group = merged.setdefault(tuple(keys.values()), Group(keys))
+            group.add(row[first], dict(zip(parts, row[first + 2 :], strict=True)))
+        return list(merged.values())
+
+    def _read(self, domain: Domain, splits: list[str], aggregates: list[str]) -> list[Any]:
+        model, names = self.scope.model, [key.split(":")[0] for key in self.keys]
+        bounded, limit = self.scope.domain(domain, names), MAX_GROUPS + 1
+        try:
+            return list(model._read_group(bounded, [*self.keys, *splits], aggregates, limit=limit))
+        except (ValueError, OverflowError):
+            if not (dated := [key.split(":")[0] for key in self.keys if ":" in key]):
+                raise
+        ends = [term for n in dated for term in ((n, "<", _FIRST_DAY), (n, ">", _LAST_DAY))]
+        ends = ["|"] * (len(ends) - 1) + ends
+        days = [f"{key.split(':')[0]}:day" if ":" in key else key for key in self.keys]
+        outer = model.with_context(active_test=False)._search(ends)
+        inner = [*bounded, ("id", "not in", outer)]
+        return [
+            *model._read_group(inner, [*self.keys, *splits], aggregates, limit=limit),
+            *model.with_context(tz="UTC")._read_group(
+                [*bounded, *ends], [*days, *splits], aggregates, limit=limit
+            ),
+        ]
+
+    def _key(self, key: str, value: Any) -> Any:
+        if ":" in key:
+            return period(value, key.split(":")[1])
+        value = _stored(value)
+        return None if value is False and self.scope.model._fields[key].type != "boolean" else value
+
+    def _overall(self, groups: Iterable[Group]) -> list[Group]:
+        merged: dict[tuple[Any, ...], Group] = {}
+        for group in groups:
+            keys = {separator.key: group[separator.key] for separator in self.separators}
+            merged.setdefault(tuple(keys.values()), Group(keys)).add(group.count, group.parts)
+        return list(merged.values())
+
+    def _described(self, groups: list[Group], keys: list[str]) -> list[Json]:
+        scope, call = self.scope, self.scope.call
+        named = {one.key: one.last.comodel_name for one in self.separators if one.last.relational}
+        others = [separator.key for separator in self.separators if separator.key not in named]
+        plain = list(dict.fromkeys(key for key in (*keys, *others) if ":" not in key))
+        rows = rendering.rows(scope, [{"id": None, **group.keys} for group in groups], plain)
+        names = {
+            key: rendering.record_names(call, model, filter(None, (group[key] for group in groups)))
+            for key, model in named.items()
+        }
+        for row, group in zip(rows, groups, strict=True):
+            del row["id"]
+            row |= {key: group[key] for key in keys if ":" in key}
+            row |= {key: names[key].get(group[key]) for key in named}
+            row |= {spec: self._shown(group[spec]) for spec in (COUNT, *self.measures)}
+        return rows
+
+    def _shown(self, figure: Any) -> Any:
+        if isinstance(figure, datetime):
+            return rendering.moment(self.scope.call, figure)
+        return figure.isoformat() if isinstance(figure, date) else figure
 
 
-def aggregate(
-    scope: Scope, domain: Domain, group_by: Sequence[str], measures: Sequence[str]
-) -> Json:
-    keys = list(dict.fromkeys(_group_key(scope, spec) for spec in group_by))
-    wanted = [_measure(scope, spec) for spec in measures]
-    numbers = list(dict.fromkeys(name for name, _ in wanted))
-    currency = _currency_field(scope, numbers)
-    splits = [name for name in _currency_columns(scope, currency) if name not in keys]
-    size = scope.call.page_size(None)
-
-    rows = scope.model._read_group(
-        scope.domain(domain, [key.split(":")[0] for key in keys]),
-        groupby=[*keys, *splits],
-        aggregates=["__count", "id:min", *(f"{n}:{part}" for n in numbers for part in _PARTS)],
-        limit=MAX_GROUPS,
-    )
-    first = len(keys) + len(splits)
-    samples = scope.model.browse([row[first + 1] for row in rows if row[first]])
-    currency_of = {r.id: r[currency].id for r in samples} if currency else {}
-    merged: dict[tuple[Any, ...], tuple[_Total, dict[str, _Total]]] = {}
-    for row in rows:
-        key = (*map(_stored, row[: len(keys)]), currency_of.get(row[first + 1]))
-        count, totals = merged.setdefault(key, (_Total(), {name: _Total() for name in numbers}))
-        count.count += row[first]
-        for position, name in enumerate(numbers):
-            start = first + 2 + position * len(_PARTS)
-            totals[name].add(*row[start : start + len(_PARTS)])
-
-    shown = list(merged.items())[:size]
-    cut_at = tuple(map(_stored, rows[-1][: len(keys)])) if len(rows) == MAX_GROUPS else None
-    if splits and any(key[:-1] == cut_at for key, _ in shown):
-        raise Refusal("too_large", "These amounts come from too many sources. Narrow the domain.")
-    groups = _describe_keys(scope, keys, [key for key, _ in shown], with_currency=bool(currency))
-    for group, (_, (count, totals)) in zip(groups, shown, strict=True):
-        group["count"] = count.count
-        group.update(
-            {f"{name}:{function}": totals[name].get(function) for name, function in wanted}
-        )
-    scope.call.rows_read += len(groups)
-    scope.call.touched(scope.grant.model, [])
-    return {"groups": groups, "returned": len(groups), "has_more": len(merged) > size}
+def _on_a_day(spec: str, operator: str, start: str, end: str) -> grammar.Node:
+    before, after = (Condition(spec, "<", datetime.fromisoformat(one)) for one in (start, end))
+    since, past = (replace(one, operator=">=") for one in (before, after))
+    spans = {
+        "=": grammar.Junction("&", (since, after)),
+        "!=": grammar.Junction("|", (before, past)),
+    }
+    return {**spans, "<": before, "<=": after, ">": past, ">=": since}[operator]
 
 
 def _group_key(scope: Scope, spec: str) -> str:
@@ -102,74 +193,40 @@ def _group_key(scope: Scope, spec: str) -> str:
     return name
 
 
-def _measure(scope: Scope, spec: str) -> tuple[str, str]:
+def _measure(scope: Scope, spec: str) -> str:
     name, _, function = spec.strip().partition(":")
-    field = filters.column(scope, name, "be measured")
-    if field.type not in NUMBER_TYPES or name == "id" or function.lower() not in FUNCTIONS:
+    kind = filters.column(scope, name, "be measured").type
+    offered = ("min", "max") if kind in TIME_TYPES else PARTS if kind in NUMBER_TYPES else ()
+    if name == "id" or function.lower() not in offered:
         raise invalid(
-            f"{quote(spec)}: a measure is a numeric field, a colon and one of"
-            f" {', '.join(FUNCTIONS)}. Every group has its count already."
+            f"{quote(spec)}: a measure is a numeric field, a colon and one of {', '.join(PARTS)},"
+            " or a date with min or max. Every group has its count already."
         )
-    return name, function.lower()
+    return f"{name}:{function.lower()}"
 
 
-def _currency_field(scope: Scope, numbers: list[str]) -> str | None:
-    found = set()
-    for name in numbers:
-        field = scope.model._fields[name]
-        if field.type == "monetary":
-            found.add(field.get_currency_field(scope.model))
-        elif field.type == "float" and _MONEY.search(name) and "currency_id" in scope.model._fields:
-            found.add("cost_currency_id" if name == "standard_price" else "currency_id")
-    if len(found) > 1:
-        raise invalid("These measures have different currency fields. Ask for them separately.")
-    if found and not scope.can_filter(*found):
-        raise Refusal(
-            "policy_denied", "These amounts cannot be totalled: their currency is hidden."
-        )
-    return found.pop() if found else None
-
-
-def _currency_columns(scope: Scope, currency: str | None) -> list[str]:
-    """The columns that decide the currency: itself, or those that it is computed from."""
-    model = scope.model
-    if currency is None or model._fields[currency].store:
-        return [currency] if currency else []
-    field = model._fields[currency].base_field  # A variant has its template's fields too.
-    sources = {path.split(".")[0] for path in model.pool.field_depends[field]}
-    sources = sources or {"company_id"} & set(model._fields)
-    if not all(is_column(model._fields[name], lists=False) for name in sources):
-        raise invalid("These amounts cannot be totalled: their currency is not stored.")
-    return sorted(sources)
+def _parts(measures: Iterable[str]) -> Iterable[str]:
+    pairs = (spec.split(":") for spec in measures)
+    return (f"{name}:{part}" for name, function in pairs for part in PARTS[function])
 
 
 def _stored(value: Any) -> Any:
     return value.id if hasattr(value, "_ids") else value
 
 
-def _describe_keys(
-    scope: Scope, keys: list[str], groups: list[tuple[Any, ...]], *, with_currency: bool
-) -> list[Json]:
-    plain = [key for key in keys if ":" not in key]
-    stored = [{"id": None, **dict(zip(keys, group, strict=False))} for group in groups]
-    described = rendering.rows(scope, stored, plain)
-    currencies = rendering.record_names(
-        scope.call, "res.currency", {g[-1] for g in groups if g[-1]}
-    )
-    for row, source, group in zip(described, stored, groups, strict=True):
-        del row["id"]
-        row.update({key: period(source[key], key.split(":")[1]) for key in keys if ":" in key})
-        if with_currency:
-            row["currency"] = currencies.get(group[-1])
-    return described
+def _separated(record: Any, separator: apart.Separator) -> Any:
+    for name in separator.path.split("."):
+        record = record[name]
+    return _stored(record) or None
 
 
 def period(start: date | None, unit: str) -> str | None:
     """A period by its first day: 2027-03-10, 2027-03-08/2027-03-14, 2027-03, 2027-Q1, 2027."""
     if not start:
         return None
+    day = date(start.year, start.month, start.day)
     if unit == "week":
-        return f"{start:%Y-%m-%d}/{start + timedelta(days=6):%Y-%m-%d}"
+        return f"{day}/{day + min(timedelta(days=6), date.max - day)}"
     if unit == "quarter":
-        return f"{start.year}-Q{(start.month + 2) // 3}"
-    return start.strftime({"day": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}[unit])
+        return f"{day.year:04}-Q{(day.month + 2) // 3}"
+    return day.isoformat()[: {"day": 10, "month": 7, "year": 4}[unit]]

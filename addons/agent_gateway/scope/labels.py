@@ -21,31 +21,39 @@ def stored(
     A record outside the agent's scope is left out. Where there is no scope, the name is null.
     """
     names: dict[str, Names] = {model: {} for model in wanted}
-    masking, selects = {}, []
+    masking, selects, rows = {}, [], []
     for model, ids in ((model, sorted(ids)) for model, ids in wanted.items() if ids):
         domain = [("id", "in", ids)]
         if model in REFERENCE_MODELS:
             # sudo: the names of users and of reference data are shown to every agent.
             source = call.env[model].sudo().browse(ids)
-            selects.append(_select(source, source._as_query(ordered=False), "name"))
-        elif (bounds := naming_bounds(call, model)) is None:
+            flag = source._active_name if model == "res.users" else None
+            selects.append(_select(source, source._as_query(ordered=False), "name", flag))
+            continue
+        if (bounds := naming_bounds(call, model)) is None:
             names[model] = dict.fromkeys(ids)
-        elif (label := bounds.grant.label) is None or not bounds.may_access(label):
+            continue
+        bounds, label = bounds.with_archived(), bounds.grant.label
+        flag = bounds.archive_flag
+        if label is None or not bounds.may_access(label):
             names[model] = dict.fromkeys(bounds.search(domain).ids)
-        elif columns.are_plain(bounds.model, [label]):
-            masking[model] = bounds
-            selects.append(
-                _select(bounds.model, bounds.model._search(bounds.domain(domain)), label)
-            )
+            continue
+        masking[model], read = bounds, [label, flag] if flag else [label]
+        if columns.are_plain(bounds.model, read):
+            selects.append(_select(bounds.model, bounds.query(domain), label, flag))
         else:
-            masking[model] = bounds
-            names[model] = {row["id"]: row[label] for row in bounds.stored(domain, [label])}
+            found = bounds.stored(domain, read)
+            rows += [(model, not flag or row[flag], row["id"], row[label]) for row in found]
     if selects:
         # Raw query: only the union is ours. Each part is Odoo's, with its access rules.
-        for model, record_id, name in call.env.execute_query(SQL(" UNION ALL ").join(selects)):
-            names[model][record_id] = name
+        rows += call.env.execute_query(SQL(" UNION ALL ").join(selects))
+    for model, active, record_id, name in rows:
+        names[model][record_id] = name
+        if not active:
+            call.remarks.archived.add((model, record_id))
     return names, masking
 
 
-def _select(model: Records, query: Query, label: str) -> SQL:
-    return SQL("(%s)", columns.select(model, query, ("id", label), SQL("%s", model._name)))
+def _select(model: Records, query: Query, label: str, flag: str | None) -> SQL:
+    active = model._field_to_sql(model._table, flag, query) if flag else SQL("TRUE")
+    return SQL("(%s)", columns.select(model, query, ("id", label), SQL("%s", model._name), active))

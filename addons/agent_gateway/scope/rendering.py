@@ -1,5 +1,6 @@
 """Stored values as an agent gets them: masked, labelled, bounded, and in JSON's types."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -12,9 +13,10 @@ from ..core.masks import ADDRESS, mask
 from ..core.text import cut
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import LIST_TYPES, TEXT_TYPES, Field
-from . import labels
+from ..policy import meaning
+from . import labels, properties
 from .access import Access
-from .bounds import Bounds
+from .bounds import Bounds, naming_bounds
 from .labels import Names
 
 MAX_TEXT = 2000
@@ -37,6 +39,14 @@ def rows(scope: Bounds, stored: list[Json], names: Sequence[str]) -> list[Json]:
                 value = value[:limit]
                 row.setdefault("truncated", []).append(name)
             row[name] = value
+            if (
+                model_fields[name].type == "properties"
+                and scope.shows(name)
+                and properties.has_links(source[name])
+            ):
+                row.setdefault("truncated", []).append(name)
+        if source.get(scope.model._active_name) is False and scope.archive_flag and source["id"]:
+            row["archived"] = True
         for key, name in currencies.items():
             if name in source:
                 row[key] = related["res.currency"].get(source[name])
@@ -63,14 +73,31 @@ def _value(scope: Bounds, field: Field, stored: Any, related: dict[str, Names]) 
     if value is None:
         return None
     if field.type == "many2one":
-        return {"id": value, "name": related[field.comodel_name].get(value)}
+        return link(scope.call, field.comodel_name, value, related[field.comodel_name])
+    if field.type == "reference":
+        model, record_id = _target(value)
+        return {"model": model, **link(scope.call, model, record_id, related.get(model, {}))}
+    if field.type == "selection":
+        label = dict(field._description_selection(scope.model.env)).get(value, value)
+        scope.call.remarks.label(field.model_name, field.name, str(value), str(label))
     if field.type in LIST_TYPES:
         known = related[field.comodel_name]
-        return [{"id": item, "name": known[item]} for item in sorted(value) if item in known]
+        return [link(scope.call, field.comodel_name, i, known) for i in sorted(value) if i in known]
     if scope.grant.hides_addresses and field.name in NAME_FIELDS:
         strategy = scope.grant.masks.get("email", "redact")
         return ADDRESS.sub(lambda found: mask(strategy, found[0], scope.call.secret) or "", value)
     return value
+
+
+def link(call: Access, model: str, record_id: int, names: Names) -> Json:
+    """A related record, given what ``record_names`` found."""
+    mark = {"archived": True} if (model, record_id) in call.remarks.archived else {}
+    return {"id": record_id, "name": names.get(record_id), **mark}
+
+
+def _target(reference: str) -> tuple[str, int]:
+    model, _, record_id = reference.partition(",")
+    return model, int(record_id)
 
 
 def _plain(call: Access, field: Field, value: Any) -> Any:
@@ -78,6 +105,8 @@ def _plain(call: Access, field: Field, value: Any) -> Any:
         return bool(value)
     if value is False or value is None:
         return None
+    if field.type == "properties":
+        return properties.scalars(value, lambda time: moment(call, time))
     if field.type == "html":
         return html2plaintext(value) or None
     if field.type in TEXT_TYPES:
@@ -94,7 +123,10 @@ def _plain(call: Access, field: Field, value: Any) -> Any:
 
 def moment(call: Access, stored: datetime) -> str:
     """A time from the database, in the agent's time zone."""
-    return stored.replace(tzinfo=UTC).astimezone(call.timezone).isoformat(timespec="seconds")
+    aware = stored.replace(tzinfo=UTC)
+    with contextlib.suppress(OverflowError):  # It may lie outside the calendar there.
+        aware = aware.astimezone(call.timezone)
+    return aware.isoformat(timespec="seconds")
 
 
 def _related_names(scope: Bounds, stored: list[Json], names: Sequence[str]) -> dict[str, Names]:
@@ -106,6 +138,9 @@ def _related_names(scope: Bounds, stored: list[Json], names: Sequence[str]) -> d
             for source in stored:
                 if value := source.get(name):
                     ids.update(value if field.type in LIST_TYPES else [value])
+        elif field.type == "reference" and name not in scope.grant.masks:
+            for model, record_id in (_target(row[name]) for row in stored if row.get(name)):
+                wanted[model].add(record_id)
     return _names(scope.call, wanted)
 
 
@@ -120,7 +155,25 @@ def _names(call: Access, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
         field = bounds.model._fields[bounds.grant.label]
         masked = {key: _value(bounds, field, name, {}) for key, name in names[model].items()}
         names[model] = {key: name and cut(name, MAX_LABEL) for key, name in masked.items()}
+        if bounds.shows(field.name):
+            _add_code_and_variant(bounds, names[model])
     return names
+
+
+def _add_code_and_variant(bounds: Bounds, names: Names) -> None:
+    """As in "[D-1] Desk (Steel)". The code must be readable, and the variant not hidden."""
+    profile = meaning.profile(bounds.model)
+    code = [profile.code] if profile.code and bounds.shows(profile.code) else []
+    variant = [profile.variant] if profile.variant and bounds.can_filter(profile.variant) else []
+    if variant and not naming_bounds(bounds.call, bounds.model._fields[variant[0]].comodel_name):
+        variant = []
+    if not (names and (code or variant)):
+        return
+    stored = bounds.stored([("id", "in", list(names))], [*code, *variant])
+    for row in rows(bounds, stored, [*code, *variant]):
+        values = ", ".join(one["name"] for one in row.get(profile.variant, ()) if one["name"])
+        before = f"[{row[profile.code]}] " if row.get(profile.code) else ""
+        names[row["id"]] = f"{before}{names[row['id']]}{f' ({values})' if values else ''}"
 
 
 def renamed(row: Json, keys: Mapping[str, str]) -> Json:

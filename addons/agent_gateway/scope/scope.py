@@ -3,28 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from odoo.tools import escape_psql
-
 from ..core.canonical import Json
 from ..core.domain import Domain
-from ..core.errors import Refusal
 from ..orm.types import Records
-from ..policy.grants import rule_domain
-from . import rendering
+from . import rendering, search
 from .bounds import Bounds
 
 
 class Scope(Bounds):
     def matching(self, query: str | None, names: Sequence[str]) -> Domain:
-        """A domain for records that hold ``query`` in one of the fields that the agent sees."""
-        if not query:
-            return []
-        searched = [name for name in names if self.shows(name)]
-        if not searched:
-            message = f"{self.grant.model} cannot be searched by text: those fields are masked."
-            raise Refusal("policy_denied", message)
-        pattern = escape_psql(query.strip())
-        return ["|"] * (len(searched) - 1) + [(name, "ilike", pattern) for name in searched]
+        """A domain for records that hold each word of ``query`` in fields that the agent sees."""
+        return search.matching(self, query, names)
 
     def among(self, ids: Iterable[int]) -> Records:
         """Those of these records that are in scope."""
@@ -36,13 +25,6 @@ class Scope(Bounds):
         grant, masks = self.grant, dict.fromkeys(names, "redact")
         hidden = grant.hidden.union(masks)
         return Scope(self.call, replace(grant, masks={**grant.masks, **masks}, hidden=hidden))
-
-    def with_archived(self) -> "Scope":
-        """The same scope, archived records included: documents outlive what they name."""
-        written, zone = self.call.written_domain(self.grant.model), self.call.timezone.zone
-        wider = Scope(self.call, replace(self.grant, domain=rule_domain(self.model, written, zone)))
-        wider.model = wider.model.with_context(active_test=False)
-        return wider
 
     def masked(self, stored: list[Json], keys: Mapping[str, str]) -> list[Json]:
         """Plain values under this scope's masks and denials, by their keys in a reply."""
@@ -72,7 +54,33 @@ class Scope(Bounds):
             domain, self._fetched(names), order=order, limit=size + 1, offset=offset
         )
         rows = self._rows(found[:size], names)
+        self.state_view()
         return {name: rows, "returned": len(rows), "has_more": len(found) > size}
+
+    def find(
+        self,
+        name: str,
+        query: str | None,
+        searched: Sequence[str],
+        domain: Domain | None = None,
+        *,
+        fields: Sequence[str] | None = None,
+        order: str = "id",
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Json:
+        """A page of a search. With no match it has ``did_you_mean`` and ``not_searched``."""
+        wanted = [*(domain or ()), *self.matching(query, searched)]
+        scopes = [self, self.with_archived()] if query and self.grant.archived else [self]
+        for scope in scopes:
+            page = scope.page(name, wanted, fields=fields, order=order, limit=limit, offset=offset)
+            if page[name] or not query or (offset and scope.count(wanted, 1)):
+                return page
+        near = search.near(self, query or "", searched, domain or [])[: self.call.page_size(limit)]
+        page["did_you_mean"] = self.read(self.model.browse(near), fields) if near else []
+        self.call.touched(self.grant.model, near)
+        masked = search.not_searched(self, query or "", searched)
+        return {**page, "not_searched": masked} if masked else page
 
     def _kept(self, fields: Sequence[str] | None) -> list[str]:
         if fields is None:
@@ -80,7 +88,9 @@ class Scope(Bounds):
         return [name for name in dict.fromkeys(fields) if name in self.readable]
 
     def _fetched(self, names: list[str]) -> list[str]:
-        return list(dict.fromkeys([*names, *rendering.currency_fields(self, names).values()]))
+        flag = [self.archive_flag] if self.archive_flag and not self.grant.active else []
+        currencies = rendering.currency_fields(self, names).values()
+        return list(dict.fromkeys([*names, *currencies, *flag]))
 
     def _rows(self, stored: list[Json], names: list[str]) -> list[Json]:
         self.call.returned(self.grant.model, [row["id"] for row in stored])

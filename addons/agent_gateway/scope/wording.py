@@ -46,7 +46,9 @@ def _holds(sentence: str, pieces: list[str]) -> bool:
 
 def _texts(frame: FrameType, lang: str) -> set[str]:
     """A helper may have built the sentence, so the whole file counts. An automation has none."""
-    texts = {*_in_file(frame.f_code.co_filename), *_in_code(frame.f_code)}
+    # A word or two from elsewhere in it could be a value, such as the label of a hidden state.
+    phrases = (text for text in _in_file(frame.f_code.co_filename) if len(text.split()) > 2)
+    texts = {*phrases, *_in_code(frame.f_code)}
     if addon := re.match(r"odoo\.addons\.(\w+)", str(frame.f_globals.get("__name__"))):
         translated = code_translations.get_python_translations(addon[1], lang)
         texts |= {translated.get(text) or text for text in texts}

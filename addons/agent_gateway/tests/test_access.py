@@ -109,7 +109,7 @@ class TestAccess(ProposalCase):
         buttons = """
             approve approve_many check_access checkpoint connect export_policy import issue
             open_call open_proposal open_records pause preview reject restore_rights resume revoke
-            try undo verify waiting_proposals
+            open_approval revoke_and_keep_proposals try undo verify waiting_proposals
         """
         self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})
 

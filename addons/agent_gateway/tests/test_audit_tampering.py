@@ -162,7 +162,7 @@ class TestCheckpoints(SignedCase):
             self.notary.checkpoint("requested")
         self.assertEqual(self.folder.key_file.read_text(), "not a key")
         file = self.folder.checkpoint_file
-        file.write_text(file.read_text()[:-20])
+        file.write_text(file.read_text()[:-20] + "\n")
         with self.assertRaisesRegex(FolderError, "Line 2 of"):
             self.notary.verify()
 

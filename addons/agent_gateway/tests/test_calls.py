@@ -106,8 +106,10 @@ class TestCalls(GatewayCase):
         self.assertEqual(self.entries(self.agent, call_id=body["call_id"]).status, "error")
 
     def test_a_business_rule_reaches_the_agent_in_its_own_words(self):
-        refuse = UserError("Max 500 per order")
-        with patch.object(type(self.env["res.partner"]), "_search", side_effect=refuse):
+        def refuse(*_, **__):
+            raise UserError("Max 500 per order")
+
+        with patch.object(type(self.env["res.partner"]), "_search", refuse):
             body = self.refusal("business_rule", self.key, "odoo_search_partner")
         self.assertEqual((body["message"], body["retryable"]), ("Max 500 per order", False))
 

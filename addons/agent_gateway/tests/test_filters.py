@@ -4,7 +4,17 @@ import random
 
 from .common import GatewayCase, Refused
 
-READ = ["name", "city", "color", "active", "type", "company_id", "create_date", "display_name"]
+READ = [
+    "name",
+    "city",
+    "color",
+    "active",
+    "type",
+    "company_id",
+    "create_date",
+    "display_name",
+    "parent_id",
+]
 
 
 def generated_domain(rng, values, depth=0):
@@ -18,6 +28,8 @@ def generated_domain(rng, values, depth=0):
         ]
     field = rng.choice(list(values))
     operator = rng.choice(["=", "=", "!=", "!=", "in", "not in", "ilike", "not ilike", ">", "<="])
+    if field.endswith("id") and rng.random() < 0.3:
+        operator = "child_of"
     value = rng.choice(values[field])
     return [[field, operator, [value, rng.choice(values[field])] if "in" in operator else value]]
 
@@ -89,13 +101,14 @@ class TestFilters(GatewayCase):
             [["name", "=like", "A\\"]],
             [["create_date", ">", "yesterday"]],
             [["company_id", "=", "South"]],
-            [["company_id", "child_of", 1]],
+            [["city", "child_of", 1]],
+            [["company_id.name.a.b", "=", 1]],
             [["company_id", "any", [["name", "=", "South"]]]],
             [["display_name", "ilike", "a"]],
         ):
             with self.subTest(domain):
                 self.refused("invalid_arguments", domain)
-        self.assertIn("Dotted", self.refused("policy_denied", [["company_id.name", "=", "South"]]))
+        self.assertIn("not readable", self.refused("policy_denied", [["company_id.vat", "=", "1"]]))
 
     def test_the_stated_limits_hold(self):
         term = ["color", "=", 1]
@@ -133,15 +146,20 @@ class TestFilters(GatewayCase):
             "name": ["", "Other", "Archived", "%", None],
             "active": [True, False],
             "color": [0, 1, 9],
+            "parent_id": [record.id for record in (*allowed, *self.outside)],
+            "parent_id.name": ["Ann", "Other", "Hidden from the operator"],
+            "parent_id.parent_id.color": [1, 9],
+            "company_id.name": ["South", self.company.name],
             "company_id": [self.south.id, self.company.id, None],
         }
         results = set()
-        for _ in range(250):
+        self.bob.parent_id, self.outside[0].parent_id = self.outside[0], self.ann
+        for _ in range(350):
             domain = generated_domain(rng, values)
             try:
                 found = self.found(domain)
             except Refused as refusal:
-                self.assertEqual(refusal.error, "invalid_arguments", domain)
+                self.assertIn(refusal.error, ("invalid_arguments", "policy_denied"), domain)
                 continue
             self.assertLessEqual(found, allowed, domain)
             counted = self.call(self.key, "erp_aggregate", model="res.partner", domain=domain)

@@ -1,5 +1,7 @@
 """The tool with which an agent learns what it may do."""
 
+from datetime import datetime
+
 from odoo import models
 
 from ..core import schema
@@ -25,6 +27,7 @@ class Describe(models.AbstractModel):
         arguments=schema.arguments(optional={"model": schema.text("For its fields' types.")}),
         result=schema.result(
             agent={"type": "string"},
+            today={"type": "string", "description": "in the agent's timezone"},
             tools={"type": "array"},
             limits={"type": "object"},
             quota={"type": "object", "description": "limit and left, for each quota"},
@@ -32,12 +35,17 @@ class Describe(models.AbstractModel):
         ),
     )
     def _describe(self, call: Call, model: str | None = None) -> Json:
-        """Who you are, your limits and quota left, and what you may read, write and create."""
+        """Today's date, whom you act for, your limits, and what you may read, write and create."""
         document = call.policy.document
         scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.grants)]
         return {
             "agent": call.caller.agent,
             "operator": call.caller.operator,
+            "operator_id": call.caller.operator_id,
+            "operator_name": call.caller.operator_name,
+            "today": datetime.now(call.timezone).date().isoformat(),
+            "url": call.env["res.partner"].get_base_url(),
+            "database": call.env.cr.dbname,
             **{key: document[key] for key in ("mode", "lang", "timezone")},
             "tools": list(call.policy.tools),
             "limits": {"max_records": document["max_records"], **document.get("limits", {})},
@@ -60,7 +68,9 @@ class Describe(models.AbstractModel):
             ]
             for operation, names in (("write", grant.write), ("create", grant.create))
         }
-        described = {"read": ["id", *scope.readable], **grants, "masked": dict(grant.masks)}
+        described: Json = {"read": ["id", *scope.readable], **grants, "masked": dict(grant.masks)}
+        further = {"lookup": list(grant.lookup), "archived": grant.archived}
+        described |= {key: value for key, value in further.items() if value}
         if with_fields:
             names = dict.fromkeys([*scope.readable, *grants["write"], *grants["create"]])
             described["fields"] = {name: self._describe_field(scope, name) for name in names}

@@ -4,16 +4,23 @@ from odoo import models
 
 from ..core import schema
 from ..core.canonical import Json
-from ..declarations.contacts import PARTNER_MASKS, PARTNER_NAMES
+from ..declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
 from ..declarations.preset import Preset
-from ..declarations.profile import Expected, Profile
+from ..declarations.profile import Expected, Profile, lookup_tables
 from ..declarations.tool import Level, Reads, tool
+from ..scope import colleagues, search
 from ..scope.call import Call
 
 __all__ = ["PARTNER_MASKS", "PARTNER_NAMES"]
 
 _FIELDS = ("name", "is_company", "parent_id", "function", "ref", "city", "country_id")
-_SEARCHED = ("name", "ref", *PARTNER_MASKS)
+_PHONES = ("phone", "mobile")
+_SEARCHED = ("name", "ref", *PARTNER_MASKS, "parent_id.name")
+_NOT_SEARCHED = "The policy hides the fields in not_searched, so those arguments were not used."
+_LOOKUP_TABLES = (
+    *("res.partner.category", "res.partner.title", "res.partner.industry"),
+    *("utm.source", "utm.medium", "hr.job", "hr.leave.type", "calendar.event.type"),
+)
 
 
 class Partners(models.AbstractModel):
@@ -24,26 +31,62 @@ class Partners(models.AbstractModel):
     @tool(
         "odoo_search_partner",
         level=Level.READ,
-        reads={"res.partner": Reads((*_FIELDS, *PARTNER_MASKS), PARTNER_MASKS)},
+        reads={PARTNER: Reads((*_FIELDS, *PARTNER_MASKS), PARTNER_MASKS, optional=("mobile",))},
         groups=("agent_gateway.group_agent_read",),
         arguments=schema.arguments(
-            optional={"query": schema.text("Part of a name or reference."), **schema.PAGING}
+            optional={
+                "query": schema.text("Words of a name, company or reference."),
+                "email": schema.text(),
+                "phone": schema.text(),
+                **schema.PAGING,
+            }
         ),
-        result=schema.page("partners", f"id, {', '.join((*_FIELDS, *PARTNER_MASKS))}"),
+        result=schema.found("partners", f"id, {', '.join((*_FIELDS, *PARTNER_MASKS))}"),
     )
     def _search_partner(
-        self, call: Call, query: str | None = None, limit: int | None = None, offset: int = 0
+        self,
+        call: Call,
+        query: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        **given: str,
     ) -> Json:
-        """Find customers and contacts. Masked values (***) cannot be searched."""
-        scope = call.scope("res.partner")
-        return scope.page(
+        """Find customers and contacts. A masked email or phone is found only whole, if at all."""
+        scope, domain, masked = call.scope(PARTNER), [], []
+        for name, text in given.items():
+            names = _PHONES if name == "phone" else (name,)
+            found = search.in_fields(scope, text, [n for n in names if n in scope.model._fields])
+            domain += found or []
+            masked += [] if found else [name]
+        if masked:
+            call.touched(PARTNER, [])
+            call.remarks.notes.append(_NOT_SEARCHED)
+            if not (query or domain):
+                return {"partners": [], "returned": 0, "has_more": False, "not_searched": masked}
+        page = scope.find(
             "partners",
-            scope.matching(query, _SEARCHED),
-            fields=(*_FIELDS, *PARTNER_MASKS),
+            query,
+            (*_SEARCHED, *{"mobile"}.intersection(scope.model._fields)),
+            domain,
+            fields=(*_FIELDS, *PARTNER_MASKS, "mobile"),
             order="name, id" if query and scope.shows("name") else "id",
             limit=limit,
             offset=offset,
         )
+        masked = list(dict.fromkeys([*masked, *page.get("not_searched", ())]))
+        return {**page, "not_searched": masked} if masked else page
+
+    @tool(
+        "odoo_search_user",
+        level=Level.READ,
+        arguments=schema.arguments(optional={"query": schema.text("A name."), **schema.PAGING}),
+        result=schema.found("users", "id, name"),
+    )
+    def _search_user(
+        self, call: Call, query: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> Json:
+        """Find colleagues: the users of this company, such as a salesperson or an assignee."""
+        return colleagues.find(call, query, limit, offset)
 
     def _profiles(self) -> list[Profile]:
         dropped = Expected(
@@ -53,7 +96,11 @@ class Partners(models.AbstractModel):
             reason="It is the row that invites a contact to a meeting.",
         )
         return [
-            Profile(model="res.partner", supports=("snailmail.letter",)),
+            Profile(
+                model=PARTNER, supports=("snailmail.letter",), identity=("name", "email", *_PHONES)
+            ),
+            *lookup_tables(*_LOOKUP_TABLES),
+            *lookup_tables("hr.department", named_by="complete_name"),
             Profile(model="calendar.event", expected=(dropped,)),
             Profile(model="calendar.attendee"),  # Its state is an answer to an invitation.
         ]
@@ -72,6 +119,7 @@ class Partners(models.AbstractModel):
                 "mode": "read-only",
                 "tools": [
                     "odoo_search_partner",
+                    "odoo_search_user",
                     "erp_describe",
                     "erp_search_read",
                     "erp_aggregate",

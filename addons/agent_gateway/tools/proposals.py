@@ -59,10 +59,10 @@ class Proposals(models.AbstractModel):
         self, call: Call, model: str, ids: list[int], values: Any, reason: str | None = None
     ) -> Json:
         """Propose new values for records. Nothing changes until a person approves at the url."""
-        scope = call.rule_scope(model)
-        payload: Json = {"ids": sorted(set(ids)), "values": payloads.parse(scope, values, "write")}
+        values = payloads.request(call, model, values, "write", ids)
+        payload: Json = {"ids": sorted(set(ids)), "values": values}
         quotas.clear_rows(call, len(payload["ids"]))
-        call.touched(model, scope.get(payload["ids"]).ids)
+        call.touched(model, call.rule_scope(model).get(payload["ids"]).ids)
         proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
         return {"proposal_id": proposal.id}
 
@@ -81,7 +81,7 @@ class Proposals(models.AbstractModel):
         self, call: Call, model: str, values: Any, reason: str | None = None
     ) -> Json:
         """Propose a new record. Nothing is created until a person approves at the url."""
-        payload = {"values": payloads.parse(call.rule_scope(model), values, "create")}
+        payload = {"values": payloads.request(call, model, values, "create")}
         call.touched(model, [])
         proposal = self.env["agent.proposal"]._propose(
             call, "create", model, payload, reason=reason

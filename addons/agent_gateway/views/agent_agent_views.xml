@@ -79,6 +79,7 @@
                                         <field name="model"/>
                                         <field name="mode" widget="radio" options="{'horizontal': True}"/>
                                         <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
+                                        <field name="archived"/>
                                     </group>
                                     <field name="field_rule_ids" invisible="not model">
                                         <list editable="bottom">
@@ -86,6 +87,7 @@
                                             <field name="name"/>
                                             <field name="can_read"/>
                                             <field name="mask"/>
+                                            <field name="can_lookup"/>
                                             <field name="can_write"/>
                                             <field name="can_create"/>
                                         </list>
@@ -119,6 +121,7 @@
                                     <field name="operator_calls_per_minute"/>
                                     <field name="rows_per_day"/>
                                     <field name="writes_per_day"/>
+                                    <field name="lookups_per_day"/>
                                 </group>
                             </group>
                         </page>

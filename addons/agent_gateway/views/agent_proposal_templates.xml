@@ -33,6 +33,10 @@
                 <div class="fw-bold">Why this always needs a person</div>
                 <div t-foreach="concerns" t-as="concern" t-out="concern"/>
             </div>
+            <div t-if="duplicates" class="alert alert-warning" role="status">
+                <div class="fw-bold">Likely duplicate: this may exist already</div>
+                <div t-foreach="duplicates" t-as="found"><a t-att-href="found[1]" target="_blank"><bdi t-out="found[0]"/></a></div>
+            </div>
             <t t-foreach="sections" t-as="section" t-call="agent_gateway.review_section"/>
             <t t-if="messages">
                 <h5 class="mt-3">What Odoo sends with it</h5>

@@ -25,5 +25,7 @@ class Crm(models.AbstractModel):
                 closed=("probability", "date_closed"),
                 supports=("crm.stage", "crm.team", "crm.lead.scoring.frequency"),
                 expected=tuple(scoring),
-            )
+                archived_are="lost",
+            ),
+            *api.lookup_tables("crm.stage", "crm.tag", "crm.team", "crm.lost.reason"),
         ]

@@ -21,9 +21,11 @@ class DocumentPack(models.AbstractModel):
         scope = call.open_scope(PRODUCT)
         if scope is None or not ids:
             return {}
+        scope = scope.with_archived()
         names = [name for name in ("name", VARIANT_FIELD) if name in scope.readable]
-        stored = scope.stored([("id", "in", sorted(ids))], names)
+        stored = scope.stored([("id", "in", sorted(ids))], [*names, "active"])
         rows = scope.masked(stored, {name: name for name in names})
+        call.remarks.archived.update((PRODUCT, row["id"]) for row in rows if "archived" in row)
         return {row["id"]: variant_name(row.get("name"), row.get(VARIANT_FIELD)) for row in rows}
 
     def _described_products(self, call: api.Call, ids: set[int], names: api.Names) -> set[int]:
@@ -34,4 +36,4 @@ class DocumentPack(models.AbstractModel):
             return set()
         if not variants or not variants.shows("name") or call.written_domain(VARIANT):
             return set()
-        return {*names, *products.with_archived().among(ids - set(names)).ids}
+        return set(names)

@@ -5,7 +5,7 @@ from odoo.addons.agent_gateway import api
 
 from ..variants import KEYS, PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_name
 
-MAX_WORDS = 12
+_SEARCHED = ("name", "default_code", "barcode", f"{VARIANT_FIELD}.name")
 _LIST_PRICES = ("list_price", "lst_price")
 _PRICELISTS = ("property_product_pricelist", "specific_property_product_pricelist")
 
@@ -23,7 +23,16 @@ class Products(models.AbstractModel):
                 api.Profile(model=model, catalogue_prices=prices, closed=("standard_price",))
                 for model in (PRODUCT, "product.template")
             ),
-            api.Profile(model=VARIANT, catalogue_prices=("price_extra",), archive=("ptav_active",)),
+            api.Profile(model=PRODUCT, code="default_code", variant=VARIANT_FIELD),
+            api.Profile(
+                model=VARIANT,
+                catalogue_prices=("price_extra",),
+                archive=("ptav_active",),
+                lookup="name",
+                supports=("product.template.attribute.line",),
+            ),
+            *api.lookup_tables("product.tag", "product.pricelist", "product.attribute"),
+            *api.lookup_tables("product.category", named_by="complete_name"),
             api.Profile(model="product.combo.item", catalogue_prices=("extra_price",)),
             api.Profile(
                 model="product.supplierinfo",
@@ -53,7 +62,7 @@ class Products(models.AbstractModel):
                 **api.schema.PAGING,
             }
         ),
-        result=api.schema.page(
+        result=api.schema.found(
             "products",
             "id, name, default_code, barcode, type, unit, list_price, currency, and stock:"
             " warehouse, on_hand, free, forecast (null where none is kept)",
@@ -71,17 +80,22 @@ class Products(models.AbstractModel):
         scope = call.scope(PRODUCT)
         if call.hides(PRODUCT, _LIST_PRICES):
             scope = scope.redacting(_LIST_PRICES)
-        page = scope.page(
+        page = scope.find(
             "products",
-            [("sale_ok", "=", True), *_matching(call, scope, query or "")],
+            query,
+            _SEARCHED,
+            [("sale_ok", "=", True)],
             fields=(*KEYS, "currency_id"),
             order="name, id" if query and scope.shows("name") else "id",
             limit=limit,
             offset=offset,
         )
-        stock = self._stock_of(call, [row["id"] for row in page["products"]], warehouse)
-        rows = [{**_product(row), "stock": stock.get(row["id"])} for row in page["products"]]
-        return {**page, "products": rows}
+        key = "did_you_mean" if "did_you_mean" in page else "products"
+        stock = self._stock_of(call, [row["id"] for row in page[key]], warehouse)
+        return {
+            **page,
+            key: [{**_product(row), "stock": stock.get(row["id"])} for row in page[key]],
+        }
 
     def _stock_of(
         self, call: api.Call, ids: list[int], warehouse: str | None
@@ -90,19 +104,6 @@ class Products(models.AbstractModel):
         if warehouse:
             raise api.Refusal("not_found", "This database keeps no stock. Leave warehouse out.")
         return {}
-
-
-def _matching(call: api.Call, scope: api.Scope, query: str) -> api.Domain:
-    """Each word is in the name, the reference, the barcode or the variant."""
-    variants = call.open_scope(VARIANT) if scope.shows(VARIANT_FIELD) else None
-    words = [word.strip("(),[]") or word for word in query.split()]
-    domain: api.Domain = []
-    for word in words if len(words) <= MAX_WORDS else [query]:
-        if variants and variants.shows("name"):
-            values = variants.model._search(variants.domain(variants.matching(word, ["name"])))
-            domain += ["|", (VARIANT_FIELD, "in", values)]
-        domain += scope.matching(word, ("name", "default_code", "barcode"))
-    return domain
 
 
 def _product(row: api.Json) -> api.Json:

@@ -34,6 +34,7 @@ class Projects(models.AbstractModel):
                 writes=("project.task.stage.personal",),
                 expected=tuple(personal),
             ),
+            *api.lookup_tables("project.task.type", "project.project.stage", "project.tags"),
             # Its visibility decides which customers and employees can open it.
             api.Profile(
                 model="project.project", closed=("privacy_visibility",), expected=(analytic,)

@@ -19,5 +19,6 @@ class Purchases(models.AbstractModel):
                 parents=("order_id",),
                 prices=("price_unit", "discount", "taxes_id", "tax_ids"),
                 closed=("qty_received", "qty_received_manual", "qty_received_method"),
+                apart=(api.Apart("product_id.uom_id", ("product_uom_qty",)),),
             ),
         ]

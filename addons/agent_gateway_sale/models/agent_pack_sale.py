@@ -31,6 +31,7 @@ class Sales(models.AbstractModel):
                 prices=prices,
                 closed=("qty_delivered", "qty_delivered_method"),
             ),
+            *api.lookup_tables("crm.team", "crm.tag", "sale.order.template"),
             # The customer can add an optional product on the portal, at the price that it has.
             api.Profile(model="sale.order.option", parents=("order_id",), prices=prices),
         ]

@@ -17,6 +17,7 @@ RULES = {
     },
 }
 TEXTS = ("Wombat", "Works", "Quokka", "qmarked", "qother", "867", "ZXMARK", "PO-A", "PO-B", "7731")
+TEXTS += ("qmarked@example.com", "+1 555 867 2001", "qmarkd", "Bea qmarked", "PO-A-7713", "Wombta")
 GROUPS = ("month", "customer", "product", "salesperson")
 
 
@@ -43,6 +44,8 @@ class TestInterference(SalesCase):
                     (GET, {"order_id": rng.choice((self.order | self.outside).ids)}),
                     (SUMMARY, {"group_by": rng.sample(GROUPS, 2), **state}),
                     (PREVIEW, {"customer_id": customer, "lines": lines((self.shop.fitting, 1))}),
+                    ("odoo_search_partner", {rng.choice(["query", "email", "phone"]): text}),
+                    (SUMMARY, {"customer": text, **state}),
                     ("erp_proposal_status", {}),
                 ]
             )
@@ -57,7 +60,7 @@ class TestInterference(SalesCase):
     def test_changing_only_hidden_values_never_changes_a_reply(self):
         change = {"model": "res.partner", "ids": self.wombat.ids, "values": {"phone": "1"}}
         self.call(self.key, "erp_propose_write", **change)
-        calls = list(self.generated_calls(70))
+        calls = list(self.generated_calls(110))
         before = self.replies(calls)
         self.marked.write(SAME_MASKS)
         self.chair.standard_price = 61.5
@@ -66,7 +69,7 @@ class TestInterference(SalesCase):
         for call, old, new in zip(calls, before, self.replies(calls), strict=True):
             self.assertEqual(new, old, call)
         answered = {tool for (tool, _), r in zip(calls, before, strict=True) if "result" in r}
-        self.assertEqual(len(answered), 6)
+        self.assertEqual(len(answered), 7)
 
     def test_the_marked_customer_appears_in_no_reply_or_audit_entry(self):
         draft = ("odoo_create_sale_order_draft", self.request(note=MARKS["email"]))

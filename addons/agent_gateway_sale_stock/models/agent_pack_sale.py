@@ -49,8 +49,10 @@ class Sales(models.AbstractModel):
             for product_id, figures in self._stock_figures(call, products, warehouse).items():
                 known = [figures[k] for k in ("free", "forecast") if figures[k] != api.REDACTED]
                 if known and round(wanted[product_id], 6) > min(known):
+                    name = self._product_names(call, {product_id}).get(product_id)
                     message = (
-                        f"Short stock of product {product_id}: {wanted[product_id]:.15g} wanted,"
+                        f"Short stock of {name or f'product {product_id}'}:"
+                        f" {wanted[product_id]:.15g} wanted,"
                         f" and {warehouse.code} can promise {max(min(known), 0):.15g}."
                     )
                     place = {"product_id": product_id, "warehouse": warehouse.code}

@@ -13,6 +13,7 @@ class Meter(models.Model):
     company_id = fields.Many2one("res.company")
     tariff = fields.Char(company_dependent=True)
     remark = fields.Char(groups="base.group_partner_manager")
+    source = fields.Reference([("res.partner", "Contact"), ("ir.cron", "Job")])
     password = fields.Char()
     api_key = fields.Char()
     totp_secret = fields.Char()

@@ -10,8 +10,13 @@ LEDGER = re.compile(
     r"|stock_(move|move_line|quant|picking|scrap|valuation_layer)|payment_transaction"
     r"|mrp_(production|workorder|unbuild)"
 )
-ACCESS = re.compile(r"res_(users|groups.*|company|company_users_rel)|ir_(model_access|rule)")
-BOOKKEEPING = re.compile(r"(agent|ir|bus|discuss)_.*|mail_(?!mail$|mail_res_partner_rel$).*")
+ACCESS = re.compile(
+    r"res_(users|groups(_users_rel|_implied_rel)?|company|company_users_rel)|rule_group_rel"
+    r"|ir_(model_access|rule)"
+)
+BOOKKEEPING = re.compile(
+    r"(agent|ir(?!_model_access$|_rule$)|bus|discuss)_.*|mail_(?!mail$|mail_res_partner_rel$).*"
+)
 OUTGOING = ("sms_sms", "snailmail_letter", "mail_mail")
 # Their state is a person's progress or answer, and nothing is booked by it.
 NO_WORKFLOW = ("project_task", "calendar_attendee", *OUTGOING)

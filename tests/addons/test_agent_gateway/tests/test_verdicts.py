@@ -237,17 +237,18 @@ class TestAllowed(VerdictCase):
     def test_a_default_that_would_name_the_agents_user_names_the_operator_or_nobody(self):
         times = {"start": "2099-03-10T09:00:00", "stop": "2099-03-10T10:00:00"}
         seller = self.make_user("sales_team.group_sale_salesman", "project.group_project_user")
+        project = self.env["project.project"].create({"name": "Fit-out"})
         for operator in (seller, seller.browse()):
             for model, more, field in (
                 ("crm.lead", {}, "user_id"),
                 ("calendar.event", times, "partner_ids"),
-                ("project.task", {}, "user_ids"),
+                ("project.task", {"project_id": project.id}, "user_ids"),
             ):
-                rules = {model: {"create": ["name", *more]}}
+                rules = {model: {"create": ["name", *more]}, "project.project": NAMED}
                 key = self.unattended(rules, "base.group_user", operator=operator)
                 self.commit(key, proposal := self.create(key, model, name="Mine", **more))
                 named = self.env[model].browse(stored.written(proposal))[field]
-                self.assertEqual(named, operator.partner_id if more else operator, model)
+                self.assertEqual(named, operator.partner_id if more is times else operator, model)
 
     def test_names_count_as_whole_words_and_by_type(self):
         values = {"x_studio_secretary": "Sam", "x_studio_home_state": "Utah", "bank_holiday": True}

@@ -1,0 +1,169 @@
+"""The search that forgives. A value that the agent cannot see has no part in any match.
+
+The names to search are fields of the model, or ``relation.field`` for a related record's.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from odoo.tools import SQL, Query
+
+from ..core import phones, words
+from ..core.domain import Domain
+from ..core.errors import Refusal
+from ..orm.types import Field
+from . import lookups
+from .bounds import Bounds, naming_bounds
+
+NEAR = 0.74
+MAX_NEAR = 5
+MAX_CANDIDATES = 100
+
+
+class _Related(NamedTuple):
+    link: Field
+    bounds: Bounds
+    name: str
+
+
+def _own(scope: Bounds, names: Sequence[str]) -> list[str]:
+    return [name for name in names if "." not in name and scope.shows(name)]
+
+
+def _related(scope: Bounds, names: Sequence[str]) -> Iterator[_Related]:
+    for link, _, name in (name.partition(".") for name in names if "." in name):
+        if scope.shows(link):
+            field = scope.model._fields[link]
+            bounds = naming_bounds(scope.call, field.comodel_name)
+            if bounds and bounds.shows(name):
+                yield _Related(field, bounds, name)
+
+
+def _looked_up(scope: Bounds, text: str, names: Sequence[str]) -> list[str]:
+    hidden = (name for name in names if "." not in name and not scope.shows(name))
+    return [name for name in hidden if lookups.offers(scope, name) and lookups.fits(name, text)]
+
+
+def not_searched(scope: Bounds, text: str, names: Sequence[str]) -> list[str]:
+    """The masked fields that could have held a match."""
+    done = _looked_up(scope, text, names)
+    return [name for name in names if name in scope.grant.masks and name not in done]
+
+
+def matching(scope: Bounds, text: str | None, names: Sequence[str]) -> Domain:
+    if not text:
+        return []
+    own, query = _own(scope, names), scope.everything()
+    found = [lookups.condition(scope, n, text, query) for n in _looked_up(scope, text, names)]
+    if not (own or found):
+        message = f"{scope.grant.model} cannot be searched by text: those fields are masked."
+        raise Refusal("policy_denied", message)
+    if own:
+        found.append(_by_words(scope, text, own, list(_related(scope, names)), query))
+    if phones.is_number(text):
+        found += [_by_digits(scope, n, text, query) for n in own if phones.is_phone_field(n)]
+    query.add_where(lookups.any_of(found))
+    return [("id", "in", query)]
+
+
+def in_fields(scope: Bounds, text: str, names: Sequence[str]) -> Domain | None:
+    """For an argument such as ``phone``. None if the agent can search none of these fields."""
+    query, found = scope.everything(), []
+    for name in names:
+        if scope.shows(name) and phones.is_phone_field(name):
+            found.append(_by_digits(scope, name, text, query))
+        elif scope.shows(name):
+            column = scope.column(name, query)
+            # Raw query: it only narrows a search.
+            found.append(SQL("strpos(lower(%s), lower(%s)) > 0", column, text.strip()))
+        elif lookups.offers(scope, name):
+            found.append(lookups.condition(scope, name, text, query))
+    query.add_where(lookups.any_of(found))
+    return [("id", "in", query)] if found else None
+
+
+def _by_digits(scope: Bounds, name: str, text: str, query: Query) -> SQL:
+    # Raw query: domains have no regular expressions. It only narrows a search.
+    return SQL("%s ~ %s", lookups.digits(scope.column(name, query)), phones.part(text))
+
+
+def _joined(scope: Bounds, names: Sequence[str], query: Query) -> SQL:
+    columns = SQL(", ").join(scope.column(name, query) for name in names)
+    return SQL("concat_ws(%s, %s)", "\n", columns)
+
+
+def _by_words(
+    scope: Bounds, text: str, own: list[str], related: list[_Related], query: Query
+) -> SQL:
+    """Every word is somewhere. A parent's name alone would find all who belong to it."""
+    patterns, held = words.patterns(text), _joined(scope, own, query)
+    links = [one for one in related if len(patterns) > 1 or one.link.type != "many2one"]
+    # Raw query: domains have no regular expressions. It only narrows a search.
+    parts = [
+        lookups.any_of(
+            [SQL("%s ~ %s", held, word), *(_links_to(scope, one, word, query) for one in links)]
+        )
+        for word in patterns
+    ]
+    if any(one.link.type == "many2one" for one in links):
+        parts.insert(0, SQL("%s ~ %s", held, "|".join(patterns)))
+    return SQL("(%s)", SQL(" AND ").join([*parts, *scope.without_addresses(own, query)]))
+
+
+def _names_of(related: _Related) -> SQL:
+    bounds, name = related.bounds, related.name
+    visible = bounds.query([], [name])
+    columns = bounds.column("id", visible), bounds.column(name, visible)
+    return SQL("%s AS related (id, name)", visible.subselect(*columns))
+
+
+def _links_to(scope: Bounds, related: _Related, pattern: str, query: Query) -> SQL:
+    # Raw query: the related records come from Odoo's own query, with their access rules.
+    link, found = related.link, SQL("related.name ~ %s", pattern)
+    if link.type == "many2one":
+        linked = SQL("related.id = %s", scope.column(link.name, query))
+        return SQL("EXISTS (SELECT FROM %s WHERE %s AND %s)", _names_of(related), linked, found)
+    own, table, other = map(SQL.identifier, (link.column1, link.relation, link.column2))
+    return SQL(
+        "%s IN (SELECT %s FROM %s JOIN %s ON related.id = %s WHERE %s)",
+        *(scope.column("id", query), own, table, _names_of(related), other, found),
+    )
+
+
+def candidates(
+    scope: Bounds, text: str, names: Sequence[str], domain: Domain
+) -> list[tuple[int, str]]:
+    """The records that share the most pieces with a text, each with what was compared."""
+    own = [name for name in _own(scope, names) if not phones.is_phone_field(name)]
+    if not (own and (grams := words.grams(text))):
+        return []
+    query = scope.query(domain)
+    for condition in scope.without_addresses(own, query):
+        query.add_where(condition)
+    held = query.select(scope.column("id", query), SQL("lower(%s)", _joined(scope, own, query)))
+    score = SQL(" + ").join(SQL("(strpos(text, %s) > 0)::int", gram) for gram in grams)
+    # Raw query: Odoo's own, with its access rules, ranked so that only the best few are fetched.
+    # OFFSET 0 has each row's text made once, and not once for each piece.
+    ranked = SQL(
+        """SELECT id, text FROM (%s OFFSET 0) AS held (id, text)
+            ORDER BY %s DESC, length(text), id LIMIT %s""",
+        *(held, score, MAX_CANDIDATES),
+    )
+    return list(scope.model.env.execute_query(ranked))
+
+
+def near(scope: Bounds, text: str, names: Sequence[str], domain: Domain) -> list[int]:
+    """The ids of the few records that were probably meant, the likeliest first."""
+    found = dict(candidates(scope, text, names, domain))
+    for link, bounds, name in _related(scope, names):
+        if link.type == "many2one" and found:
+            rows = scope.stored([("id", "in", list(found))], [link.name])
+            wanted = [("id", "in", [row[link.name] for row in rows if row[link.name]])]
+            named = bounds.stored(wanted, [name], order=name)
+            above = {row["id"]: row[name] or "" for row in named}
+            for row in rows:
+                if len(text.split()) > 1 and (parent := above.get(row[link.name])):
+                    alone = words.likeness(text, parent) >= NEAR
+                    found[row["id"]] += "" if alone else f" {parent}"
+    scores = {record_id: words.likeness(text, held) for record_id, held in found.items()}
+    return [i for i in sorted(scores, key=lambda i: -scores[i]) if scores[i] >= NEAR][:MAX_NEAR]
