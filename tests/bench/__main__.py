@@ -7,7 +7,7 @@ import platform
 
 SECTIONS = (
     *("latency", "breakdown", "load", "proposals", "memory"),
-    *("scale", "audit_scale", "bridge_start"),
+    *("search", "guards", "scale", "audit_scale", "bridge_start"),
 )
 
 

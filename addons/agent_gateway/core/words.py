@@ -54,8 +54,10 @@ def _spellings() -> dict[str, str]:
 
 
 def _letter(letter: str) -> str:
-    spellings = _spellings().get(_plain(letter))
-    return f"[{spellings}]" if spellings else re.escape(letter)
+    if not letter.isalnum() and letter == letter.upper():
+        return re.escape(letter)
+    spellings = _spellings().get(_plain(letter), "") + letter + letter.upper()[0]
+    return f"[{''.join(dict.fromkeys(spellings))}]"
 
 
 def _unit(unit: str) -> str:

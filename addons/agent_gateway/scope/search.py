@@ -156,14 +156,14 @@ def near(scope: Bounds, text: str, names: Sequence[str], domain: Domain) -> list
     """The ids of the few records that were probably meant, the likeliest first."""
     found = dict(candidates(scope, text, names, domain))
     for link, bounds, name in _related(scope, names):
-        if link.type == "many2one" and found:
+        if link.type == "many2one" and found and len(text.split()) > 1:
             rows = scope.stored([("id", "in", list(found))], [link.name])
             wanted = [("id", "in", [row[link.name] for row in rows if row[link.name]])]
             named = bounds.stored(wanted, [name], order=name)
             above = {row["id"]: row[name] or "" for row in named}
             for row in rows:
-                if len(text.split()) > 1 and (parent := above.get(row[link.name])):
-                    alone = words.likeness(text, parent) >= NEAR
-                    found[row["id"]] += "" if alone else f" {parent}"
+                held = found[row["id"]]
+                if any(words.likeness(word, held) >= NEAR for word in text.split()):
+                    found[row["id"]] = f"{held} {above.get(row[link.name], '')}"
     scores = {record_id: words.likeness(text, held) for record_id, held in found.items()}
     return [i for i in sorted(scores, key=lambda i: -scores[i]) if scores[i] >= NEAR][:MAX_NEAR]

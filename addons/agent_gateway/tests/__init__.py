@@ -5,8 +5,8 @@ from . import (
     test_audit_tampering,
     test_audit_upkeep,
     test_calls,
-    test_costs,
     test_companies,
+    test_costs,
     test_evidence,
     test_filters,
     test_keys,
@@ -22,5 +22,6 @@ from . import (
     test_proposals,
     test_quotas,
     test_reads,
+    test_search,
     test_translations,
 )

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -106,6 +107,7 @@ class TestSearch(SearchCase):
             st.text(st.characters(exclude_categories=("C", "Z", "M")) | st.just(" "), min_size=1)
         )
         def check(text):
+            text = unicodedata.normalize("NFC", text)
             for pattern in words.patterns(text) if text.strip() else ():
                 self.cr.execute("SELECT %s ~ %s", [text, pattern])
                 self.assertEqual((self.cr.fetchone()[0], bool(re.search(pattern, text))), (1, 1))

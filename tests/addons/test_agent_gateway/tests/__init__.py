@@ -1,4 +1,5 @@
 from . import (
+    test_answers,
     test_any_model,
     test_back_doors,
     test_dry_run,
@@ -8,5 +9,6 @@ from . import (
     test_shortcuts,
     test_sweep,
     test_texts_and_undo,
+    test_totals,
     test_verdicts,
 )
