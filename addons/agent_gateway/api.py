@@ -10,21 +10,24 @@ from .core.text import cut, quote
 from .declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
 from .declarations.document import Document, Lines, Named, Party, Products, Totals
 from .declarations.limits import Limits
-from .declarations.preset import Preset
-from .declarations.profile import Apart, Expected, Profile, Verdict, lookup_tables
+from .declarations.part import Part
+from .declarations.preset import CHATTER_TOOLS, Preset
+from .declarations.profile import Action, Apart, Expected, Profile, Verdict, lookup_tables
 from .declarations.tool import Level, Reads, all_reads, tool
 from .documents.sections import Wording
 from .orm.types import Env, Records
 from .policy import policy_format
 from .policy.reader import Problem
+from .scope import choosing, parts
 from .scope.call import Call, record_url
 from .scope.rendering import MAX_TEXT, Names, renamed
 from .scope.scope import Scope
 
 __all__ = [
-    "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES", "REDACTED",
-    "Apart", "Call", "Document", "Domain", "Env", "Expected", "Json", "Level", "Limits", "Lines",
-    "Named", "Names", "Party", "Preset", "Problem", "Products", "Profile", "Reads", "Records",
-    "Refusal", "Scope", "Totals", "Verdict", "Wording", "all_reads", "cut", "invalid",
-    "lookup_tables", "policy_format", "quote", "record_url", "renamed", "schema", "tool",
+    "CHATTER_TOOLS", "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES", "REDACTED",
+    "Action", "Apart", "Call", "Document", "Domain", "Env", "Expected", "Json", "Level", "Limits",
+    "Lines", "Named", "Names", "Part", "Party", "Preset", "Problem", "Products", "Profile",
+    "Reads", "Records", "Refusal", "Scope", "Totals", "Verdict", "Wording", "all_reads",
+    "choosing", "cut", "invalid", "lookup_tables", "parts", "policy_format", "quote",
+    "record_url", "renamed", "schema", "tool",
 ]  # fmt: skip

@@ -54,3 +54,10 @@ def flush_as(env: Any) -> None:
     """Name the user as whom savepoints and commits flush. Odoo 18 picks one by itself."""
     if ODOO_19:
         env.transaction.default_env = env
+
+
+def units_like(unit: Any) -> Any:
+    """The units that one converts to."""
+    if ODOO_19:
+        return unit.search([]).filtered(unit._has_common_reference)
+    return unit.search([("category_id", "=", unit.category_id.id)])

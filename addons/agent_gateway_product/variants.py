@@ -13,6 +13,7 @@ KEYS = {
     "lst_price": "list_price",
     VARIANT_FIELD: "variant",
 }
+SEARCHED = ("name", "default_code", "barcode", f"{VARIANT_FIELD}.name")
 READS = {PRODUCT: api.Reads((*KEYS, "currency_id")), VARIANT: api.Reads(("name",))}
 
 

@@ -30,7 +30,14 @@ SPEC = api.Document(
         prices=("list_price", "lst_price"),
     ),
     states={**{state: [state] for state in _STATES}, "quotation": _STATES[:2], "any": _STATES},
-    details={"validity_date": "valid_until"},
+    options={
+        "commitment_date": "delivery_date",
+        "validity_date": "valid_until",
+        "partner_shipping_id": "delivery_address_id",
+    },
+    addresses={"partner_invoice_id": "invoice_address", "partner_shipping_id": "delivery_address"},
+    report="sale.report_saleorder",
+    part="orders",
     progress={name: name for name in ("invoice_status", "delivery_status")},
     terms=(
         *("partner_invoice_id", "partner_shipping_id"),
@@ -48,7 +55,7 @@ SPEC = api.Document(
     ),
     get=api.Named(
         "odoo_get_sale_order",
-        "One order with its lines, and how much of each is delivered and invoiced.",
+        "One order by id or number: lines, what is delivered and invoiced, addresses, PDF link.",
     ),
     preview=api.Named(
         "odoo_preview_sale_order", "Price a quotation for a customer. Stores nothing."
@@ -61,6 +68,11 @@ SPEC = api.Document(
     add_line=api.Named(
         "odoo_add_order_line",
         "Add a line to a draft that you created. The same limits apply to the whole order.",
+    ),
+    update=api.Named(
+        "odoo_update_sale_order_draft",
+        "Revise a draft: add, change or remove lines, or set its dates or address. Line ids come"
+        " from odoo_get_sale_order. Someone else's draft, or a limit, gives a proposal instead.",
     ),
     totals=api.Totals(
         tool=api.Named(

@@ -68,9 +68,7 @@ async def run(odoo):
         ratio = verdict(ours.median / theirs.median, target)
         print(f"{text:17} name_search {theirs.median:6.1f} ms, ours {ours}, ratio {ratio}")
         peaks.append(peak_mb(odoo))
-    print(
-        f"The worker's peak memory: {peaks[0]:.0f} MB after the first, {peaks[-1]:.0f} MB at the end"
-    )
+    print(f"The worker's peak: {peaks[0]:.0f} MB after the first, {peaks[-1]:.0f} MB at the end")
 
 
 def main():

@@ -10,11 +10,13 @@ from ..scope import rendering
 from ..scope.scope import Scope
 from . import snapshots
 from .plan import Entry
+from .references import Born, named_in
 
 
 def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
     """A diff whose hidden fields have a masked ``from`` and the agent's own input as ``to``."""
     names = [name for name in sent if name in scope.readable]
+    worked_out = {n for n in names if scope.shows(n) and not any(named_in(sent[n]))}
     sides = [
         {"id": entry["id"], **{name: entry["changes"][name][side] for name in names}}
         for entry in diff
@@ -27,7 +29,7 @@ def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
             "changes": {
                 name: {
                     "from": old.get(name, REDACTED) if entry["id"] else None,
-                    "to": new[name] if scope.shows(name) else _echo(scope, name, sent[name]),
+                    "to": new[name] if name in worked_out else _echo(scope, name, sent[name]),
                 }
                 for name in sent
             },
@@ -46,8 +48,9 @@ def _truncated(*rows: Json) -> Json:
     return {"truncated": names} if names else {}
 
 
-def check_stored(records: Records, diff: Sequence[Entry]) -> None:
-    stored = snapshots.take(records, diff[0]["changes"])
+def check_stored(records: Records, diff: Sequence[Entry], born: Born | None = None) -> None:
+    taken = snapshots.take(records, diff[0]["changes"])
+    stored = {i: born.stable(records, values) for i, values in taken.items()} if born else taken
     for record, entry in zip(records, diff, strict=True):
         for name, values in entry["changes"].items():
             if stored.get(record.id, {}).get(name) != values["to"]:

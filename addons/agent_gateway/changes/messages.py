@@ -1,12 +1,12 @@
 """The messages that a change would send, each with its recipients and its text."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from odoo.tools import html2plaintext
 from odoo.tools.mail import email_normalize_all
 
+from ..core.shapes import without_tokens
 from ..core.text import cut
 from ..orm.types import Env, Records
 from ..scope.colleagues import is_agent
@@ -14,8 +14,6 @@ from .plan import Message
 from .trace import Trace
 
 MAX_TEXT = 20_000
-# A link that signs its reader in must not reach the approver.
-_TOKEN = re.compile(r"(token|hash)=[\w.%-]+")
 
 
 def queued(trace: Trace) -> Iterator[Message]:
@@ -88,7 +86,7 @@ def _message(
         to=to,
         outside=[name for name in to if not inside[name]],
         subject=subject or "",
-        text=cut(_TOKEN.sub(r"\1=…", text or ""), MAX_TEXT),
+        text=cut(without_tokens(text or ""), MAX_TEXT),
     )
 
 

@@ -1,6 +1,7 @@
 """What an agent is told of a plan besides its diff."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ..core.canonical import Json
 from ..core.markup import loses_markup
@@ -20,10 +21,16 @@ def filled_in(scope: Scope, effects: Sequence[Effect]) -> list[Json]:
     told = [n for n in scope.readable if n in changed and _may_be_told(scope, n, is_new=is_new)]
     found = []
     for effect in effects:
-        if values := {n: effect["changes"][n]["to"] for n in told if n in effect["changes"]}:
+        values = {n: effect["changes"][n]["to"] for n in told if n in effect["changes"]}
+        if values := {n: v for n, v in values.items() if not _is_new(scope, n, v)}:
             [row] = rendering.rows(scope, [{"id": effect["id"], **values}], list(values))
             found.append({"model": effect["model"], "id": row.pop("id"), "values": row})
     return found
+
+
+def _is_new(scope: Scope, name: str, value: Any) -> bool:
+    """A record that the same change creates has no id to tell yet."""
+    return bool(scope.model._fields[name].type == "many2one" and value and value < 0)
 
 
 def _may_be_told(scope: Scope, name: str, *, is_new: bool) -> bool:

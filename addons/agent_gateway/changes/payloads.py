@@ -12,7 +12,7 @@ from ..core.errors import Refusal, invalid, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import values
 from ..orm.types import Field, Records
-from ..policy import denials
+from ..policy import denials, meaning
 from ..policy.patterns import REFERENCE_MODELS
 from ..scope.access import Access
 from ..scope.bounds import naming_bounds
@@ -28,7 +28,9 @@ def parse(scope: Scope, sent: Any, operation: str) -> Json:
     """Refuse unless every field is granted for this operation. The values stay as sent."""
     if not isinstance(sent, dict) or not sent:
         raise invalid('values must be an object with at least one field, as in {"phone": "1"}.')
-    granted = [n for n in getattr(scope.grant, operation) if scope.may_access(n, "write")]
+    grant = scope.grant
+    listed = grant.create if operation == "create" else (*grant.write, *grant.after_confirmation)
+    granted = [name for name in dict.fromkeys(listed) if scope.may_access(name, "write")]
     for name in sent:
         if name not in granted:
             _check_possible(scope.model, [name], operation)
@@ -56,7 +58,8 @@ def _check_possible(model: Records, names: Iterable[str], operation: str) -> Non
     env, creating = model.env, operation == "create"
     if denials.model_denial(model, denials.NO_DENIALS):
         return
-    for field in filter(None, map(model._fields.get, names)):
+    possible = () if creating else meaning.harmless(model)
+    for field in filter(None, (model._fields.get(n) for n in names if n not in possible)):
         denial = denials.write_denial(env, field, denials.NO_DENIALS, creating=creating)
         if reason := denial or denials.withdrawal(env, field, creating=creating):
             raise never_possible(f"No agent may {operation} {field.name}: it {reason}.")

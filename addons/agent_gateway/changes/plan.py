@@ -14,6 +14,8 @@ class Step:
     model: str
     values: Json
     ids: tuple[int, ...] = ()
+    ref: str | None = None
+    """The name by which later steps refer to the new record."""
 
 
 class Entry(TypedDict):

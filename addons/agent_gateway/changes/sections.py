@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -45,6 +45,11 @@ def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
         ids[entry["model"]] += [entry["id"]] if entry["id"] else []
     names = {model: _names(env[model].browse(found)) for model, found in ids.items()}
     return [_section(env[entry["model"]], entry, names[entry["model"]]) for entry in entries]
+
+
+def numbered(env: Env, steps: list[Section]) -> list[Section]:
+    kinds = (env._("Step %(n)s: %(kind)s", n=n, kind=one.kind) for n, one in enumerate(steps, 1))
+    return [replace(step, kind=kind) for step, kind in zip(steps, kinds, strict=True)]
 
 
 def _names(records: Records) -> dict[int, str]:
@@ -110,4 +115,5 @@ def _text(env: Env, field: Field, value: Any) -> str | None:
 def _related(records: Records) -> str:
     # sudo: the names of users and of reference data are shown to everyone.
     names = _names(records.sudo() if records._name in REFERENCE_MODELS else records)
-    return ", ".join(names.get(record_id, f"#{record_id}") for record_id in records.ids)
+    new = {i: records.env._("the new record of step %s", -i) for i in records.ids if i < 0}
+    return ", ".join({**names, **new}.get(i, f"#{i}") for i in records.ids)

@@ -1,17 +1,22 @@
 """The operation behind the ``erp_propose_*`` tools: steps on any models, all or none."""
 
+import bisect
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 
 from ..core.canonical import Json
-from ..core.errors import Refusal, invalid
+from ..core.errors import RETRYABLE, Refusal, invalid
 from ..declarations.installed import installed
 from ..orm.types import Env, Records
 from ..policy import meaning, patterns
+from ..scope import faults
 from ..scope.call import Call
-from . import diffs, guards, notices, snapshots, watch, writing
+from . import diffs, guards, lists, notices, snapshots, watch, writing
 from .operation import Operation, check_fields, model_label, moved_to_level_2, names_what_exists
 from .plan import Effect, Entry, Plan, Step
+from .references import Born
+from .sections import Section, numbered
 from .trace import Trace
 
 # What Odoo fills in here is part of what is approved. Other defaults may be a time or a number.
@@ -22,8 +27,10 @@ class Steps(Operation):
     def __init__(self, op: str, model: str, payload: Json) -> None:
         """``write`` and ``create`` have one step as their payload, and ``changes`` has a list."""
         listed = payload["steps"] if op == "changes" else [{"op": op, "model": model, **payload}]
+        self.is_list = op == "changes"
         self.steps = [
-            Step(s["op"], s["model"], s["values"], tuple(s.get("ids", ()))) for s in listed
+            Step(s["op"], s["model"], s["values"], tuple(s.get("ids", ())), s.get("ref"))
+            for s in listed
         ]
 
     def _entries(self, plan: Plan) -> Iterator[tuple[Step, list[Entry]]]:
@@ -35,13 +42,33 @@ class Steps(Operation):
         return "; ".join(dict.fromkeys(_title(env, step) for step in self.steps))
 
     def rehearse(self, call: Call) -> Plan:
-        plan, new = Plan(diff=[]), []
+        try:
+            return self._rehearse(call)
+        except Refusal as refusal:
+            if not self.is_list or "step" in refusal.details or refusal.code in RETRYABLE:
+                raise
+            # The verdict is on the whole, so find the shortest run of steps that earns it.
+            counts = range(1, len(self.steps))
+            first = bisect.bisect_left(counts, True, key=lambda n: self._is_refused(call, n))
+            with lists.naming(first + 1):
+                raise
+
+    def _is_refused(self, call: Call, count: int) -> bool:
+        try:
+            with watch.dry_run(call) as trace:
+                self._run(call, trace, Born(), count)
+        except Refusal:
+            return True
+        return False
+
+    def _rehearse(self, call: Call) -> Plan:
+        plan, new, born = Plan(diff=[]), [], Born()
         with watch.dry_run(call) as trace:
-            written = self._run(call, trace)
+            written = self._run(call, trace, born)
             for step, records in zip(self.steps, written, strict=True):
                 new.append(snapshots.take(records, step.values))
                 if step.op == "create":
-                    _describe_new(plan, records, step)
+                    _describe_new(plan, records, step, born)
         for step, after in zip(self.steps, new, strict=True):
             before = snapshots.take(call.env[step.model].browse(step.ids), step.values)
             plan.diff += [
@@ -52,10 +79,16 @@ class Steps(Operation):
                 )
                 for record_id in step.ids or after
             ]
-        return trace.complete(plan)
+        born.stabilise(call.env, [*trace.complete(plan).effects, *plan.diff])
+        return plan
 
-    def _run(self, call: Call, trace: Trace) -> list[Records]:
-        return [writing.run(call, step, trace) for step in self.steps]
+    def _run(self, call: Call, trace: Trace, born: Born, count: int | None = None) -> list[Records]:
+        written = []
+        for number, step in enumerate(self.steps[:count], 1):
+            with lists.naming(number) if self.is_list else nullcontext(), faults.explained(call):
+                written.append(writing.run(call, born.resolved(call.env[step.model], step), trace))
+            born.add(number, step, written[-1])
+        return written
 
     def check_request(self, call: Call, plan: Plan) -> None:
         same = all(v["from"] == v["to"] for entry in plan.diff for v in entry["changes"].values())
@@ -88,13 +121,13 @@ class Steps(Operation):
                 snapshots.lock(group)
 
     def perform(self, call: Call, plan: Plan, trace: Trace) -> list[Records]:
-        written = self._run(call, trace)
-        born: list[Json] = []
+        written = self._run(call, trace, born := Born())
+        markers: list[Json] = []
         for (step, entries), records in zip(self._entries(plan), written, strict=True):
-            diffs.check_stored(records, entries)
+            diffs.check_stored(records, entries, born)
             if step.op == "create":
-                born += guards.markers(records)[0].values()
-        for now, approved in zip(born, plan.markers, strict=True):
+                markers += guards.markers(records)[0].values()
+        for now, approved in zip(markers, plan.markers, strict=True):
             if any(now[name] != approved.get(name, now[name]) for name in now):
                 raise moved_to_level_2()
         return written
@@ -102,16 +135,21 @@ class Steps(Operation):
     def show(self, call: Call, plan: Plan) -> Json:
         shown: Json = {"diff": [], "filled_in": [], "warnings": []}
         new = (effect for effect in plan.effects if effect["id"] is None)
-        for step, entries in self._entries(plan):
+        for number, (step, entries) in enumerate(self._entries(plan), 1):
             scope = call.rule_scope(step.model)
             visible = {None, *scope.among(step.ids).ids}
             entries = [entry for entry in entries if entry["id"] in visible]
             own = {(step.model, entry["id"]) for entry in entries}
             filled = [e for e in plan.effects if (e["model"], e["id"]) in own]
-            shown["diff"] += diffs.masked(scope, step.values, entries)
+            place = {"step": number, "model": step.model} if self.is_list else {}
+            shown["diff"] += [{**place, **e} for e in diffs.masked(scope, step.values, entries)]
             shown["filled_in"] += notices.filled_in(scope, filled if step.ids else [next(new)])
             shown["warnings"] += notices.losses(scope, step, entries)
         return {key: value for key, value in shown.items() if value or key == "diff"}
+
+    def sections(self, env: Env, plan: Plan) -> list[Section]:
+        found = super().sections(env, plan)
+        return numbered(env, found) if self.is_list else found
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
         return names_what_exists(env, plan.diff) and names_what_exists(env, overwritten_alike(plan))
@@ -145,8 +183,8 @@ def _title(env: Env, step: Step) -> str:
     return f"{model_label(env, step.model)}{count}: {', '.join(labels)}"
 
 
-def _describe_new(plan: Plan, record: Records, step: Step) -> None:
-    filled = writing.filled_by_odoo(record, step)
+def _describe_new(plan: Plan, record: Records, step: Step, born: Born) -> None:
+    filled = snapshots.changes({}, born.stable(record, writing.filled_by_odoo(record, step)))
     # The first new record's terms have bare names, as in every plan of one step.
     prefix = f"{len(plan.markers)}." if plan.markers else ""
     plan.terms |= {prefix + n: both for n, both in filled.items() if patterns.matches(n, _TERMS)}

@@ -14,7 +14,7 @@ from ..core.errors import Refusal
 from ..orm import rows
 from ..orm.types import Env, Records
 from ..policy import denials, meaning
-from . import guards, snapshots, watch
+from . import confirmed, guards, snapshots, watch
 from .operation import moved_to_level_2, names_what_exists
 from .plan import Entry, Plan
 from .sections import Section, sections
@@ -114,8 +114,9 @@ def revert(env: Env, plan: Plan) -> list[Records]:
         snapshots.lock(records)
     if not holds(env, plan, "from"):
         raise Refusal("stale", "The records have changed since, so nothing was undone.")
-    for records in groups:
-        guards.check_open(records)
+    for entry in plan.diff:
+        if not _is_harmless(env, entry):
+            guards.check_open(env[entry["model"]].browse(entry["id"]))
     markers = list(map(guards.markers, groups))
     with watch.real_run(env, None, plan) as trace:
         _restore(env, plan, trace)
@@ -127,10 +128,18 @@ def revert(env: Env, plan: Plan) -> list[Records]:
     return groups
 
 
+def _is_harmless(env: Env, entry: Entry) -> bool:
+    return set(entry["changes"]).issubset(meaning.harmless(env[entry["model"]]))
+
+
 def _restore(env: Env, plan: Plan, trace: Trace) -> None:
     for entry in plan.diff:
         record = env[entry["model"]].browse(entry["id"])
         values = {name: both["to"] for name, both in entry["changes"].items()}
+        if _is_harmless(env, entry) and meaning.closed_document(record):
+            confirmed.store(record, values)
+            trace.about(confirmed.OPERATION, record, values)
+            continue
         record.write({n: [Command.set(v)] if isinstance(v, list) else v for n, v in values.items()})
         trace.about("write", record, values)
     env.flush_all()

@@ -11,7 +11,7 @@ from ..orm.types import Field, Records
 from ..policy import meaning, patterns
 from ..scope.call import Call
 from ..scope.scope import Scope
-from . import guards
+from . import confirmed, guards
 from .operation import moved_to_level_2
 from .plan import Effect
 from .trace import Trace
@@ -103,8 +103,8 @@ def _of_changed(trace: Trace) -> Iterator[Finding]:
         model = trace.env[name]
         changed = {field for effect in effects for field in effect["changes"]}
         assigned = {field for effect in effects for field in effect["copied"]}
-        if assigned and _is_closed_to_writes(name):
-            yield _refused(model, f"{min(assigned)} would be assigned", "assign")
+        if _is_closed_to_writes(name) and (barred := assigned - confirmed.may_change(trace, model)):
+            yield _refused(model, f"{min(barred)} would be assigned", "assign")
         if name == patterns.BANK_ACCOUNTS:
             yield _needs_person("bank")
         if moved := changed.intersection(meaning.state_fields(model)) | assigned & {"company_id"}:
@@ -192,6 +192,8 @@ def _of_meaning(trace: Trace, call: Call) -> Iterator[Finding]:
     env, declared = trace.env, _declared(trace, call)
     if any(meaning.is_catalogue_price(env[field.model_name], field) for field in _asked(trace)):
         yield _needs_person("price")
+    if any(subject.operation == confirmed.OPERATION for subject in trace.subjects):
+        yield _needs_person("confirmed")
     written = {
         **{model: "create" for model, ids in trace.created.items() if ids},
         **{effect["model"]: "assign" for effect in trace.changed if effect["copied"]},

@@ -3,26 +3,38 @@
 from odoo.models import MAGIC_COLUMNS
 
 from ..core.canonical import Json
-from ..core.errors import Refusal
+from ..core.errors import Refusal, invalid
 from ..declarations.installed import installed
 from ..orm.types import Records
 from ..policy import denials, meaning
 from ..scope.call import Call
-from . import defaults, guards, payloads, snapshots
+from ..scope.scope import Scope
+from . import confirmed, defaults, guards, payloads, snapshots
 from .operation import moved_to_level_2
 from .plan import Step
 from .trace import Trace
 
 
 def run(call: Call, step: Step, trace: Trace) -> Records:
-    records = _write(call, step) if step.op == "write" else _create(call, step)
-    trace.about(step.op, records, step.values)
+    scope = call.rule_scope(step.model)
+    if step.op == "create":
+        records, operation = _create(call, step), step.op
+    elif confirmed.applies(scope, records := scope.get(step.ids), step.values):
+        operation = confirmed.OPERATION
+        confirmed.write(scope, records, step.values)
+    else:
+        operation = step.op
+        _write(scope, records, step)
+    trace.about(operation, records, step.values)
     return records
 
 
-def _write(call: Call, step: Step) -> Records:
-    scope = call.rule_scope(step.model)
-    records = scope.get(step.ids)
+def _write(scope: Scope, records: Records, step: Step) -> None:
+    call = scope.call
+    if late := set(step.values).intersection(scope.grant.after_confirmation) - set(
+        scope.grant.write
+    ):
+        raise invalid(f"{min(late)} is proposed by itself, apart from a draft's other fields.")
     groups = list(records) if payloads.appends(step.values) else [records]
     values = [payloads.orm_values(scope, step.values, "write", group) for group in groups]
     scope.check("write", records)
@@ -35,7 +47,6 @@ def _write(call: Call, step: Step) -> Records:
         raise moved_to_level_2()
     # The new values may have linked the records to others.
     guards.check_records(call, records, step.values)
-    return records
 
 
 def _create(call: Call, step: Step) -> Records:
@@ -74,4 +85,4 @@ def filled_by_odoo(record: Records, step: Step) -> Json:
     ]
     # sudo: these values go into the plan, and from there only to those who may read them.
     values = snapshots.take(record.sudo(), names)[record.id]
-    return snapshots.changes({}, {name: value for name, value in values.items() if value})
+    return {name: value for name, value in values.items() if value}

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ..orm.types import Env, Records
 from .document import Document
+from .part import Part
 from .preset import Preset, add_up
 from .profile import Profile
 from .tool import Tool
@@ -24,6 +25,7 @@ class Catalogue:
     """By the name of the pack that declares each."""
     profiles: Mapping[str, Profile]
     """By model."""
+    parts: list[Part]
 
 
 def packs(env: Env) -> list[Records]:
@@ -39,7 +41,8 @@ def gather(env: Env) -> Catalogue:
         "namespace of limits", ((d.limits.namespace, name, d) for name, d in documents.items())
     )
     named = _by_name("tool", ((t.name, t.pack, t) for t in tools))
-    return Catalogue(named, documents, _profiles(env))
+    parts = [part for pack in packs(env) for part in pack._parts()]
+    return Catalogue(named, documents, _profiles(env), parts)
 
 
 def _profiles(env: Env) -> dict[str, Profile]:

@@ -97,6 +97,14 @@ class Document:
     """What one document shows besides what a list does, and its amounts."""
     progress: Keys = dataclasses.field(default_factory=dict)
     """What a stored document shows besides."""
+    options: Keys = dataclasses.field(default_factory=dict)
+    """The days and addresses that an agent may set. An address's key ends in ``_id``."""
+    addresses: Keys = dataclasses.field(default_factory=dict)
+    """The contacts that one document shows with their postal addresses."""
+    report: str | None = None
+    """The name of the report that prints it."""
+    part: str | None = None
+    """Its key in a reply about its party."""
     terms: tuple[str, ...] = ()
     """What a person approves besides the party, the reference, the lines and the amounts."""
     pricing: tuple[str, ...] = ()
@@ -115,6 +123,7 @@ class Document:
     preview: Named | None = None
     draft: Named | None = None
     add_line: Named | None = None
+    update: Named | None = None
     totals: Totals | None = None
 
     @property
@@ -139,9 +148,12 @@ class Document:
 
     @property
     def keys(self) -> Keys:
-        return {**self.listed, **{name: name for name in AMOUNTS}, **self.details}
+        options = {name: key.removesuffix("_id") for name, key in self.options.items()}
+        amounts = {name: name for name in AMOUNTS}
+        return {**self.listed, **amounts, **self.details, **options, **self.addresses}
 
     @property
     def pricing_tools(self) -> list[str]:
         """The tools that tell the agent what a line would cost."""
-        return [named.name for named in (self.preview, self.draft, self.add_line) if named]
+        offered = (self.preview, self.draft, self.add_line, self.update)
+        return [named.name for named in offered if named]

@@ -8,6 +8,11 @@ from typing import Any
 
 from ..core.canonical import Json
 
+CHATTER_TOOLS = (
+    *("odoo_read_messages", "odoo_read_attachment", "odoo_log_note"),
+    *("odoo_schedule_activity", "odoo_list_activities"),
+)
+
 
 @dataclass(kw_only=True)
 class Preset:

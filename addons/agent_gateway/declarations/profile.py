@@ -1,9 +1,17 @@
 """What one model means. Where no profile says, the gateway goes by names and errs to caution."""
 
 import enum
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from ..core import schema
+from ..core.canonical import Json
+from ..orm.types import Env
+
+LEVEL_2_STEPS = frozenset(
+    {"confirm", "validate", "deliver", "invoice", "post", "pay", "cancel", "delete", "unlink"}
+)
 # States in which a document has reached level 2, whatever its profile says.
 NEVER_OPEN = frozenset(
     {"sale", "purchase", "confirmed", "assigned", "posted", "paid", "done", "cancel"}
@@ -30,6 +38,24 @@ class Expected:
     """Of the records that it happens to."""
     reason: str
     verdict: Verdict = Verdict.ALLOWED
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Action:
+    """A named step that a policy can grant. Its trace is judged like that of any write."""
+
+    name: str
+    label: Callable[[Env], str]
+    """For the approver, in their language."""
+    run: Callable[..., object]
+    """Takes the call, the record as the agent's user, and the arguments by name."""
+    fields: tuple[str, ...]
+    """What it sets on the record. These are approved, and must be unchanged at the commit."""
+    arguments: Json = field(default_factory=schema.arguments)
+
+    def __post_init__(self) -> None:
+        if LEVEL_2_STEPS.intersection(self.name.split("_")):
+            raise ValueError(f"The action {self.name!r} would be of level 2")
 
 
 @dataclass(frozen=True)
@@ -67,6 +93,13 @@ class Profile:
     writes: tuple[str, ...] = ()
     """Its bookkeeping models, which it writes as that user. They are judged, and not shown."""
     expected: tuple[Expected, ...] = ()
+    actions: tuple[Action, ...] = ()
+    harmless: tuple[str, ...] = ()
+    """Texts and dates that a policy can let an agent propose after confirmation."""
+    follows: tuple[str, ...] = ()
+    """Planned dates that Odoo moves when a harmless field of another record changes."""
+    to_lines: tuple[str, ...] = ()
+    """As ``lines.field``: a harmless field that the form copies to the document's lines."""
     apart: tuple[Apart, ...] = ()
     lookup: str = ""
     """For a lookup table, such as stages or tags: the field whose names every agent is shown."""

@@ -60,6 +60,7 @@ class Tool:
     creates: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     needs: tuple[str, ...] | None = None
+    by_name: bool = False
     show: str | None = None
     destructive: bool = False
     pack: str = ""
@@ -108,6 +109,7 @@ def tool(
     creates: tuple[str, ...] = (),
     groups: tuple[str, ...] = (),
     needs: tuple[str, ...] | None = None,
+    by_name: bool = False,
     show: str | None = None,
     destructive: bool = False,
 ) -> Callable[[Method], Method]:
@@ -119,6 +121,7 @@ def tool(
     :param groups: XML ids of groups that hold further rights which its user needs.
     :param needs: for a tool that works on the policy's model rules, the grants (read, write,
         create) of which one must exist. A policy without a tool list gets such tools.
+    :param by_name: unless this is set, and the policy has to name the tool.
     :param show: a method that turns this one's result, which is stored with the idempotency key
         and should hold ids only, into the reply. A replay runs it under that day's policy.
     :param destructive: whether it can replace existing values.
@@ -138,6 +141,7 @@ def tool(
             creates=creates,
             groups=groups,
             needs=needs,
+            by_name=by_name,
             show=show,
             destructive=destructive,
         )

@@ -1,27 +1,25 @@
 """From an agent's request to a draft, as the agent's user.
 
 A request holds ``lines``, and either the party's id for a new draft or the id of a draft to add
-them to. It never holds a price, a tax, a state or a company.
+them to. A revision has ``change`` and ``remove`` too. None holds a price, a tax, a state or a
+company.
 """
 
-from markupsafe import Markup
 from odoo import fields
 from odoo.fields import Command
 
 from ..changes import snapshots
 from ..changes.operation import moved_to_level_2
-from ..changes.payloads import as_paragraph
 from ..changes.trace import Trace
+from ..chatter import notes
 from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
-from ..core.text import reveal
 from ..declarations.contacts import PARTNER
 from ..orm.types import Records
+from . import options, revising
 from .kit import Kit
 
 MAX_LINES = 200
-# Odoo's exports would hand a cell that starts with one of these to a spreadsheet as a formula.
-_FORMULA = ("=", "@")
 
 
 def existing(kit: Kit, request: Json) -> Records:
@@ -29,12 +27,17 @@ def existing(kit: Kit, request: Json) -> Records:
     return kit.documents.model.browse(request.get(kit.spec.own_id))
 
 
+def is_own(kit: Kit, request: Json) -> bool:
+    draft = existing(kit, request)
+    return not draft or draft.create_uid.id == kit.call.caller.user_id
+
+
 def lock(kit: Kit, request: Json) -> None:
     """Before anything is checked: a confirmation or another line must not slip in after."""
     if draft := existing(kit, request):
         kit.documents.get(draft.id)
         kit.call.touched(kit.spec.model, draft.ids)
-        if draft.create_uid.id != kit.call.caller.user_id:
+        if "change" not in request and not is_own(kit, request):
             message = "Lines are added only to drafts that this agent created. Ask a person."
             raise Refusal("policy_denied", message)
         snapshots.lock(draft)
@@ -47,9 +50,18 @@ def check(kit: Kit, request: Json, *, writing: bool = False) -> None:
         scope.check("create" if writing else "read")
     party = _check_draft(kit, draft) if draft else kit.parties.get(request[spec.party_id])
     kit.pack._check_party(party)
-    if request.get(spec.reference, "").strip().startswith(_FORMULA):
-        raise invalid(f"{spec.reference} cannot start with = or @, as a formula does.")
+    options.check(kit, request, party)
+    count = len(draft[spec.lines.field]) + len(request["lines"]) - len(request.get("remove", ()))
+    if request["lines"] and count > MAX_LINES:
+        raise Refusal("too_large", f"An agent's draft takes at most {MAX_LINES} lines.")
     _check_lines(kit, request["lines"])
+    if "change" in request:
+        revising.check(kit, draft, request)
+    if not draft:
+        header = {spec.party.field, spec.owner.field, "company_id", *options.given(kit, request)}
+        options.check_required(kit.documents.model, header)
+    if request["lines"]:
+        options.check_required(kit.lines.model, {spec.lines.parent, spec.lines.quantity})
 
 
 def _is_draft(document: Records) -> bool:
@@ -64,8 +76,6 @@ def _check_draft(kit: Kit, draft: Records) -> Records:
         raise Refusal("invalid_state", message)
     if operator is not None and not draft.with_env(operator).has_access("write"):
         raise Refusal("policy_denied", f"The key's operator may not change this {spec.key}.")
-    if len(draft[spec.lines.field]) >= MAX_LINES:
-        raise Refusal("too_large", f"An agent's draft takes at most {MAX_LINES} lines.")
     if party := kit.parties.among(draft[spec.party.field].ids):
         return party
     message = f"This {spec.key}'s {spec.party.key} is outside this agent's scope."
@@ -74,10 +84,12 @@ def _check_draft(kit: Kit, draft: Records) -> Records:
 
 def _check_lines(kit: Kit, lines: list[Json]) -> None:
     offered, model = kit.spec.products, kit.lines.model
-    ids = [line["product_id"] for line in lines]
+    ids = [line["product_id"] for line in lines if "product_id" in line]
     found = {p.id: p for p in kit.products.search([("id", "in", ids), *offered.domain])}
     quantity = model._fields[kit.spec.lines.quantity]
     for number, line in enumerate(lines, 1):
+        if "display_type" in line:
+            continue
         if line["product_id"] not in found:
             raise Refusal(
                 "not_found",
@@ -98,7 +110,8 @@ def header_values(kit: Kit, request: Json) -> Json:
         "company_id": call.caller.company_id,
         "state": "draft",  # A user-defined default could say otherwise.
         spec.owner.field: call.caller.operator_id or _owner(kit, party),
-        spec.reference: request.get(spec.reference, "").strip() or False,
+        spec.reference: False,
+        **options.given(kit, request),
     }
 
 
@@ -112,16 +125,16 @@ def _owner(kit: Kit, party: Records) -> int | bool:
 
 
 def _line_values(kit: Kit, party_id: int, line: Json) -> Json:
-    spec = kit.spec
-    values = {"product_id": line["product_id"], spec.lines.quantity: line["quantity"]}
+    own = kit.spec.lines
+    if "display_type" in line:
+        return {"display_type": line["display_type"], "name": line["text"], own.quantity: 0}
+    values = {"product_id": line["product_id"], own.quantity: line["quantity"]}
+    if "unit_id" in line:
+        values[own.unit] = line["unit_id"]
     if line.get("discount"):  # Otherwise the pricelist's own discount stays.
         values["discount"] = line["discount"]
     if line.get("note"):
-        draft = kit.documents.model.new({spec.party.field: party_id})
-        described = kit.lines.model.new(
-            {spec.lines.parent: draft, "product_id": line["product_id"]}
-        )
-        values["name"] = f"{described.name}\n{line['note']}"
+        values["name"] = revising.described(kit, party_id, line["product_id"], line["note"])
     return values
 
 
@@ -144,6 +157,8 @@ def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
     if draft := existing(kit, request):
         last = max(draft[own.field].mapped("sequence"), default=10)
         new = [_line_values(kit, draft[kit.spec.party.field].id, n) for n in request["lines"]]
+        if "change" in request:
+            revising.store(kit, draft, request, trace)
         lines = kit.lines.model.create([{**v, own.parent: draft.id, "sequence": last} for v in new])
         trace.about("draft", draft, ())
     else:
@@ -155,7 +170,8 @@ def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
     call.flush()
     if not _is_draft(draft):
         raise moved_to_level_2()
-    for scope, records in ((kit.documents, draft), (kit.lines, lines)):
+    changed = lines.browse(one["line_id"] for one in request.get("change", ()))
+    for scope, records in ((kit.documents, draft), (kit.lines, lines | changed)):
         if scope.grant.domain or scope.grant.active or call.operator_env is not None:
             if len(scope.among(records.ids)) < len(records):
                 message = f"This {kit.spec.noun} would lie outside this agent's scope."
@@ -171,11 +187,8 @@ def hand_over(kit: Kit, draft: Records, request: Json) -> None:
     # sudo: an agent's user may neither post nor schedule. The note is internal, and neither it nor
     # the activity sends any mail.
     draft = draft.sudo().with_context(mail_activity_quick_update=True)
-    env = draft.env
     if note := request.get("note"):
-        title = env._("Note from agent %s, not verified:", kit.call.caller.agent)
-        text = as_paragraph(reveal("\n".join(note.splitlines())))
-        draft._message_log(body=Markup("<p><b>%s</b></p>%s") % (title, text))
+        notes.log(kit.call, draft, note)
     if owner := draft[kit.spec.owner.field]:
         draft.activity_schedule(
             "mail.mail_activity_data_todo",

@@ -5,8 +5,9 @@ from ..core.domain import Domain
 from ..core.errors import invalid
 from ..declarations.contacts import PARTNER
 from ..orm.conditions import between
+from ..orm.types import Records
 from ..orm.values import day_bounds
-from ..scope import filters
+from ..scope import choosing, filters, parts
 from ..scope.rendering import link, record_names, renamed
 from . import parties
 from .kit import Kit
@@ -17,9 +18,7 @@ class Question:
 
     def __init__(self, kit: Kit, arguments: Json, default_state: str) -> None:
         self.kit, self.state = kit, arguments.get("state", default_state)
-        self.party_id = arguments.get(kit.spec.party_id)
-        if name := arguments.get(kit.spec.party.key):
-            self.party_id = parties.named(kit.parties, kit.spec.party, name, self.party_id)
+        self.party_id = parties.meant(kit.parties, arguments, kit.spec.party.key)
         self.date_from, self.date_to = arguments.get("date_from"), arguments.get("date_to")
         if self.date_from and self.date_to and self.date_from > self.date_to:
             raise invalid("date_from lies after date_to.")
@@ -64,3 +63,17 @@ def search(kit: Kit, arguments: Json) -> Json:
     listed = page.keys() & {key, "did_you_mean"}
     rows = {name: [renamed(row, spec.listed) for row in page[name]] for name in listed}
     return {**page, **rows, **question.stated()}
+
+
+def numbered(kit: Kit, given: Json, arguments: tuple[str, str] | None = None) -> int:
+    """The document that a call names by its id or by its whole number."""
+    arguments = arguments or (kit.spec.own_id, "number")
+    return choosing.the_one(kit.documents, given, arguments, noun=kit.spec.key)
+
+
+def of_party(kit: Kit, partner: Records) -> list[Json]:
+    """The latest few, as a part of a reply about their party."""
+    spec = kit.spec
+    page = search(kit, {spec.party_id: partner.id, "limit": parts.SIZE})
+    rows = parts.first(kit.call, f"{spec.key}s", page, spec.search.name if spec.search else "")
+    return [{key: v for key, v in row.items() if v is not None} for row in rows]

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Records
-from . import drafting, replies
+from . import drafting, replies, revising
 from .kit import Kit
 
 
 def exceeded(kit: Kit, request: Json, priced: Callable[[], Json]) -> list[str]:
     """The limits that a request exceeds. It is priced only if an amount limit needs that."""
     limits, beyond = kit.limits, []
-    discount = max(line.get("discount", 0) for line in request["lines"])
+    given = (line.get("discount", 0) for line in request["lines"])
+    discount = max([0, *given, *revising.discounts(kit, request).values()])
     if discount > limits.get("max_discount", 0):
         beyond.append("max_discount")
     most = limits.get("max_quantity")
@@ -29,14 +30,26 @@ def _most_of_a_product(kit: Kit, request: Json) -> float:
     """The largest quantity that the draft would hold of a requested product, over all lines."""
     own = kit.spec.lines
     totals: defaultdict[int, float] = defaultdict(float)
-    for line in request["lines"]:
-        totals[line["product_id"]] += line["quantity"]
+    changed = {
+        one["line_id"]: one["quantity"] for one in request.get("change", ()) if "quantity" in one
+    }
+    asked = {line.product_id.id for line in kit.lines.model.browse(changed)}
+
+    def count(product: Records, unit: Records, quantity: float) -> None:
+        totals[product.id] += unit._compute_quantity(quantity, product.uom_id, round=False)
+
+    new = [line for line in request["lines"] if "product_id" in line]
+    products = kit.products.model.browse(line["product_id"] for line in new)
+    for line, product in zip(new, products, strict=True):
+        count(
+            product, product.uom_id.browse(line.get("unit_id")) or product.uom_id, line["quantity"]
+        )
     for line in drafting.existing(kit, request)[own.field]:
-        if line.product_id.id in totals:
-            totals[line.product_id.id] += line[own.unit]._compute_quantity(
-                line[own.quantity], line.product_id.uom_id, round=False
-            )
-    return round(max(totals.values()), 6)
+        if line.product_id.id in {*asked, *products.ids} and line.id not in request.get(
+            "remove", ()
+        ):
+            count(line.product_id, line[own.unit], changed.get(line.id, line[own.quantity]))
+    return round(max(totals.values(), default=0), 6)
 
 
 def check_stored(kit: Kit, draft: Records) -> None:

@@ -12,7 +12,7 @@ from ..core.errors import Refusal
 from ..declarations.document import AMOUNTS, Document
 from ..orm.types import Env, Records
 from ..scope.call import Call
-from . import drafting, duplicates, limits, replies, sections
+from . import copies, drafting, duplicates, limits, replies, sections
 from .kit import Kit
 
 
@@ -41,7 +41,7 @@ class Draft(Operation):
     def rehearse(self, call: Call) -> Plan:
         kit, request, spec = self._kit(call), self.request, self.spec
         drafting.check(kit, request, writing=True)
-        before = {} if self.is_new else self._header(drafting.existing(kit, request))
+        before = {} if self.is_new else self._before(kit)
         with watch.dry_run(call) as trace:
             draft, lines = drafting.store(kit, request, trace)
             after, priced = self._approved(draft, lines), replies.of_draft(kit, draft, lines)
@@ -58,8 +58,12 @@ class Draft(Operation):
         plan.effects = [effect for effect in plan.effects if effect["model"] not in own]
         return plan
 
+    def _before(self, kit: Kit) -> Json:
+        return self._header(drafting.existing(kit, self.request))
+
     def _header(self, draft: Records) -> Json:
-        values = replies.plain(draft, (*sections.terms(self.spec), "currency_id", *AMOUNTS))
+        given = (name for name, key in self.spec.options.items() if key in self.request)
+        values = replies.plain(draft, (*sections.terms(self.spec), *given, "currency_id", *AMOUNTS))
         del values["id"]
         return values
 
@@ -88,8 +92,9 @@ class Draft(Operation):
         if not self.is_new:
             kit.documents.get(values["id"])
         kit.parties.get(values[spec.party.field])
-        kit.products.get([line["product_id"] for line in values[spec.lines.field]])
-        shown, warnings = replies.masked(kit, values), kit.pack._warnings(call, values)
+        kit.products.get([n["product_id"] for n in values[spec.lines.field] if n["product_id"]])
+        shown = replies.masked(kit, values)
+        warnings = copies.warnings(kit, values, self.request.get("copy_from"))
         before: Json = {}
         names = [spec.party.key, "lines", *AMOUNTS]
         if not self.is_new:

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 
-from odoo.tools import escape_psql
-
+from ..core.canonical import Json
 from ..core.domain import Domain
-from ..core.errors import Refusal, invalid
-from ..declarations.document import Party
+from ..core.errors import invalid
 from ..orm.types import Records
-from ..scope import filters, search
+from ..scope import choosing, filters, search
 from ..scope.scope import Scope
 
-MAX_CANDIDATES = 10
 MAX_MATCHES = 100
 CANDIDATE_FIELDS = ("name", "is_company", "parent_id", "ref", "city")
 _SEARCHED = ("name", "ref", "email", "phone", "parent_id.name")
@@ -29,48 +26,36 @@ def with_contacts(partners: Scope, party_id: int) -> list[int]:
 def _attempts(partners: Scope, name: str) -> Iterator[tuple[Scope, Domain]]:
     """A whole name beats a part of one. Of an archived contact only the name is known."""
     archived = partners.with_archived()
-    for scope, names in ((partners, ("name", "ref")), (archived, ("name",))):
-        whole = [(n, "=ilike", escape_psql(name.strip())) for n in names if scope.shows(n)]
-        yield from [(scope, ["|"] * (len(whole) - 1) + whole)] if whole else ()
+    yield partners, choosing.whole(partners, name, ("name", "ref"))
+    yield archived, choosing.whole(archived, name, ("name",))
     yield partners, partners.matching(name, _SEARCHED)
     if archived.shows("name"):
         yield archived, archived.matching(name, ("name",))
 
 
-def named(partners: Scope, party: Party, name: str, given_id: int | None = None) -> int:
-    """With an id as well, the name has to fit that contact."""
-    key = party.key
-    if given_id:
+def meant(partners: Scope, given: Json, key: str, argument: str | None = None) -> int | None:
+    """The contact that ``given`` has under ``KEY_id``, or names under ``argument`` or ``KEY``."""
+    given_id, name = given.get(f"{key}_id"), given.get(argument or key)
+    if given_id and name:
         partners.with_archived().get(given_id)
         own = [("id", "=", given_id)]
         if not any(scope.count([*domain, *own], 1) for scope, domain in _attempts(partners, name)):
-            raise invalid(f"{key} and {key}_id do not name the same contact. Give only one.")
+            both = f"{argument or key} and {key}_id"
+            raise invalid(f"{both} do not name the same contact. Give only one.")
+    if given_id or not name:
         return given_id
     for scope, domain in _attempts(partners, name):
         if found := scope.search(domain, limit=MAX_MATCHES):
-            break
-    else:
-        near = partners.model.browse(search.near(partners, name, _SEARCHED, []))
-        raise Refusal(
-            "not_found",
-            f"No {key} of that name is available to this agent. Ask the user.",
-            **({"did_you_mean": partners.read(near, CANDIDATE_FIELDS)} if near else {}),
-        )
-    if len(found) < MAX_MATCHES:
-        found = _without_their_contacts(scope, found)
+            return _only(scope, found, key, CANDIDATE_FIELDS if scope is partners else ("name",))
+    near = partners.model.browse(search.near(partners, name, _SEARCHED, []))
+    raise choosing.none_found(key, partners.read(near, CANDIDATE_FIELDS) if near else [])
+
+
+def _only(partners: Scope, found: Records, key: str, shown: tuple[str, ...]) -> int:
+    """A company beats its own contacts."""
+    if 1 < len(found) < MAX_MATCHES and partners.shows("parent_id"):
+        matches = found
+        found = matches.filtered(lambda partner: partner.parent_id not in matches)
     if len(found) > 1:
-        raise Refusal(
-            "ambiguous",
-            f"Several {key}s match. Ask the user which one, then pass its {key}_id.",
-            candidates=scope.read(
-                found[:MAX_CANDIDATES], CANDIDATE_FIELDS if scope is partners else ["name"]
-            ),
-            has_more=len(found) > MAX_CANDIDATES,
-        )
+        raise choosing.several(key, f"{key}_id", found, lambda some: partners.read(some, shown))
     return int(found.id)
-
-
-def _without_their_contacts(partners: Scope, found: Records) -> Records:
-    if len(found) == 1 or not partners.shows("parent_id"):
-        return found
-    return found.filtered(lambda partner: partner.parent_id not in found)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..core.canonical import Json
+from ..declarations.contacts import PARTNER
 from ..orm.types import Records
 from ..scope.call import record_url
 from ..scope.rendering import link
@@ -15,6 +16,7 @@ from ..scope.scope import Scope
 from .kit import Kit
 
 MAX_LINES_SHOWN = 500
+ADDRESS_FIELDS = ("street", "street2", "zip", "city", "state_id", "country_id")
 
 
 def plain(record: Records, names: Iterable[str]) -> Json:
@@ -66,7 +68,22 @@ def _accessible(scope: Scope, names: Iterable[str]) -> list[str]:
 def get(kit: Kit, document_id: int) -> Json:
     spec = kit.spec
     names = (*spec.keys, *spec.progress, "currency_id")
-    return linked(kit, stored(kit, document_id, names, (*spec.lines.keys, *spec.lines.progress)))
+    shown = linked(kit, stored(kit, document_id, names, (*spec.lines.keys, *spec.lines.progress)))
+    contacts = [shown[key] for key in spec.addresses.values() if isinstance(shown.get(key), dict)]
+    if contacts and (partners := kit.call.open_scope(PARTNER)):
+        found = partners.read(partners.among(contact["id"] for contact in contacts), ADDRESS_FIELDS)
+        written = {row.pop("id"): _one_line(row) for row in found}
+        for contact in contacts:
+            contact["address"] = written.get(contact["id"])
+    if spec.report:
+        base = kit.documents.model.get_base_url()
+        shown["pdf_url"] = f"{base}/report/pdf/{spec.report}/{document_id}"
+    return shown
+
+
+def _one_line(address: Json) -> str | None:
+    parts = (part["name"] if isinstance(part, dict) else part for part in address.values())
+    return ", ".join(part for part in parts if isinstance(part, str)) or None
 
 
 def linked(kit: Kit, values: Json) -> Json:

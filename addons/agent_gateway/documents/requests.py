@@ -6,7 +6,7 @@ from ..changes import watch
 from ..core.canonical import Json
 from ..orm.savepoints import all_or_nothing
 from ..proposals import filing
-from . import drafting, limits, replies
+from . import copies, drafting, limits, replies
 from .kit import Kit
 
 
@@ -18,7 +18,7 @@ def preview(kit: Kit, request: Json) -> Json:
     return {
         kit.spec.key: replies.masked(kit.unapproved(), values),
         "beyond_limits": limits.exceeded(kit, request, lambda: values),
-        "warnings": kit.pack._warnings(kit.call, values),
+        "warnings": copies.warnings(kit, values, request.get("copy_from")),
     }
 
 
@@ -35,13 +35,15 @@ def draft_or_propose(kit: Kit, request: Json) -> Json:
     call, spec = kit.call, kit.spec
     drafting.lock(kit, request)
     drafting.check(kit, request, writing=True)
-    if not limits.exceeded(kit, request, lambda: _foreseen(kit, request)):
+    is_own = drafting.is_own(kit, request)
+    if is_own and not limits.exceeded(kit, request, lambda: _foreseen(kit, request)):
         with contextlib.suppress(watch.NeedsPerson), all_or_nothing(call.env):
             with call.writing(1) as trace:
                 draft, _lines = drafting.store(kit, request, trace)
                 limits.check_stored(kit, draft)
                 drafting.hand_over(kit, draft, request)
-            return {spec.own_id: draft.id}
+            copied = {"copy_from": request["copy_from"]} if "copy_from" in request else {}
+            return {spec.own_id: draft.id, **copied}
     proposal = call.env["agent.proposal"]._propose(call, spec.noun, spec.model, request)
     return {"proposal_id": proposal.id}
 
@@ -51,6 +53,7 @@ def show(kit: Kit, kept: Json) -> Json:
     call, spec = kit.call, kit.spec
     if spec.own_id in kept:
         values = replies.stored(kit, kept[spec.own_id], kit.pack._draft_fields(), spec.lines.keys)
-        return {spec.key: replies.linked(kit, values), "warnings": kit.pack._warnings(call, values)}
+        found = copies.warnings(kit, values, kept.get("copy_from"))
+        return {spec.key: replies.linked(kit, values), "warnings": found}
     proposal = filing.show(call.env["agent.proposal"], call, kept["proposal_id"])
     return {"proposal": proposal, "warnings": proposal.pop("warnings", [])}

@@ -55,9 +55,44 @@ def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
     return Section(env._("New line on"), f"{head.title}, {party}", head.url, rows, is_new=True)
 
 
+def revised(env: Env, spec: Document, plan: Plan, touched: Json) -> Section:
+    [entry] = plan.diff
+    changes, own = entry["changes"], spec.lines
+    currency = env["res.currency"].browse(changes["currency_id"]["to"])
+
+    def text(line: Json | None) -> str | None:
+        return _line(env, own, currency, 0, line).new if line else None
+
+    after = {line["id"]: line for line in touched["to"]}
+    labels = {True: env._("Changed line"), False: env._("Removed line")}
+    moved = {n: changes[n] for n in _shown(spec, entry) if changes[n]["from"] != changes[n]["to"]}
+    party = {spec.party.field: changes[spec.party.field]}
+    [head] = sections(env, [Entry(model=spec.model, id=entry["id"], changes={**party, **moved})])
+    reasons = "\n".join(_reasons(env, plan.details))
+    rows = [
+        *([Row(env._("Needs approval"), None, reasons)] if reasons else []),
+        *(
+            Row(labels[old["id"] in after], text(old), text(after.get(old["id"])))
+            for old in touched["from"]
+        ),
+        *(Row(env._("New line"), None, text(line)) for line in changes[own.field]["to"]),
+        *head.rows[1:],
+    ]
+    for name in AMOUNTS:
+        old, new = (format_amount(env, changes[name][side], currency) for side in ("from", "to"))
+        rows.append(Row(env[spec.model]._fields[name]._description_string(env), old, new))
+    return Section(head.kind, f"{head.title}, {head.rows[0].new or ''}", head.url, rows)
+
+
+def _shown(spec: Document, entry: Entry) -> list[str]:
+    return [
+        name for name in dict.fromkeys((*terms(spec), *spec.options)) if name in entry["changes"]
+    ]
+
+
 def _head(env: Env, spec: Document, entry: Entry) -> Entry:
     """The party, and a new draft's terms. An address that is the party itself says nothing."""
-    values = {name: entry["changes"][name]["to"] for name in terms(spec)}
+    values = {name: entry["changes"][name]["to"] for name in _shown(spec, entry)}
     party, fields = values.pop(spec.party.field), env[spec.model]._fields
     others = {
         name: value
@@ -83,6 +118,8 @@ def _reasons(env: Env, details: Json) -> Iterator[str]:
 
 
 def _line(env: Env, own: Lines, currency: Records, number: int, line: Json) -> Row:
+    if line["display_type"]:
+        return Row(env._("Line %s", number), None, reveal(line["name"] or ""))
     unit = env["uom.uom"].browse(line[own.unit]).exists().name or ""
     price, subtotal = (
         format_amount(env, line[n], currency) for n in ("price_unit", "price_subtotal")

@@ -12,12 +12,15 @@ from ..declarations.tool import Level, Reads, Tool, all_reads
 from ..scope.grouping import PERIODS
 from .drafting import MAX_LINES
 from .parties import CANDIDATE_FIELDS
+from .replies import ADDRESS_FIELDS
 from .totals import relations
 
 READ_GROUP = "agent_gateway.group_agent_read"
-_LINE = {
+_QUANTITY = {"quantity": schema.number(minimum=0, maximum=1_000_000_000)}
+_PRODUCT = {
     "product_id": schema.record_id(),
-    "quantity": schema.number(minimum=0, maximum=1_000_000_000),
+    "product": schema.text("Or its name or reference."),
+    "unit": schema.text("As in Dozens."),
 }
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _WARNINGS = {"type": "array", "description": "code and message; pass them on to the user"}
@@ -33,9 +36,14 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
     if spec.search:
         yield _search(spec, spec.search, own)
     if spec.get:
-        result = schema.result(**{spec.key: _document(spec, *spec.lines.progress.values())})
-        wanted = schema.arguments({spec.own_id: schema.record_id()})
-        yield _tool(spec.get, "_get_document", whole, wanted, result)
+        result = schema.result(
+            **{spec.key: _document(spec, *spec.lines.progress.values())},
+            omitted={"type": "array", "description": "the sections whose tools the agent lacks"},
+        )
+        reads = all_reads(whole, {PARTNER: Reads(ADDRESS_FIELDS if spec.addresses else ())})
+        yield _tool(
+            spec.get, "_get_document", reads, schema.arguments(optional=_which(spec)), result
+        )
     if spec.totals:
         yield _totals(spec, spec.totals.tool, {**whole, spec.totals.report: Reads(())})
     yield from _drafting(spec, all_reads(whole, spec.reads))
@@ -55,10 +63,17 @@ def _tool(
     )
 
 
+def _which(spec: Document) -> Json:
+    return {spec.own_id: schema.record_id(), "number": schema.text("Or its number.")}
+
+
+def _party(spec: Document) -> Json:
+    return {spec.party_id: schema.record_id(), spec.party.key: schema.text("Or its name.")}
+
+
 def _question(spec: Document) -> Json:
     days = {"date_from": schema.day(), "date_to": schema.day()}
-    party = {spec.party.key: schema.text("Name."), spec.party_id: schema.record_id()}
-    return {**party, "state": schema.choice(*spec.states), **days}
+    return {**_party(spec), "state": schema.choice(*spec.states), **days}
 
 
 def _stated(spec: Document) -> Json:
@@ -101,13 +116,24 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
     options = {"note": schema.text("Printed on the line.", max_length=1000)}
     if "max_discount" in spec.limits.keys:
         options = {"discount": schema.number("Percent.", minimum=0, maximum=100), **options}
-    lines = schema.array(schema.arguments(_LINE, options), max_items=MAX_LINES)
-    request = {spec.party_id: schema.record_id(), "lines": lines}
+    lines = schema.array(schema.arguments(_QUANTITY, {**_PRODUCT, **options}), max_items=MAX_LINES)
+    header = {
+        key: schema.record_id() if key.endswith("_id") else schema.day()
+        for key in spec.options.values()
+    }
+    reference = {spec.reference: schema.text(f"The {spec.party.key}'s reference.")}
+    request = {
+        **_party(spec),
+        "lines": lines,
+        **header,
+        "copy_from": schema.record_id(f"An earlier {spec.key} to repeat, at today's prices."),
+        "copy_from_number": schema.text("Or its number."),
+    }
     document = {spec.key: _document(spec)}
     if spec.preview:
         beyond = {"type": "array", "description": "why a draft would need approval"}
         result = schema.result(**document, beyond_limits=beyond, warnings=_WARNINGS)
-        wanted = schema.arguments(request)
+        wanted = schema.arguments(optional=request)
         yield _tool(
             spec.preview, "_preview_document", reads, wanted, result, supports=spec.supports
         )
@@ -125,12 +151,21 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
         "creates": () if spec.draft_groups else (spec.model, spec.lines.model),
     }
     if spec.draft:
-        header = {
-            spec.reference: schema.text(f"The {spec.party.key}'s reference."),
-            "note": schema.text(f"Internal, for the {spec.owner.key}.", max_length=2000),
-        }
-        wanted = schema.arguments({**request, **_KEY}, header)
+        note = {"note": schema.text(f"Internal, for the {spec.owner.key}.", max_length=2000)}
+        wanted = schema.arguments(_KEY, {**request, **reference, **note})
         yield _tool(spec.draft, "_draft_document", reads, wanted, result, **writing)
     if spec.add_line:
-        wanted = schema.arguments({spec.own_id: schema.record_id(), **_LINE, **_KEY}, options)
+        wanted = schema.arguments({**_QUANTITY, **_KEY}, {**_which(spec), **_PRODUCT, **options})
         yield _tool(spec.add_line, "_add_line", reads, wanted, result, **writing)
+    if spec.update:
+        line_id = schema.record_id()
+        change = schema.arguments({"line_id": line_id}, {**_QUANTITY, **options})
+        edits = {
+            "add": lines,
+            "change": schema.array(change, max_items=MAX_LINES),
+            "remove": schema.array(line_id, "Line ids.", max_items=MAX_LINES),
+        }
+        wanted = schema.arguments(_KEY, {**_which(spec), **edits, **header, **reference})
+        yield _tool(
+            spec.update, "_revise_document", reads, wanted, result, destructive=True, **writing
+        )

@@ -115,6 +115,13 @@ class Agent(models.Model):
     approval_required = fields.Boolean(
         default=True, help="When off, the agent applies its own proposals, with every other check."
     )
+    approval_by = fields.Selection(
+        [("approvers", "The approvers"), ("operator", "The person for whom the agent acts")],
+        "Decided By",
+        required=True,
+        default="approvers",
+        help="The key's operator needs no group for that, and nobody else is asked.",
+    )
     approval_ttl_seconds = fields.Integer(
         "Proposals Expire After", default=_APPROVAL["ttl_seconds"], help="In seconds."
     )
@@ -387,7 +394,9 @@ class Agent(models.Model):
             ("expires_at", ">", fields.Datetime.now()),
         ]
 
-    @api.depends("mode", "approval_required", "approver_ids", "lost_approver", "company_ids")
+    @api.depends(
+        "mode", "approval_required", "approval_by", "approver_ids", "lost_approver", "company_ids"
+    )
     def _compute_lacks_approver(self) -> None:
         for agent in self:
             agent.lacks_approver = overview.lacks_approver(agent)

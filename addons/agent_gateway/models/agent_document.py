@@ -6,13 +6,17 @@ from typing import Any
 from odoo import models
 
 from ..core.canonical import Json
+from ..declarations.contacts import PARTNER
 from ..declarations.document import Document
+from ..declarations.part import Part
 from ..declarations.tool import Reads, Tool
-from ..documents import drafting, duplicates, finding, replies, requests, tools, totals
+from ..documents import drafting, duplicates, finding, replies, requests, resolving, tools, totals
 from ..documents.kit import Kit
 from ..documents.operation import Draft
+from ..documents.revision import Revision
 from ..documents.sections import Wording
 from ..orm.types import Records
+from ..scope import parts
 from ..scope.call import Call
 from ..scope.rendering import Names, record_names
 
@@ -35,6 +39,10 @@ class DocumentPack(models.AbstractModel):
 
     def _check_product(self, product: Records, line_number: int) -> None:
         """Refuse a product that the form would not take."""
+
+    def _stands_alone(self, line: Records) -> bool:
+        """False for a line that is not copied, changed or removed by itself."""
+        return True
 
     def _people_in_charge(self, party: Records) -> Records:
         """Who gets a draft when the key has no operator: the first who works in the company."""
@@ -65,6 +73,10 @@ class DocumentPack(models.AbstractModel):
         """Those of the products that are in the agent's scope."""
         return record_names(call, self._spec.products.model, ids)
 
+    def _product_search(self, call: Call) -> Json:
+        """How a name finds a product: the keywords of ``choosing.the_one``."""
+        return {"searched": ("name",)}
+
     def _described_products(self, call: Call, ids: set[int], names: Names) -> set[int]:
         """The products whose lines' descriptions repeat nothing that the policy hides."""
         return set()
@@ -75,27 +87,47 @@ class DocumentPack(models.AbstractModel):
         return [*super()._declared_tools(), *tools.of(self._spec, self._product_reads())]
 
     def _operation(self, request: Json) -> Draft:
-        return Draft(self._name, self._spec, request)
+        return (Revision if "change" in request else Draft)(self._name, self._spec, request)
+
+    def _parts(self) -> list[Part]:
+        key, search = self._spec.part, self._spec.search
+        own = (
+            [Part(of=PARTNER, key=key, tool=search.name, method="_of_party")]
+            if key and search
+            else []
+        )
+        return [*super()._parts(), *own]
+
+    def _of_party(self, call: Call, partner: Records) -> list[Json]:
+        return finding.of_party(Kit(call, self), partner)
 
     def _search_documents(self, call: Call, **arguments: Any) -> Json:
         return finding.search(Kit(call, self), arguments)
 
     def _get_document(self, call: Call, **arguments: Any) -> Json:
-        return {self._spec.key: replies.get(Kit(call, self), arguments[self._spec.own_id])}
+        kit = Kit(call, self)
+        document = kit.documents.model.browse(finding.numbered(kit, arguments))
+        return {self._spec.key: replies.get(kit, document.id), **parts.of(call, document)}
 
     def _total_documents(self, call: Call, **arguments: Any) -> Json:
         assert self._spec.totals
         return totals.summary(Kit(call, self), self._spec.totals, arguments)
 
-    def _preview_document(self, call: Call, **request: Any) -> Json:
-        return requests.preview(Kit(call, self), request)
+    def _preview_document(self, call: Call, **given: Any) -> Json:
+        kit = Kit(call, self)
+        return requests.preview(kit, resolving.new_draft(kit, given))
 
-    def _draft_document(self, call: Call, **request: Any) -> Json:
-        return requests.draft_or_propose(Kit(call, self), request)
+    def _draft_document(self, call: Call, **given: Any) -> Json:
+        kit = Kit(call, self)
+        return requests.draft_or_propose(kit, resolving.new_draft(kit, given))
 
-    def _add_line(self, call: Call, **line: Any) -> Json:
-        draft = {self._spec.own_id: line.pop(self._spec.own_id)}
-        return requests.draft_or_propose(Kit(call, self), {**draft, "lines": [line]})
+    def _add_line(self, call: Call, **given: Any) -> Json:
+        kit = Kit(call, self)
+        return requests.draft_or_propose(kit, resolving.further_line(kit, given))
+
+    def _revise_document(self, call: Call, **given: Any) -> Json:
+        kit = Kit(call, self)
+        return requests.draft_or_propose(kit, resolving.revision(kit, given))
 
     def _show_draft(self, call: Call, **kept: Any) -> Json:
         return requests.show(Kit(call, self), kept)

@@ -21,6 +21,9 @@ class FieldRule(models.Model):
     can_lookup = fields.Boolean(
         "Lookup", help="Though it is masked, the agent finds a record by the whole value."
     )
+    can_after_confirmation = fields.Boolean(
+        "After Confirmation", help="The agent may propose a new value on a confirmed document."
+    )
     mask = fields.Selection(
         [
             ("email", "Email (j***@example.com)"),

@@ -32,6 +32,13 @@ class ModelRule(models.Model):
     archived = fields.Boolean(
         "Archived Records", help="The agent may ask for archived records, which come marked."
     )
+    chatter_read = fields.Boolean("Read Messages", help="Their text can hold any value.")
+    chatter_attachments = fields.Boolean("Read Attachments", help="Their text can hold any value.")
+    chatter_note = fields.Boolean("Log Notes", help="Internal ones, with no approval.")
+    chatter_activity = fields.Boolean(
+        "Schedule Activities", help="For colleagues, with no approval."
+    )
+    actions = fields.Char(help="Named steps that the agent may propose, such as: move won lost")
     field_rule_ids = fields.One2many("agent.field.rule", "rule_id", "Fields", copy=True)
     summary = fields.Text("Grants", compute="_compute_summary")
 
@@ -52,6 +59,7 @@ class ModelRule(models.Model):
                 "can_lookup": self.env._("Lookup"),
                 "can_write": self.env._("Write"),
                 "can_create": self.env._("Create"),
+                "can_after_confirmation": self.env._("After Confirmation"),
             }
             named = ((label, rule._names(flag)) for flag, label in labels.items())
             rule.summary = "\n".join(

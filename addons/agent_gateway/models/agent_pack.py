@@ -7,6 +7,7 @@ from odoo import models
 
 from ..declarations import catalogue
 from ..declarations.document import Document
+from ..declarations.part import Part
 from ..declarations.preset import Preset
 from ..declarations.profile import Profile
 from ..declarations.tool import Reads, Tool, all_reads, decorated
@@ -31,6 +32,10 @@ class Pack(models.AbstractModel):
 
     def _profiles(self) -> list[Profile]:
         """What this pack's models mean, and its parts of other packs' profiles."""
+        return []
+
+    def _parts(self) -> list[Part]:
+        """What this pack's tools add to the replies of others."""
         return []
 
     def _further_reads(self, tool: str) -> Mapping[str, Reads]:

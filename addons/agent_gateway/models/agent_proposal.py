@@ -5,7 +5,7 @@ from odoo.addons.base.models.res_users import check_identity
 
 from ..core.canonical import Json
 from ..orm.types import Records
-from ..proposals import deciding, filing, review, stored, undoing
+from ..proposals import approvers, deciding, filing, review, stored, undoing
 from ..scope.call import Call
 
 
@@ -65,6 +65,8 @@ class Proposal(models.Model):
     subject = fields.Char("Records", compute="_compute_subject")
     time_left = fields.Char(compute="_compute_time_left")
     obstacle = fields.Char(compute="_compute_obstacle", help="Why you cannot approve this.")
+    may_decide = fields.Boolean(compute="_compute_obstacle")
+    can_be_undone = fields.Boolean(compute="_compute_can_be_undone")
     waits_for_me = fields.Boolean(compute="_compute_obstacle", search="_search_waits_for_me")
 
     @api.depends("plan")
@@ -91,8 +93,14 @@ class Proposal(models.Model):
     def _compute_obstacle(self) -> None:
         for proposal in self:
             proposal.obstacle = review.obstacle(proposal)
+            proposal.may_decide = approvers.is_eligible(proposal)
             due = stored.status(proposal) == "pending" and proposal.approval_required
             proposal.waits_for_me = due and not proposal.obstacle
+
+    @api.depends("state")
+    def _compute_can_be_undone(self) -> None:
+        for proposal in self:
+            proposal.can_be_undone = undoing.is_possible(proposal)
 
     def _search_waits_for_me(self, operator: str, value: object) -> list[object]:
         mine = self.search([("state", "=", "pending")]).filtered("waits_for_me")

@@ -7,6 +7,7 @@ from odoo import fields
 from ..core.errors import Refusal, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
+from ..declarations.profile import LEVEL_2_STEPS
 from ..declarations.tool import Level, Tool
 from ..orm.types import Env
 from ..policy.compiled import Policy
@@ -15,10 +16,6 @@ from ..scope.call import Call
 from ..scope.caller import Caller
 from . import writes
 from .settings import STOP_CALLS, STOP_WRITES
-
-_LEVEL_2 = frozenset(
-    {"confirm", "validate", "deliver", "post", "pay", "cancel", "delete", "unlink"}
-)
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ def admit(env: Env, found: Caller | None, name: str) -> Admitted:
     tool = installed(env).tools.get(name)
     if tool is None:
         message = f"There is no tool {quote(name)}.{suggest(name, policy.tools)}"
-        if _LEVEL_2.intersection(name.lower().split("_")):
+        if LEVEL_2_STEPS.intersection(name.lower().split("_")[:2]):
             message += (
                 " No agent can confirm, deliver, invoice, post, pay or delete: a person does."
             )

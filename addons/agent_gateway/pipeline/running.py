@@ -60,6 +60,7 @@ class Run:
 
     def _first_time(self) -> writes.Done:
         given = {name: v for name, v in self.arguments.items() if name != "idempotency_key"}
+        self.call.is_keyed = "idempotency_key" in self.arguments
         shown = kept = self._invoke(self.tool.method, given)
         self.call.flush()
         if self.tool.show:
@@ -117,8 +118,10 @@ class Run:
 
     def _limit_time(self) -> None:
         seconds = float(setting(self.env, "timeout_seconds") or DEFAULT_TIMEOUT_SECONDS)
-        # Raw query: a PostgreSQL setting, which ends with the transaction.
-        self.env.cr.execute(SQL("SET LOCAL statement_timeout = %s", max(int(seconds * 1000), 1)))
+        # Raw query: PostgreSQL settings, which end with the transaction. Compiling a search takes
+        # many times as long as running it.
+        limit = max(int(seconds * 1000), 1)
+        self.env.cr.execute(SQL("SET LOCAL statement_timeout = %s; SET LOCAL jit = off", limit))
 
 
 def roll_back(env: Env) -> None:

@@ -15,7 +15,7 @@ from ..policy.compiled import Grant, Policy
 MAX_LENGTH = 1000
 # Arguments that hold names from the schema or the caller's own labels, never business data.
 _NAMES = frozenset(
-    {"model", "fields", "order", "group_by", "measures", "having", "idempotency_key"}
+    {"model", "action", "fields", "order", "group_by", "measures", "having", "idempotency_key"}
 )
 
 
@@ -27,16 +27,35 @@ def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str
             shown[name] = value
         elif name == "domain" and isinstance(value, list):
             shown[name] = [_term(term, grant, policy) for term in value[:50]]
-        elif name == "values" and isinstance(value, dict):
-            shown[name] = {
-                field: mask(grant.masks[field], item, secret)
-                if grant and field in grant.masks
-                else _value(field, item, grant, policy)
-                for field, item in value.items()
-            }
+        elif name == "values":
+            shown[name] = _values(value, grant, policy, secret)
+        elif name == "changes" and isinstance(value, list):
+            shown[name] = [_step(step, policy, secret) for step in value[:20]]
         else:
             shown[name] = _free(value, schema["properties"][name], policy)
     return cut(compact(shown), MAX_LENGTH)
+
+
+def _values(values: Any, grant: Grant | None, policy: Policy, secret: str) -> Any:
+    if not isinstance(values, dict):
+        return REDACTED
+    return {
+        field: mask(grant.masks[field], item, secret)
+        if grant and field in grant.masks
+        else _value(field, item, grant, policy)
+        for field, item in values.items()
+    }
+
+
+def _step(step: Any, policy: Policy, secret: str) -> Any:
+    grant = policy.grants.get(str(step.get("model"))) if isinstance(step, dict) else None
+    if not grant:
+        return REDACTED
+    return [
+        grant.model,
+        _free(step.get("id"), {}, policy),
+        _values(step.get("values"), grant, policy, secret),
+    ]
 
 
 def _term(term: Any, grant: Grant | None, policy: Policy) -> Any:

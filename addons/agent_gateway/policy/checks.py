@@ -14,12 +14,12 @@ from ..declarations.installed import installed
 from ..orm import twins
 from ..orm.conditions import is_column
 from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
-from . import denials, grants
+from . import denials, grants, meaning
 from .compiled import Policy
 from .reader import Path, Problem
 
 GRANTS = ("read", "write", "create")
-FIELD_LISTS = (*GRANTS, "lookup")
+FIELD_LISTS = (*GRANTS, "lookup", "after_confirmation")
 
 
 def problems(env: Env, document: Json) -> Iterator[Problem]:
@@ -43,6 +43,10 @@ def problems(env: Env, document: Json) -> Iterator[Problem]:
             yield from resolve(document, (key, position), kind, known)
     if document.get("companies") == []:
         yield Problem(("companies",), "An agent needs at least one company.")
+    approval = document["approval"]
+    if approval.get("by") == "operator" and not approval["operator_may_approve"]:
+        message = "With `by: operator` and `operator_may_approve: false`, nobody could approve."
+        yield Problem(("approval", "by"), message)
     if not zone:
         yield from _check_models(env, document)
 
@@ -74,6 +78,7 @@ def _check_models(env: Env, document: Json) -> Iterator[Problem]:
         else:
             yield from _check_grants(env[name], rule, document["deny"], path)
             yield from _check_masks(env[name], rule, path)
+            yield from _check_chatter_and_actions(env[name], rule, path)
             yield from _check_domain(env[name], rule, document["timezone"], path)
 
 
@@ -91,6 +96,13 @@ def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterato
             names[position] = field.name
             if grant == "read":
                 reason = denials.read_denial(model.env, field, deny)
+            elif grant == "after_confirmation":
+                offered = meaning.harmless(model)
+                reason = denials.read_denial(model.env, field, deny)
+                if field.name not in offered:
+                    reason = (
+                        f"cannot change after confirmation. Offered: {', '.join(offered) or 'none'}"
+                    )
             elif grant == "lookup":
                 short = field.type == "char" and is_column(field, lists=False)
                 reason = denials.read_denial(model.env, field, deny)
@@ -100,6 +112,21 @@ def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterato
             if reason:
                 yield Problem(place, f"{field.name} {reason}.")
     rule["mask"] = {spelling.get(n.lower(), n): how for n, how in rule.get("mask", {}).items()}
+
+
+def _check_chatter_and_actions(model: Records, rule: Json, path: Path) -> Iterator[Problem]:
+    needed = {"note": "message_ids", "read": "message_ids", "activity": "activity_ids"}
+    for position, name in enumerate(rule.get("chatter", ())):
+        if needed.get(name, "id") not in model._fields:
+            lacking = "activities" if name == "activity" else "chatter"
+            yield Problem((*path, "chatter", position), f"{model._name} has no {lacking}.")
+    known = meaning.actions(model)
+    for position, name in enumerate(rule.get("actions", ())):
+        if name not in known:
+            message = f"{model._name} has no action {quote(name)}.{suggest(name, known)}"
+            yield Problem(
+                (*path, "actions", position), f"{message} Offered: {', '.join(known) or 'none'}."
+            )
 
 
 def _check_masks(model: Records, rule: Json, path: Path) -> Iterator[Problem]:

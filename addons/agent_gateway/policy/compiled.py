@@ -32,8 +32,17 @@ class Grant:
     """Fields that not even a tool's own code may filter or sort on."""
     write: tuple[str, ...] = ()
     create: tuple[str, ...] = ()
+    after_confirmation: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+    chatter: tuple[str, ...] = ()
+    """The policy's words, and ``activities`` where those may be listed."""
     hides_addresses: bool = False
     """Whether an email address must be hidden where it stands in for a record's name."""
+
+    def meets(self, need: str) -> bool:
+        """Whether it has the kind of grant that a tool needs, such as ``chatter.note``."""
+        kind, _, word = need.partition(".")
+        return word in getattr(self, kind) if word else bool(getattr(self, kind))
 
     @property
     def hashed(self) -> list[str]:

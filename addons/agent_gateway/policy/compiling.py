@@ -48,6 +48,8 @@ def _lookup_tables(env: Env, reached: list[Grant]) -> list[str]:
     for grant in reached:
         model = env[grant.model]
         names = (*grant.read, *filter(None, [meaning.profile(model).variant]))
+        actions = meaning.actions(model)
+        names += tuple(name for action in grant.actions for name in actions[action].fields)
         found |= {model._fields[name].comodel_name for name in names if name not in grant.masks}
     return sorted(filter(None, found))
 
@@ -62,10 +64,10 @@ def _can_use(env: Env, tool: Tool, document: Json, ruled: dict[str, Grant]) -> b
     if tool.reads and not _open(env, document, list(tool.reads)[:1]):
         return False
     called_for = tool.needs is not None and (
-        not tool.needs or any(getattr(g, need) for g in ruled.values() for need in tool.needs)
+        not tool.needs or any(g.meets(need) for g in ruled.values() for need in tool.needs)
     )
     if "tools" not in document:
-        return called_for
+        return called_for and not tool.by_name
     # A tool that names a model is of no use without a rule; one that follows up a proposal is.
     takes_model = "model" in tool.arguments.schema.get("required", ())
     return tool.name in document["tools"] and (called_for or not (tool.needs and takes_model))

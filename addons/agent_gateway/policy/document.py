@@ -55,6 +55,8 @@ def of_agent(agent: Records) -> Json:
         },
         "models": {rule.model: _of_rule(rule) for rule in model_rules},
     }
+    if agent.approval_by == "operator":
+        document["approval"]["by"] = agent.approval_by
     if agent.tool_choice == "listed":
         document["tools"] = tools.filtered("granted").mapped("tool")
     if limits := _limits(agent, document.get("tools", [])):
@@ -86,6 +88,8 @@ def _of_rule(rule: Records) -> Json:
         "mask": {own.name: own.mask for own in present.filtered("mask").sorted("name")},
         "domain": domain,
         "archived": rule.archived,
+        "chatter": [name for name in policy_format.CHATTER if rule[f"chatter_{name}"]],
+        "actions": sorted(set((rule.actions or "").lower().replace(",", " ").split())),
     }
     return {key: value for key, value in document.items() if value}
 
@@ -112,6 +116,7 @@ def agent_values(env: Env, document: Json) -> Json:
         "lookups_per_day": quota.get("lookups_per_day", policy_format.LOOKUPS_PER_DAY),
         "operator_calls_per_minute": quota.get("operator_calls_per_minute", 0),
         **{f"approval_{name}": document["approval"][name] for name in _APPROVAL},
+        "approval_by": document["approval"].get("by", "approvers"),
         **{f"denied_{kind}": " ".join(patterns) for kind, patterns in document["deny"].items()},
         "tool_choice": "models" if granted is None else "listed",
         "tool_rule_ids": [Command.clear(), *map(Command.create, tool_rules)],
@@ -139,6 +144,8 @@ def _rule_values(env: Env, model: str, rule: Json) -> Json:
         "mode": rule.get("mode", "read-write"),
         "domain": _python_spelling(rule["domain"]) if rule.get("domain") else False,
         "archived": rule.get("archived", False),
+        **{f"chatter_{name}": name in rule.get("chatter", ()) for name in policy_format.CHATTER},
+        "actions": " ".join(rule.get("actions", ())),
         "field_rule_ids": list(map(Command.create, field_rules)),
     }
 

@@ -93,6 +93,12 @@ def _notices(agent: Records) -> list[str]:
             for name, rule in policy.document["models"].items()
             if "lookup" in rule
         ),
+        *(
+            f"{name}: its messages and attachments are free text. Masked email addresses and phone"
+            " numbers are hidden there by their shape; any other masked value in them is not."
+            for name, rule in policy.document["models"].items()
+            if {"read", "attachments", "activity"}.intersection(rule.get("chatter", ()))
+        ),
         *grants.withdrawn(agent.env, policy.document),
         *checks.copies_of_masked(agent.env, policy),
     ]

@@ -16,7 +16,7 @@ from ..declarations.tool import Reads
 from ..orm import twins
 from ..orm.conditions import odoo_condition
 from ..orm.types import TEXT_TYPES, Env, Field, Records
-from . import denials
+from . import denials, meaning
 from .compiled import Grant
 
 # A time as Odoo's domain editor writes it, which is in UTC.
@@ -36,7 +36,22 @@ def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
         )
 
     grant = _grant(model, document, rule.get("read", ()), rule.get("mask", {}), None)
-    return replace(grant, write=granted("write"), create=granted("create"))
+    chatter = [
+        word for word in rule.get("chatter", ()) if writable or word not in ("note", "activity")
+    ]
+    if {"read", "activity"}.intersection(rule.get("chatter", ())):
+        chatter.append("activities")
+    late = (name for name in rule.get("after_confirmation", ()) if name in meaning.harmless(model))
+    return replace(
+        grant,
+        write=granted("write"),
+        create=granted("create"),
+        after_confirmation=tuple(late) if writable else (),
+        actions=tuple(
+            n for n in rule.get("actions", ()) if writable and n in meaning.actions(model)
+        ),
+        chatter=tuple(chatter),
+    )
 
 
 def _closure(model: Records, document: Json, kind: str, name: str) -> str | None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ..declarations.installed import installed
-from ..declarations.profile import Profile
-from ..orm.types import NUMBER_TYPES, Field, Records
+from ..declarations.profile import Action, Profile
+from ..orm.types import NUMBER_TYPES, TIME_TYPES, Field, Records
 from . import patterns
 
 _OPEN_STATES = ("draft", "sent")
@@ -28,6 +28,16 @@ def has_profile(model: Records) -> bool:
 def profile(model: Records) -> Profile:
     """A model's profile, or one that declares nothing."""
     return installed(model.env).profiles.get(model._name) or Profile(model=model._name)
+
+
+def actions(model: Records) -> dict[str, Action]:
+    return {action.name: action for action in profile(model).actions}
+
+
+def harmless(model: Records) -> list[str]:
+    """Whatever a profile says, no state, figure or party is among them."""
+    fields = (model._fields[name] for name in profile(model).harmless if name in model._fields)
+    return [field.name for field in fields if field.type in ("char", "text", *TIME_TYPES)]
 
 
 def workflow(model: Records) -> Workflow | None:

@@ -11,6 +11,7 @@ from .reader import Path, Problem
 VERSION = 1
 MAX_PAGE = 1000
 LOOKUPS_PER_DAY = 200
+CHATTER = ("read", "attachments", "note", "activity")
 _MAX_COUNT = 2**31 - 1
 
 
@@ -38,6 +39,7 @@ _MODE = _choice("read-only", "read-write")
 _DENY = keys(models=_NAMES, fields=_NAMES)
 _APPROVAL = keys(
     required=_FLAG,
+    by=_choice("approvers", "operator"),
     ttl_seconds=number(1, 90 * 86400),
     apply=_choice("on_approval", "on_commit"),
     operator_may_approve=_FLAG,
@@ -65,6 +67,9 @@ _RULE = keys(
     domain={"type": "any"},
     archived=_FLAG,
     lookup=_NAMES,
+    chatter={"type": "array", "items": _choice(*CHATTER)},
+    actions=_NAMES,
+    after_confirmation=_NAMES,
 )
 AGENT_KEYS = {
     **_DEFAULTABLE,

@@ -29,7 +29,7 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
         for model in (grant.model, *_supporting_models(env, grant)):
             if model in env and not env[model]._abstract:
                 rights[model].add("read")
-        for operation, names in (("write", grant.write), ("create", grant.create)):
+        for operation, names in (("write", grant.write + grant.actions), ("create", grant.create)):
             if names:
                 for model in (grant.model, *env[grant.model]._inherits):
                     rights[model].add(operation)
@@ -59,7 +59,7 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
         yield from _read_to_compute(env, field)
         if field.type == "monetary":
             yield from _read_to_compute(env, model._fields[field.get_currency_field(model)])
-    if grant.write or grant.create:
+    if grant.write or grant.create or grant.actions:
         yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *meaning.profile(model).supports)
         yield from _READ_BY_CREATES if grant.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.

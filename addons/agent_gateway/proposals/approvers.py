@@ -47,11 +47,24 @@ def check_signed_in(proposal: Records) -> None:
 def _check_eligible(proposal: Records) -> None:
     env, own = proposal.env, proposal._unsealed()
     user = own.env.user
+    if own.agent_id.approval_by == "operator":
+        present = user.active and not user.share and own.company_id in user.company_ids
+        if not (present and user == own.operator_id):
+            raise AccessError(env._("Only the person for whom the agent acted decides on this."))
+        return
     named = own.agent_id.with_context(active_test=False).approver_ids
     if not (user.active and user._has_group(GROUP) and own.company_id in user.company_ids):
         raise AccessError(env._("Only an approver of this company can decide on this."))
     if (named or own.agent_id.lost_approver) and user not in named:
         raise AccessError(env._("You are not one of this agent's approvers."))
+
+
+def is_eligible(proposal: Records) -> bool:
+    try:
+        _check_eligible(proposal)
+    except AccessError:
+        return False
+    return True
 
 
 def check_may_approve(proposal: Records, *, own_work: bool = False) -> None:
@@ -82,6 +95,8 @@ def ask(proposal: Records) -> None:
     """An activity for each person who could approve. It goes when the proposal is decided."""
     own = proposal._unsealed()
     candidates = own.agent_id.approver_ids or own.env.ref(GROUP)[compat.GROUP_MEMBERS]
+    if own.agent_id.approval_by == "operator":
+        candidates = own.operator_id
     able = (u for u in candidates if own.company_id in u.company_ids and may_approve(own, u))
     # As the system user, since an agent's user may not schedule activities. No mail is sent.
     scheduler = own.with_user(SUPERUSER_ID).with_context(mail_activity_quick_update=True)

@@ -7,6 +7,7 @@ from odoo import fields
 
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
+from ..core.text import cut
 from ..declarations.installed import installed
 from ..orm.types import Records
 from ..scope.call import Call, record_url
@@ -14,6 +15,7 @@ from ..scope.rendering import moment
 from . import approvers, duplicates, stored
 
 MAX_WAITING = 200
+MAX_TITLE = 200
 _NEXT = {
     "pending": "Give the user the url. A person must approve it in Odoo; you cannot.",
     "unattended": "Call erp_commit to apply it.",
@@ -31,6 +33,9 @@ def propose(
     proposals: Records, call: Call, op: str, model: str, payload: Json, reason: str | None
 ) -> Records:
     """Rehearse a change and file it, or return the same one if it is still open."""
+    if call.policy.document["approval"].get("by") == "operator" and not call.caller.operator_id:
+        message = "This agent's operator decides on its proposals, and this key has no operator."
+        raise Refusal("policy_denied", f"{message} Ask an administrator for a key that has one.")
     operation = stored.operation_for(call.env, op, model, payload)
     plan = operation.rehearse(call)
     operation.check_request(call, plan)
@@ -38,7 +43,8 @@ def propose(
     plan.lang = call.env.lang
     text = plan.stored(model)
     same = [op, model, text["diff"], call.policy.revision]
-    if '"append":' in compact(payload):  # Or it would equal a guess at the whole text.
+    # Or it would equal a guess at the whole text, or at what an action leads to.
+    if '"append":' in compact(payload) or op == "action":
         same.append(payload)
     fingerprint = keyed(call.secret, "repeat", same)
     now, approval = fields.Datetime.now(), call.policy.document["approval"]
@@ -55,7 +61,7 @@ def propose(
         raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
     return file(
         proposals,
-        name=operation.title(call.env, plan),
+        name=cut(operation.title(call.env, plan), MAX_TITLE),
         agent_id=call.caller.agent_id,
         key_id=call.caller.key_id,
         company_id=call.caller.company_id,
@@ -130,6 +136,8 @@ def for_agent(proposal: Records, call: Call) -> Json:
         described["failure"] = proposal.failure
     if status == "committed":
         described["written"] = stored.written(proposal)
+        for entry in described["diff"] if proposal.op == "changes" else ():
+            entry["id"] = described["written"][entry["step"] - 1]
     return described
 
 

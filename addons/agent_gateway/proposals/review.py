@@ -69,6 +69,7 @@ def _concerns(env: Env) -> dict[str, str]:
         "scope": env._("It also changes something that the agent may not change itself."),
         "workflow": env._("The record has a status whose meaning the gateway does not know."),
         "hash": env._("It sets a hashed field, with which the agent could test a guess."),
+        "confirmed": env._("It changes a document that may be confirmed already."),
         "expected": env._("It has a side effect that always needs a person."),
     }
 

@@ -6,6 +6,7 @@ import json
 from odoo import fields
 
 from ..audit import outbox
+from ..changes.actions import NamedAction
 from ..changes.declared import Declared
 from ..changes.operation import Operation
 from ..changes.plan import Plan
@@ -25,6 +26,8 @@ _SIGNED = (
 def operation_for(env: Env, op: str, model: str, payload: Json) -> Operation:
     if op in ("write", "create", "changes"):
         return Steps(op, model, payload)
+    if op == "action":
+        return NamedAction(model, payload)
     for pack, spec in installed(env).documents.items():
         if spec.noun == op:
             operation: Operation = env[pack]._operation(payload)

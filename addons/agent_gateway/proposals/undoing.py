@@ -13,12 +13,16 @@ from ..orm.types import Env, Records
 from . import approvers, filing, stored
 
 
+def is_possible(proposal: Records) -> bool:
+    applied = proposal.state == "committed" and proposal.op in ("write", "changes")
+    return applied and all(entry["id"] for entry in stored.plan_of(proposal).diff)
+
+
 def prepare(proposal: Records) -> Records:
     approvers.check_signed_in(proposal)
     env, own = proposal.env, proposal._unsealed()
     plan = stored.plan_of(own)
-    edits = own.op in ("write", "changes") and all(entry["id"] for entry in plan.diff)
-    if own.state != "committed" or not edits:
+    if not is_possible(own):
         raise UserError(env._("Only an applied change to existing records can be undone."))
     approvers.check_may_approve(proposal, own_work=True)
     as_made = _as_made(proposal, plan.lang)

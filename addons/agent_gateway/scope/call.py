@@ -26,6 +26,8 @@ class Call(Access):
         super().__init__(env, caller, policy, tool.pack)
         self.id = call_id
         self.tool = tool.name
+        self.is_keyed = False
+        """Whether it has an idempotency key."""
         self.rows_cleared = 0
         """Rows that a write returns. Their quota is checked first, since a commit stands."""
         self._guard = guard

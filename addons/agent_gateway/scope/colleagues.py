@@ -1,6 +1,8 @@
 """The people of the key's company, by the names that every agent is shown."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from ..core import words
 from ..core.canonical import Json
@@ -14,11 +16,15 @@ def is_agent(person: Records) -> bool:
     return bool(re.fullmatch(r"agent-\w+@agent\.invalid", person.email or ""))
 
 
-def find(call: Access, query: str | None, limit: int | None, offset: int) -> Json:
-    staff = [("share", "=", False), ("company_ids", "in", [call.caller.company_id])]
+def staff(call: Access, domain: Sequence[Any] = ()) -> Records:
+    inside = [("share", "=", False), ("company_ids", "in", [call.caller.company_id])]
     # sudo: users are closed to agents. Only the names are read, which any record shows.
-    users = call.env["res.users"].sudo().search(staff)
-    everyone = [{"id": user.id, "name": user.name} for user in users if not is_agent(user)]
+    users = call.env["res.users"].sudo().search([*inside, *domain])
+    return users.filtered(lambda user: not is_agent(user))
+
+
+def find(call: Access, query: str | None, limit: int | None, offset: int) -> Json:
+    everyone = [{"id": user.id, "name": user.name} for user in staff(call)]
     patterns = words.patterns(query) if query else []
     found = [row for row in everyone if all(re.search(word, row["name"]) for word in patterns)]
     end = offset + call.page_size(limit)

@@ -1,10 +1,12 @@
 from . import (
     test_access,
+    test_attachments,
     test_audit,
     test_audit_screens,
     test_audit_tampering,
     test_audit_upkeep,
     test_calls,
+    test_chatter,
     test_companies,
     test_costs,
     test_evidence,

@@ -28,6 +28,8 @@ class Fixture:
     """Those of a person who may do all that the tools do."""
     policy: dict = field(default_factory=dict)
     """Further keys of the agent's policy."""
+    operator: Any = None
+    """For tools that need one."""
     per_item: Mapping[str, int] = field(default_factory=dict)
     """The queries that Odoo itself needs for each further item, by tool. The default is none."""
 
@@ -49,6 +51,8 @@ class Contract:
 
     def pack_key(self, **options):
         policy = {"mode": "read-write", "tools": list(self.fixture.calls), **self.fixture.policy}
+        if "company" not in options:
+            policy["operator"] = self.fixture.operator
         self.contract_key = self.make_key(**{**policy, **options})
         return self.contract_key
 
@@ -71,7 +75,8 @@ class Contract:
         return self.fixture.record[self.fixture.secret] in json.dumps(replies, ensure_ascii=False)
 
     def rule(self, **keys):
-        return {"models": {self.fixture.record._name: keys}}
+        rules, model = self.fixture.policy.get("models", {}), self.fixture.record._name
+        return {"models": {**rules, model: {**rules.get(model, {}), **keys}}}
 
     def test_contract_the_fixture_calls_every_tool_and_gets_its_secret(self):
         own = {t.name for t in installed(self.env).tools.values() if t.pack == self.fixture.pack}
@@ -81,7 +86,7 @@ class Contract:
     def test_contract_a_masked_or_denied_value_is_in_no_reply(self):
         name = self.fixture.secret
         self.assertFalse(self.tells(self.pack_key(**self.rule(read=[name], mask={name: "hash"}))))
-        self.assertFalse(self.tells(self.pack_key(deny={"fields": [name]})))
+        self.assertFalse(self.tells(self.pack_key(deny={"fields": [name]}, **self.rule(read=[]))))
 
     def test_contract_a_record_outside_the_domain_is_in_no_reply(self):
         others = [["id", "!=", self.fixture.record.id]]
@@ -124,25 +129,29 @@ class Contract:
             self.assertLessEqual(counts[2], allowed, tool)
 
 
-class WritingContract(Contract):
-    """For a pack with tools of level 1."""
+class Replays:
+    """Beside ``Contract``, for a pack whose writes never need a person."""
 
-    fixture: WritingFixture
-
-    def counts(self):
+    def counts(self, ignored=("mail.message", "mail.followers", "mail.activity")):
         record = self.fixture.record
         lines = (f.comodel_name for f in record._fields.values() if f.type == "one2many")
         names = {record._name, *lines, *LEDGERS}.intersection(self.env)
-        return {n: self.env[n].search_count([]) for n in names if not n.startswith("mail.")}
+        return {n: self.env[n].search_count([]) for n in names if n not in ignored}
 
     def test_contract_a_repeated_call_writes_once(self):
         key = self.pack_key()
         for tool in self.pack_tools(Level.DRAFT):
-            arguments, before = self.arguments(tool), self.counts()
-            first, after = self.call(key, tool, **arguments), self.counts()
+            arguments, before = self.arguments(tool), self.counts(())
+            first, after = self.call(key, tool, **arguments), self.counts(())
             self.assertNotEqual(after, before, tool)
             self.assertEqual(self.call(key, tool, **arguments), {**first, "replayed": True})
-            self.assertEqual(self.counts(), after, tool)
+            self.assertEqual(self.counts(()), after, tool)
+
+
+class WritingContract(Contract, Replays):
+    """For a pack that drafts and proposes."""
+
+    fixture: WritingFixture
 
     def test_contract_a_proposal_whose_ground_has_moved_is_stale(self):
         approver = self.make_user("agent_gateway.group_approver", *self.fixture.groups)

@@ -12,7 +12,7 @@ CORE = Path(__file__).parents[1]
 # A package imports only those before it.
 LAYERS = (
     *("core", "compat", "orm", "declarations", "audit", "policy", "scope", "changes"),
-    *("pipeline", "proposals", "documents", "agents"),
+    *("pipeline", "proposals", "chatter", "documents", "agents"),
     *("tools", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
 )
 

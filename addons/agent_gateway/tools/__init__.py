@@ -1,1 +1,1 @@
-from . import describe, partners, proposals, records
+from . import chatter, describe, partners, proposals, records

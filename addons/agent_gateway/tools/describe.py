@@ -9,6 +9,8 @@ from ..core.canonical import Json
 from ..declarations.tool import Level, tool
 from ..orm.conditions import is_column
 from ..pipeline import quotas
+from ..policy import meaning
+from ..policy.policy_format import CHATTER
 from ..scope.call import Call
 from ..scope.scope import Scope
 
@@ -69,7 +71,16 @@ class Describe(models.AbstractModel):
             for operation, names in (("write", grant.write), ("create", grant.create))
         }
         described: Json = {"read": ["id", *scope.readable], **grants, "masked": dict(grant.masks)}
-        further = {"lookup": list(grant.lookup), "archived": grant.archived}
+        further = {
+            "lookup": list(grant.lookup),
+            "archived": grant.archived,
+            "after_confirmation": list(grant.after_confirmation),
+            "chatter": [word for word in grant.chatter if word in CHATTER],
+            "actions": {
+                name: list(meaning.actions(scope.model)[name].arguments["properties"])
+                for name in grant.actions
+            },
+        }
         described |= {key: value for key, value in further.items() if value}
         if with_fields:
             names = dict.fromkeys([*scope.readable, *grants["write"], *grants["create"]])

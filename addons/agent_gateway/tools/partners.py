@@ -1,19 +1,29 @@
 """Finding customers and contacts."""
 
+from typing import Any
+
 from odoo import models
 
 from ..core import schema
 from ..core.canonical import Json
+from ..core.errors import invalid
 from ..declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
 from ..declarations.preset import Preset
 from ..declarations.profile import Expected, Profile, lookup_tables
 from ..declarations.tool import Level, Reads, tool
-from ..scope import colleagues, search
-from ..scope.call import Call
+from ..documents import parties
+from ..scope import colleagues, parts, search
+from ..scope.call import Call, record_url
 
 __all__ = ["PARTNER_MASKS", "PARTNER_NAMES"]
 
 _FIELDS = ("name", "is_company", "parent_id", "function", "ref", "city", "country_id")
+_DETAILS = (
+    *(*_FIELDS, *PARTNER_MASKS),
+    *("type", "street", "street2", "zip", "state_id", "website", "user_id", "category_id"),
+)
+_OF_A_CONTACT = ("name", "type", "function", "email", "phone")
+MAX_CONTACTS = 10
 _PHONES = ("phone", "mobile")
 _SEARCHED = ("name", "ref", *PARTNER_MASKS, "parent_id.name")
 _NOT_SEARCHED = "The policy hides the fields in not_searched, so those arguments were not used."
@@ -75,6 +85,39 @@ class Partners(models.AbstractModel):
         )
         masked = list(dict.fromkeys([*masked, *page.get("not_searched", ())]))
         return {**page, "not_searched": masked} if masked else page
+
+    @tool(
+        "odoo_get_partner",
+        level=Level.READ,
+        reads={PARTNER: Reads(_DETAILS, PARTNER_MASKS, optional=("mobile",))},
+        groups=("agent_gateway.group_agent_read",),
+        arguments=schema.arguments(
+            optional={"partner_id": schema.record_id(), "name": schema.text()}
+        ),
+        result=schema.result(
+            partner={"type": "object", "description": f"id, {', '.join(_DETAILS)}, url"},
+            contacts={"type": "array"},
+            omitted={"type": "array", "description": "the sections whose tools the agent lacks"},
+        ),
+    )
+    def _get_partner(self, call: Call, **given: Any) -> Json:
+        """One customer or vendor, by id or name: details, contacts, and the latest of its orders,
+        balance, transfers, deals, activities and messages."""
+        scope = call.scope(PARTNER)
+        if not (partner_id := parties.meant(scope, given, "partner", "name")):
+            raise invalid("partner_id or name is required.")
+        wider = scope.with_archived()
+        partner = wider.get(partner_id)
+        is_open = scope.grant.archived or scope.among(partner.ids)
+        [row] = wider.read(partner, (*_DETAILS, "mobile") if is_open else ["name"])
+        found = parts.of(call, partner)
+        if scope.shows("parent_id"):
+            below = [("parent_id", "=", partner_id)]
+            page = scope.page("contacts", below, fields=_OF_A_CONTACT, limit=MAX_CONTACTS)
+            found["contacts"] = parts.first(call, "contacts", page, "odoo_search_partner")
+        else:
+            found["omitted"].append("contacts")
+        return {"partner": {**row, "url": record_url(partner)}, **found}
 
     @tool(
         "odoo_search_user",
@@ -140,7 +183,12 @@ class Partners(models.AbstractModel):
                 "mode": "read-write",
                 "tools": [
                     *("odoo_search_partner", "erp_describe", "erp_search_read"),
-                    *("erp_propose_write", "erp_propose_create", "erp_commit"),
+                    *(
+                        "erp_propose_write",
+                        "erp_propose_create",
+                        "erp_propose_changes",
+                        "erp_commit",
+                    ),
                     *("erp_proposal_status", "erp_withdraw_proposal"),
                 ],
                 "models": {
@@ -149,6 +197,7 @@ class Partners(models.AbstractModel):
                         "write": details,
                         "create": ["name", "is_company", "email", *details],
                         "mask": {"email": "email", "phone": "last4"},
+                        "lookup": ["email", "phone"],
                     },
                     "res.country": {"read": ["name", "code"]},
                 },

@@ -4,9 +4,10 @@ from typing import Any
 
 from odoo import models
 
-from ..changes import payloads
+from ..changes import actions, lists, payloads
 from ..core import schema
 from ..core.canonical import Json
+from ..core.errors import invalid
 from ..declarations.tool import Level, tool
 from ..pipeline import quotas
 from ..proposals import applying, filing, stored
@@ -19,7 +20,12 @@ _VALUES = schema.json_text(
 )
 _REASON = schema.text("Why; the approver reads it.", max_length=1000)
 _PROPOSAL_ID = {"proposal_id": schema.record_id()}
-_WRITES = ("write", "create")
+_EDITS = ("write", "create", "after_confirmation")
+_WRITES = (*_EDITS, "actions")
+_CHANGES = schema.json_text(
+    'JSON list of {"op":"write","model","id","values"} and {"op":"create","model","ref","values"}.'
+    ' A value {"ref":NAME} is the record that an earlier step creates.'
+)
 PROPOSAL = schema.result(
     proposal_id={"type": "integer"},
     op={"type": "string"},
@@ -43,7 +49,7 @@ class Proposals(models.AbstractModel):
     @tool(
         "erp_propose_write",
         level=Level.DRAFT,
-        needs=("write",),
+        needs=("write", "after_confirmation"),
         show="_show_proposal",
         arguments=schema.arguments(
             {
@@ -86,6 +92,53 @@ class Proposals(models.AbstractModel):
         proposal = self.env["agent.proposal"]._propose(
             call, "create", model, payload, reason=reason
         )
+        return {"proposal_id": proposal.id}
+
+    @tool(
+        "erp_propose_changes",
+        level=Level.DRAFT,
+        needs=_EDITS,
+        by_name=True,
+        show="_show_proposal",
+        arguments=schema.arguments(
+            {"changes": _CHANGES}, {"reason": _REASON, "idempotency_key": schema.IDEMPOTENCY_KEY}
+        ),
+        result=PROPOSAL,
+    )
+    def _propose_changes(self, call: Call, changes: Any, reason: str | None = None) -> Json:
+        """Propose up to 200 writes and creates for one approval: all are applied, or none."""
+        steps = lists.parse(call, changes)
+        if not call.is_keyed and any(step["op"] == "create" for step in steps):
+            raise invalid("idempotency_key is required, since a step creates a record.")
+        quotas.clear_rows(call, sum(step["op"] == "write" for step in steps))
+        call.touched(model := steps[0]["model"], [])
+        proposals = self.env["agent.proposal"]
+        proposal = proposals._propose(call, "changes", model, {"steps": steps}, reason=reason)
+        return {"proposal_id": proposal.id}
+
+    @tool(
+        "erp_propose_action",
+        level=Level.DRAFT,
+        needs=("actions",),
+        show="_show_proposal",
+        arguments=schema.arguments(
+            {"model": MODEL, "id": schema.record_id(), "action": schema.text("From erp_describe.")},
+            {
+                "arguments": schema.json_text('By name, as in {"stage":"Qualified"}.'),
+                "reason": _REASON,
+                "idempotency_key": schema.IDEMPOTENCY_KEY,
+            },
+        ),
+        result=PROPOSAL,
+    )
+    def _propose_action(self, call: Call, model: str, action: str, **given: Any) -> Json:
+        """Propose a named step. Deals: move (stage), won, lost (reason). Tasks: move, done."""
+        scope = call.rule_scope(model)
+        payload = actions.request(scope, given["id"], action, given.get("arguments"))
+        quotas.clear_rows(call, 1)
+        call.touched(model, scope.get(given["id"]).ids)
+        proposals = self.env["agent.proposal"]
+        proposal = proposals._propose(call, "action", model, payload, reason=given.get("reason"))
         return {"proposal_id": proposal.id}
 
     def _show_proposal(self, call: Call, proposal_id: int) -> Json:

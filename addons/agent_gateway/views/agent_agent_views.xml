@@ -80,6 +80,11 @@
                                         <field name="mode" widget="radio" options="{'horizontal': True}"/>
                                         <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
                                         <field name="archived"/>
+                                        <field name="chatter_read"/>
+                                        <field name="chatter_attachments"/>
+                                        <field name="chatter_note"/>
+                                        <field name="chatter_activity"/>
+                                        <field name="actions"/>
                                     </group>
                                     <field name="field_rule_ids" invisible="not model">
                                         <list editable="bottom">
@@ -90,6 +95,7 @@
                                             <field name="can_lookup"/>
                                             <field name="can_write"/>
                                             <field name="can_create"/>
+                                            <field name="can_after_confirmation" optional="hide"/>
                                         </list>
                                     </field>
                                 </form>
@@ -103,7 +109,8 @@
                             <group>
                                 <group>
                                     <field name="approval_required"/>
-                                    <field name="approver_ids" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
+                                    <field name="approval_by" widget="radio"/>
+                                    <field name="approver_ids" invisible="approval_by == 'operator'" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
                                     <field name="approval_operator_may_approve"/>
                                     <field name="approval_ask_password"/>
                                 </group>

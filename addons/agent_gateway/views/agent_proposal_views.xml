@@ -16,11 +16,11 @@
                         <h2 class="mb-0"><field name="name"/></h2>
                         <div class="d-flex align-items-start gap-2">
                             <button name="approve" type="object" string="Approve" class="btn-primary" context="{'digest': digest}"
-                                    invisible="state != 'pending' or obstacle" groups="agent_gateway.group_approver" data-hotkey="q"/>
+                                    invisible="state != 'pending' or obstacle" data-hotkey="q"/>
                             <button name="action_reject" type="object" string="Reject" class="btn-secondary"
-                                    invisible="state not in ('pending', 'approved')" groups="agent_gateway.group_approver" data-hotkey="x"/>
+                                    invisible="state not in ('pending', 'approved') or not may_decide" data-hotkey="x"/>
                             <button name="action_undo" type="object" string="Undo" class="btn-secondary"
-                                    invisible="state != 'committed' or op != 'write'" groups="agent_gateway.group_approver"/>
+                                    invisible="not (can_be_undone and may_decide)"/>
                         </div>
                     </div>
                     <div class="d-flex flex-wrap column-gap-4 mb-3 o_agent_facts">

@@ -3,6 +3,8 @@
 from odoo import models
 from odoo.addons.agent_gateway import api
 
+from ..actions import ACTIONS
+
 
 class Crm(models.AbstractModel):
     _name = "agent.pack.crm"
@@ -17,14 +19,18 @@ class Crm(models.AbstractModel):
                 model="crm.lead.scoring.frequency",
                 reason="Odoo counts won and lost leads to estimate the others' chances.",
             )
-            for operation in ("write", "create")
+            for operation in ("write", "create", *(action.name for action in ACTIONS))
         ]
+        lost = api.Expected(
+            operation="lost", effect="archive", model="crm.lead", reason="A lost lead is archived."
+        )
         return [
             api.Profile(
                 model="crm.lead",
                 closed=("probability", "date_closed"),
                 supports=("crm.stage", "crm.team", "crm.lead.scoring.frequency"),
-                expected=tuple(scoring),
+                expected=(*scoring, lost),
+                actions=ACTIONS,
                 archived_are="lost",
             ),
             *api.lookup_tables("crm.stage", "crm.tag", "crm.team", "crm.lost.reason"),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from ..variants import PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_name
+from ..variants import PRODUCT, READS, SEARCHED, VARIANT, VARIANT_FIELD, variant_name
 
 # Odoo writes these into a line's description.
 _DESCRIBING = ("name", "default_code", VARIANT_FIELD)
@@ -27,6 +27,14 @@ class DocumentPack(models.AbstractModel):
         rows = scope.masked(stored, {name: name for name in names})
         call.remarks.archived.update((PRODUCT, row["id"]) for row in rows if "archived" in row)
         return {row["id"]: variant_name(row.get("name"), row.get(VARIANT_FIELD)) for row in rows}
+
+    def _product_search(self, call: api.Call) -> api.Json:
+        def rows(products: api.Records) -> list[api.Json]:
+            names = self._product_names(call, set(products.ids))
+            found = call.scope(PRODUCT).read(products, ["default_code"])
+            return [{**row, "name": names.get(row["id"])} for row in found]
+
+        return {"exact": SEARCHED[:3], "searched": SEARCHED, "rows": rows}
 
     def _described_products(self, call: api.Call, ids: set[int], names: api.Names) -> set[int]:
         products, variants = call.open_scope(PRODUCT), call.open_scope(VARIANT)

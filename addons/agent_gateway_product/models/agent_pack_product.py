@@ -3,9 +3,8 @@
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from ..variants import KEYS, PRODUCT, READS, VARIANT, VARIANT_FIELD, variant_name
+from ..variants import KEYS, PRODUCT, READS, SEARCHED, VARIANT, VARIANT_FIELD, variant_name
 
-_SEARCHED = ("name", "default_code", "barcode", f"{VARIANT_FIELD}.name")
 _LIST_PRICES = ("list_price", "lst_price")
 _PRICELISTS = ("property_product_pricelist", "specific_property_product_pricelist")
 
@@ -83,7 +82,7 @@ class Products(models.AbstractModel):
         page = scope.find(
             "products",
             query,
-            _SEARCHED,
+            SEARCHED,
             [("sale_ok", "=", True)],
             fields=(*KEYS, "currency_id"),
             order="name, id" if query and scope.shows("name") else "id",

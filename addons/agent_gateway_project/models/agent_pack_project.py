@@ -3,6 +3,8 @@
 from odoo import models
 from odoo.addons.agent_gateway import api
 
+from ..actions import ACTIONS
+
 
 class Projects(models.AbstractModel):
     _name = "agent.pack.project"
@@ -33,6 +35,7 @@ class Projects(models.AbstractModel):
                 supports=("project.project", "project.task.type", "mail.template", "sms.template"),
                 writes=("project.task.stage.personal",),
                 expected=tuple(personal),
+                actions=ACTIONS,
             ),
             *api.lookup_tables("project.task.type", "project.project.stage", "project.tags"),
             # Its visibility decides which customers and employees can open it.

@@ -7,6 +7,7 @@ from .. import compat, sale_warnings
 from ..quotation import SPEC
 
 _READING = ["odoo_search_sale_order", "odoo_get_sale_order", "odoo_sales_summary"]
+_CHATTER = list(api.policy_format.CHATTER)
 
 
 class Sales(models.AbstractModel):
@@ -24,6 +25,7 @@ class Sales(models.AbstractModel):
                 open_states=("draft", "sent"),
                 locks=("locked",),
                 closed=("signed_by", "signed_on"),
+                harmless=("client_order_ref", "commitment_date"),
             ),
             api.Profile(
                 model=SPEC.lines.model,
@@ -58,6 +60,10 @@ class Sales(models.AbstractModel):
                 "business_rule", f"Sales of the {subject} are blocked. Tell the user."
             )
 
+    def _stands_alone(self, line: api.Records) -> bool:
+        tied = line.is_downpayment or line.linked_line_id or line.linked_line_ids
+        return not (tied or line.product_id.type == "combo")
+
     def _people_in_charge(self, party: api.Records) -> api.Records:
         return party.user_id | party.commercial_partner_id.user_id
 
@@ -79,6 +85,7 @@ class Sales(models.AbstractModel):
             *("name", "partner_id", "user_id", "state", "date_order"),
             *("amount_untaxed", "amount_total", "currency_id"),
         ]
+        late = ["client_order_ref", "commitment_date"]
         analyst = api.Preset(
             description=self.env._("It also searches and sums sales orders."),
             document={"tools": _READING, "models": {SPEC.model: {"read": orders}}},
@@ -86,14 +93,16 @@ class Sales(models.AbstractModel):
         assistant = api.Preset(
             label=self.env._("Sales assistant"),
             description=self.env._(
-                "Finds customers, products and orders, and drafts quotations at your prices."
+                "Finds customers, products and orders, reads their chatter, logs notes and"
+                " reminders, and drafts quotations at your prices."
                 " A discount, or a new phone or job title for a contact, needs a person's approval."
             ),
             document={
                 "mode": "read-write",
                 "tools": [
-                    *("odoo_search_partner", "odoo_search_product", *_READING, *SPEC.pricing_tools),
-                    *("erp_describe", "erp_propose_write", "erp_commit"),
+                    *("odoo_search_partner", "odoo_get_partner", "odoo_search_user"),
+                    *("odoo_search_product", *_READING, *SPEC.pricing_tools, *api.CHATTER_TOOLS),
+                    *("erp_describe", "erp_propose_write", "erp_propose_changes", "erp_commit"),
                     *("erp_proposal_status", "erp_withdraw_proposal"),
                 ],
                 "models": {
@@ -101,7 +110,14 @@ class Sales(models.AbstractModel):
                         "read": ["name", "city", "phone", "function"],
                         "write": ["phone", "function"],
                         "mask": {"phone": "last4"},
-                    }
+                        "lookup": ["email", "phone"],
+                        "chatter": _CHATTER,
+                    },
+                    SPEC.model: {
+                        "read": [*orders, *late],
+                        "after_confirmation": late,
+                        "chatter": _CHATTER,
+                    },
                 },
             },
         )

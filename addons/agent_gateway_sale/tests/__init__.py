@@ -1,1 +1,9 @@
-from . import test_contract, test_drafts, test_interference, test_limits, test_reading, test_scope
+from . import (
+    test_contract,
+    test_drafts,
+    test_interference,
+    test_limits,
+    test_reading,
+    test_revisions,
+    test_scope,
+)

@@ -9,6 +9,7 @@ from . import shop
 CREATE, ADD = "odoo_create_sale_order_draft", "odoo_add_order_line"
 PREVIEW, SUMMARY = "odoo_preview_sale_order", "odoo_sales_summary"
 SEARCH, GET = "odoo_search_sale_order", "odoo_get_sale_order"
+UPDATE = "odoo_update_sale_order_draft"
 PRODUCTS = "odoo_search_product"
 OWN_ORDERS, ALL_ORDERS = (
     "sales_team.group_sale_salesman",

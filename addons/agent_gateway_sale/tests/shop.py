@@ -16,6 +16,7 @@ TOOLS = [
     "odoo_preview_sale_order",
     "odoo_create_sale_order_draft",
     "odoo_add_order_line",
+    "odoo_update_sale_order_draft",
 ]
 
 

@@ -1,6 +1,6 @@
 from odoo.addons.agent_gateway.tests import contract
 
-from .common import ADD, ALL_ORDERS, CREATE, GET, PREVIEW, SEARCH, SUMMARY, SalesCase, lines
+from .common import ADD, ALL_ORDERS, CREATE, GET, PREVIEW, SEARCH, SUMMARY, UPDATE, SalesCase, lines
 from .shop import sell
 
 
@@ -18,6 +18,10 @@ class TestContract(contract.WritingContract, SalesCase):
             draft = self.draft(key=self.contract_key)
             return {"order_id": draft.id, **lines((self.chair, 1))[0]}
 
+        def revision(size):
+            draft = self.draft(*((p, 1) for p in goods[:size]), key=self.contract_key)
+            return {"order_id": draft.id, "remove": draft.order_line.ids[1:]}
+
         self.fixture = contract.WritingFixture(
             pack="agent.pack.sale",
             calls={
@@ -27,6 +31,7 @@ class TestContract(contract.WritingContract, SalesCase):
                 PREVIEW: request,
                 CREATE: request,
                 ADD: addition,
+                UPDATE: revision,
             },
             per_item={PREVIEW: 2, CREATE: 3},
             record=orders[-1],

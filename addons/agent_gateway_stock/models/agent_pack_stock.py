@@ -11,7 +11,13 @@ class Inventory(models.AbstractModel):
 
     def _profiles(self) -> list[api.Profile]:
         return [
-            api.Profile(model="stock.picking", open_states=("draft",)),
+            api.Profile(
+                model="stock.picking",
+                open_states=("draft",),
+                harmless=("carrier_tracking_ref",),
+                follows=("date_deadline", "scheduled_date"),
+            ),
+            api.Profile(model="stock.move", follows=("date_deadline", "date", "reservation_date")),
             api.Profile(
                 model="stock.move", open_states=("draft",), apart=_in_stock_units("product_qty")
             ),

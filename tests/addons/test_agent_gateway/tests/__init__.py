@@ -2,6 +2,7 @@ from . import (
     test_answers,
     test_any_model,
     test_back_doors,
+    test_changes,
     test_dry_run,
     test_errors,
     test_kit,

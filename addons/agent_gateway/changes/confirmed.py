@@ -1,0 +1,47 @@
+"""The harmless fields of a confirmed document, such as a reference or a promised date."""
+
+from collections.abc import Collection
+
+from ..core.canonical import Json
+from ..core.errors import Refusal
+from ..orm.types import TIME_TYPES, Records
+from ..policy import meaning
+from ..scope.scope import Scope
+from . import payloads
+from .trace import Trace
+
+OPERATION = "after_confirmation"
+
+
+def applies(scope: Scope, records: Records, names: Collection[str]) -> bool:
+    grant, asked = scope.grant, set(names)
+    if not asked.issubset(grant.after_confirmation):
+        return False
+    # sudo: only for the state of a line's document, which the agent's user may be unable to read.
+    return not asked.issubset(grant.write) or bool(meaning.closed_document(records.sudo()))
+
+
+def write(scope: Scope, records: Records, sent: Json) -> None:
+    operator = scope.call.operator_env
+    if operator is not None and not records.with_env(operator).has_access("write"):
+        raise Refusal("policy_denied", f"The key's operator may not write this {records._name}.")
+    # sudo: an agent's user has no right to change a confirmed document or a transfer. A person
+    # who has that right always approves, and the trace is judged.
+    for record in records.sudo():
+        store(record, payloads.orm_values(scope, sent, "write", record))
+    scope.call.flush()
+
+
+def store(record: Records, values: Json) -> None:
+    record.write(values)
+    for field, _, name in (path.partition(".") for path in meaning.profile(record).to_lines):
+        if values.get(name):
+            record[field].filtered(name).write({name: values[name]})
+
+
+def may_change(trace: Trace, model: Records) -> set[str]:
+    """The fields of a ledger's model that such a change may assign."""
+    if all(subject.operation != OPERATION for subject in trace.subjects):
+        return set()
+    follows = (model._fields.get(name) for name in meaning.profile(model).follows)
+    return {*meaning.harmless(model), *(f.name for f in follows if f and f.type in TIME_TYPES)}

@@ -1,0 +1,64 @@
+"""An agent's list of changes, checked for its form before any of it is tried."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from ..core import schema
+from ..core.arguments import Arguments
+from ..core.canonical import Json
+from ..core.errors import Refusal, invalid
+from ..core.text import quote
+from ..scope.call import Call
+from . import payloads
+
+MAX_STEPS = 200
+_COMMON = {"model": schema.text(), "values": schema.json_text("")}
+_FORMS = {
+    "write": Arguments(schema.arguments({**_COMMON, "id": schema.record_id()})),
+    "create": Arguments(schema.arguments(_COMMON, {"ref": schema.text(max_length=64)})),
+}
+
+
+@contextlib.contextmanager
+def naming(number: int) -> Iterator[None]:
+    """A refusal inside says which step it is about. The first is 1."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.message = f"Step {number}: {refusal.message}"
+        refusal.details["step"] = number
+        raise
+
+
+def parse(call: Call, sent: Any) -> list[Json]:
+    if not isinstance(sent, list) or not sent:
+        raise invalid('changes is a list of steps, as in [{"op": "write", "model": …}].')
+    if len(sent) > MAX_STEPS:
+        raise Refusal("too_large", f"changes takes at most {MAX_STEPS} steps.")
+    steps = []
+    taken: set[Any] = set()
+    for number, one in enumerate(sent, 1):
+        with naming(number):
+            steps.append(step := _step(call, one))
+            own = {(step["model"], i, name) for i in step.get("ids", ()) for name in step["values"]}
+            if again := own & taken:
+                raise invalid(f"An earlier step already sets {min(again)[-1]} on this record.")
+            if step.get("ref") in taken:
+                raise invalid(f"An earlier step has the ref {quote(step['ref'])}.")
+            taken |= own | {step.get("ref", number)}
+    return steps
+
+
+def _step(call: Call, sent: Any) -> Json:
+    op = str(sent.get("op")).strip().lower() if isinstance(sent, dict) else ""
+    if op not in _FORMS:
+        raise invalid("op must be write or create. No agent can delete, confirm or cancel.")
+    if isinstance(sent.get("id"), dict):
+        raise invalid(
+            "id takes an existing record. Give a new one all its values as it is created."
+        )
+    step = _FORMS[op].parse({key: value for key, value in sent.items() if key != "op"})
+    ids = [step.pop("id")] if op == "write" else []
+    payloads.request(call, step["model"], step["values"], op, ids)
+    return {"op": op, **step, **({"ids": ids} if ids else {})}

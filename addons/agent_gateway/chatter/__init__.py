@@ -1,0 +1,1 @@
+"""A record's messages, attachments, notes and activities. The ``mail.*`` models stay closed."""
