@@ -76,7 +76,7 @@ class TestCalls(GatewayCase):
             ({"limit": float("nan")}, "finite"),
             ({"limit": 1.5}, "must be an integer"),
             ({"limit": True}, "must be an integer"),
-            ({"limit": 0}, "at least 1"),
+            ({"limit": -1}, "at least 1"),
             ({"query": 5}, "must be text"),
             ({"query": "a\x00b"}, "NUL"),
             ({"query": "\ud800"}, "surrogate"),

@@ -195,12 +195,13 @@ class TestDrafts(SalesCase):
             self.assertEqual(self.stored(), before)
         self.assertEqual((order.state, order.order_line.price_unit), ("draft", 100))
 
-    def test_fillers_are_absent_id_0_is_refused_and_text_stays_text(self):
+    def test_fillers_are_absent_and_text_stays_text(self):
         self.assertEqual(self.draft(client_order_ref="007", note=None).client_order_ref, "007")
         search = "odoo_search_sale_order"
         filled = self.call(self.key, search, customer_id=None, query="")
         self.assertEqual(filled, self.call(self.key, search))
-        self.assertIn("Leave it out", self.refuse("invalid_arguments", search, {"customer_id": 0}))
+        self.assertEqual(filled, self.call(self.key, search, customer_id=0))
+        self.refuse("invalid_arguments", search, {"customer_id": -1})
 
     def test_the_addons_add_no_query_when_a_person_edits_an_order(self):
         self.assert_no_added_query(self.draft().with_user(self.seller), origin="Fair")

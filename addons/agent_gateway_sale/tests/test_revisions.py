@@ -59,7 +59,7 @@ class TestNewDrafts(SalesCase):
         self.assertIn("2099", proposal.with_user(self.seller).review)
 
     def test_a_copy_keeps_units_and_sections_and_says_which_prices_changed(self):
-        dozens, gone = self.env.ref("uom.product_uom_dozen"), self.chair.copy()
+        dozens, gone = self.env.ref("uom.product_uom_dozen"), self.chair.create({"name": "Stool"})
         lines = [
             {"display_type": "line_section", "name": "Seating"},
             {"product_id": self.chair.id, "product_uom_qty": 2, LINE_UNIT: dozens.id},

@@ -131,7 +131,7 @@ class TestScope(SalesCase):
     def test_a_line_outside_the_rule_is_not_read_or_counted(self):
         key = self.sales_key(**narrowing("sale.order.line", ("price_unit", "<", 100)))
         self.assertEqual(self.call(key, GET, order_id=self.order.id)["order"]["lines"], [])
-        self.assertEqual(self.call(key, SUMMARY, customer_id=self.wombat.id)["groups"], [])
+        self.refusal("policy_denied", key, SUMMARY, customer_id=self.wombat.id)
 
     def test_a_replay_and_a_proposal_follow_todays_policy(self):
         requests = [self.request(), self.request((self.chair, 1, 50))]

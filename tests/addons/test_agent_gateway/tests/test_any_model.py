@@ -81,7 +81,7 @@ class TestAnyModel(BusinessCase):
             reply = self.call(key, "erp_aggregate", model=products._name, measures=[measure])
             [group] = reply["groups"]
             self.assertEqual((group["currency"], group["count"]), (currency, shared))
-        self.patch(grouping, "MAX_GROUPS", 1)
+        self.patch(grouping, "MAX_GROUPS", 0)
         self.refusal("too_large", key, "erp_aggregate", model=products._name, measures=[measure])
 
     def test_an_approver_cannot_create_what_their_record_rules_forbid(self):

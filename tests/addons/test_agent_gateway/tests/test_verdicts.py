@@ -245,7 +245,8 @@ class TestAllowed(VerdictCase):
                 ("project.task", {"project_id": project.id}, "user_ids"),
             ):
                 rules = {model: {"create": ["name", *more]}, "project.project": NAMED}
-                key = self.unattended(rules, "base.group_user", operator=operator)
+                groups = () if model == "project.task" else ("base.group_user",)
+                key = self.unattended(rules, *groups, operator=operator)
                 self.commit(key, proposal := self.create(key, model, name="Mine", **more))
                 named = self.env[model].browse(stored.written(proposal))[field]
                 self.assertEqual(named, operator.partner_id if more is times else operator, model)
