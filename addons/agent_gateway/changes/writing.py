@@ -17,20 +17,19 @@ from .trace import Trace
 
 def run(call: Call, step: Step, trace: Trace) -> Records:
     scope = call.rule_scope(step.model)
+    operation: str = step.op
     if step.op == "create":
-        records, operation = _create(call, step), step.op
+        records = _create(call, step)
     elif confirmed.applies(scope, records := scope.get(step.ids), step.values):
         operation = confirmed.OPERATION
         confirmed.write(scope, records, step.values)
     else:
-        operation = step.op
-        _write(scope, records, step)
+        _write(call, scope, records, step)
     trace.about(operation, records, step.values)
     return records
 
 
-def _write(scope: Scope, records: Records, step: Step) -> None:
-    call = scope.call
+def _write(call: Call, scope: Scope, records: Records, step: Step) -> None:
     if late := set(step.values).intersection(scope.grant.after_confirmation) - set(
         scope.grant.write
     ):

@@ -8,6 +8,7 @@ from ..core.errors import not_in_policy
 from ..declarations.contacts import PARTNER
 from ..orm.types import Records
 from ..policy import denials
+from ..scope.access import Access
 from ..scope.call import Call
 from ..scope.scope import Scope
 
@@ -34,14 +35,14 @@ def to_post_on(call: Call, model: str, record_id: int, word: str) -> Records:
     return record
 
 
-def masking(call: Call) -> Callable[[str], str]:
+def masking(call: Access) -> Callable[[str], str]:
     email = _strategy(call, "email", lambda name: "email" in name.lower().split("_"))
     return partial(
         shapes.masked, email=email, phone=_strategy(call, "phone", phones.is_phone_field)
     )
 
 
-def _strategy(call: Call, own: str, is_kind: Callable[[str], bool]) -> str | None:
+def _strategy(call: Access, own: str, is_kind: Callable[[str], bool]) -> str | None:
     """A partial mask only where all agree. A hash would let the agent's own note test a guess."""
     grants = call.policy.all_grants
     found = {how for grant in grants for name, how in grant.masks.items() if is_kind(name)}
@@ -52,6 +53,6 @@ def _strategy(call: Call, own: str, is_kind: Callable[[str], bool]) -> str | Non
     return found.pop() if found in ({"email"}, {"last4"}) else "redact"
 
 
-def _is_denied(call: Call, name: str) -> bool:
+def _is_denied(call: Access, name: str) -> bool:
     field = call.env[PARTNER]._fields[name]
     return bool(denials.read_denial(call.env, field, call.policy.document["deny"]))

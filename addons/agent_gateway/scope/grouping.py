@@ -121,8 +121,8 @@ class Totals:
         except (ValueError, OverflowError):
             if not (dated := [key.split(":")[0] for key in self.keys if ":" in key]):
                 raise
-        ends = [term for n in dated for term in ((n, "<", _FIRST_DAY), (n, ">", _LAST_DAY))]
-        ends = ["|"] * (len(ends) - 1) + ends
+        terms = [term for n in dated for term in ((n, "<", _FIRST_DAY), (n, ">", _LAST_DAY))]
+        ends = [*["|"] * (len(terms) - 1), *terms]
         days = [f"{key.split(':')[0]}:day" if ":" in key else key for key in self.keys]
         outer = model.with_context(active_test=False)._search(ends)
         inner = [*bounded, ("id", "not in", outer)]
@@ -172,7 +172,7 @@ class Totals:
 def _on_a_day(spec: str, operator: str, start: str, end: str) -> grammar.Node:
     before, after = (Condition(spec, "<", datetime.fromisoformat(one)) for one in (start, end))
     since, past = (replace(one, operator=">=") for one in (before, after))
-    spans = {
+    spans: dict[str, grammar.Node] = {
         "=": grammar.Junction("&", (since, after)),
         "!=": grammar.Junction("|", (before, past)),
     }
