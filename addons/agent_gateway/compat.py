@@ -44,6 +44,12 @@ def file_groups_under(groups: Any, category: Any, xml_id: str) -> None:
         groups.env["ir.model.data"]._update_xmlids([owned])
 
 
+def implied_by(groups: Any) -> Any:
+    """The groups that come with these, at any remove."""
+    direct = groups.implied_ids
+    return direct.all_implied_ids if ODOO_19 else direct | direct.trans_implied_ids
+
+
 def may_access_field(model: Any, field: Any, operation: str = "read") -> bool:
     if ODOO_19:
         return bool(model._has_field_access(field, operation))

@@ -1,10 +1,10 @@
 {
     "name": "Agent Gateway: Invoicing",
-    "summary": "What invoices mean to the gateway",
+    "summary": "Tools with which an agent answers who owes what, and whether an invoice was paid",
     "version": "1.1.0",
     "category": "Accounting/Accounting",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
-    "depends": ["agent_gateway", "account"],
+    "depends": ["agent_gateway_product", "account"],
     "auto_install": True,
 }

@@ -1,6 +1,6 @@
 {
     "name": "Agent Gateway: CRM",
-    "summary": "What leads mean to the gateway",
+    "summary": "Tools with which an agent reports the pipeline and creates leads",
     "version": "1.1.0",
     "category": "Sales/CRM",
     "author": "Odoo Agent Gateway maintainers",

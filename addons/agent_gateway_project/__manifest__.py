@@ -1,6 +1,6 @@
 {
     "name": "Agent Gateway: Projects",
-    "summary": "What tasks mean to the gateway",
+    "summary": "A preset and actions with which an agent reports tasks and proposes their steps",
     "version": "1.1.0",
     "category": "Services/Project",
     "author": "Odoo Agent Gateway maintainers",

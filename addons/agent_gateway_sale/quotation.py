@@ -4,17 +4,12 @@ from odoo.addons.agent_gateway import api
 
 from . import compat
 
-PRODUCT = "product.product"
-WARNING_FIELDS = {
-    model: (name, *compat.warning_switch(name))
-    for model, name in ((api.PARTNER, "sale_warn_msg"), (PRODUCT, "sale_line_warn_msg"))
-}
 _STATES = ["draft", "sent", "sale", "cancel"]
 
 SPEC = api.Document(
     model="sale.order",
     noun="quotation",
-    party=api.Party("partner_id", "customer"),
+    party=api.Party("partner_id", "customer", caution="sale_warn"),
     owner=api.Party("user_id", "salesperson"),
     reference="client_order_ref",
     lines=api.Lines(
@@ -28,6 +23,7 @@ SPEC = api.Document(
         adjective="saleable",
         text="description_sale",
         prices=("list_price", "lst_price"),
+        caution="sale_line_warn",
     ),
     states={**{state: [state] for state in _STATES}, "quotation": _STATES[:2], "any": _STATES},
     options={
@@ -46,7 +42,6 @@ SPEC = api.Document(
     pricing=("pricelist_id", "currency_id", "fiscal_position_id", "date_order"),
     signature="agent_name",
     limits=api.Limits("", ("max_discount", "max_amount", "max_quantity")),
-    reads={model: api.Reads(names) for model, names in WARNING_FIELDS.items()},
     supports=tuple(compat.SALESPERSON_DEFAULTS.values()),
     draft_groups=("agent_gateway.group_agent_draft",),
     search=api.Named(
@@ -84,6 +79,7 @@ SPEC = api.Document(
         date="date",
         untaxed="price_subtotal",
         total="price_total",
+        quantity="product_uom_qty",
         document="order_reference",
         state="sale",
     ),

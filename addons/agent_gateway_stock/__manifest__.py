@@ -1,6 +1,6 @@
 {
     "name": "Agent Gateway: Inventory",
-    "summary": "Stock figures for each warehouse in the products that an agent finds",
+    "summary": "Tools with which an agent reports stock, shortages and transfers",
     "version": "1.1.0",
     "category": "Inventory/Inventory",
     "author": "Odoo Agent Gateway maintainers",

@@ -1,127 +1,110 @@
-"""Check access: the policy, tried as the agent's user."""
+"""Check access: what a policy grants and does not work, then what is only worth knowing."""
 
 from collections.abc import Iterator
-
-from odoo.exceptions import AccessError, UserError
-from psycopg2 import IntegrityError
+from typing import NamedTuple
 
 from .. import compat
-from ..changes import guards
-from ..changes.watch import rehearsal
 from ..core.errors import Refusal
-from ..orm.savepoints import all_or_nothing
-from ..orm.types import Env, Records
-from ..policy import checks, meaning, rights
+from ..declarations.installed import installed
+from ..declarations.tool import Level
+from ..orm.types import Env, Field, Records
+from ..policy import checks, groups, rights
 from ..policy.compiled import Grant, Policy
-from . import identity
+from . import advice, trial
 
 _OPERATIONS = ("read", "write", "create", "unlink")
-_SAMPLE = 20
-
-Finding = tuple[str, str, str]
+NEED_ACTION = ("missing", "narrowed", "copy")
 
 
-def findings(agent: Records) -> Iterator[Finding]:
+class Finding(NamedTuple):
+    kind: str
+    subject: str
+    advice: str
+
+
+def findings(agent: Records, operators: Records | None = None) -> Iterator[Finding]:
+    """Those that need action come first. The operators are by default those of working keys."""
     env = agent.env
+    yield from needing_action(agent, operators)
     policy: Policy = agent._compile()
-    context = {"allowed_company_ids": agent.company_ids.ids, "lang": agent.lang}
-    as_agent = env(user=agent.user_id.id, context=context, su=False)
-    grants = policy.all_grants
-    needed = rights.needed_rights(env, policy)
-    yield from _missing_rights(env, as_agent, needed)
-    yield from dict.fromkeys(f for grant in grants for f in _missing_fields(env, as_agent, grant))
-    yield from _failing_changes(env, agent, policy)
     for warning in checks.copies_of_masked(env, policy):
-        yield "copy", warning.split()[0], env._("%s Mask it too, or remove it.", warning)
-    yield from _excess(env, agent, policy, needed)
-    for name in dict.fromkeys(grant.model for grant in grants):
-        if not as_agent["ir.rule"]._get_rules(name, "read"):
-            bounded = policy.document["models"].get(name, {}).get("domain")
-            yield (
-                "unruled",
-                name,
-                (
-                    env._("Only the policy's domain limits which records the agent sees.")
-                    if bounded
-                    else env._("The agent sees every record. Add a domain to limit that.")
-                ),
-            )
+        yield Finding("copy", warning.split()[0], env._("%s Mask it too, or remove it.", warning))
+    yield from _excess(env, agent, policy, rights.needed_rights(env, policy))
+    for name in dict.fromkeys(grant.model for grant in policy.all_grants):
+        if not env["ir.rule"].with_user(agent.user_id)._get_rules(name, "read"):
+            text = env._("The agent sees every record. Add a domain to limit that.")
+            if policy.document["models"].get(name, {}).get("domain"):
+                text = env._("Only the policy's domain limits which records the agent sees.")
+            yield Finding("unruled", name, text)
 
 
-def _missing_rights(env: Env, as_agent: Env, needed: dict[str, set[str]]) -> Iterator[Finding]:
-    for model, operations in sorted(needed.items()):
-        for operation in sorted(operations):
-            if not as_agent[model].has_access(operation):
-                fix = env._("The right to %s is gone. Use Restore Rights.", operation)
-                yield "missing", model, fix
-
-
-def _missing_fields(env: Env, as_agent: Env, grant: Grant) -> Iterator[Finding]:
-    model = as_agent[grant.model]
-    if not model.has_access("read"):
-        return
-    for name in dict.fromkeys((*grant.read, *grant.write, *grant.create)):
-        field = model._fields[name]
-        if not compat.may_access_field(model, field):
-            groups = (
-                env.ref(g, raise_if_not_found=False)
-                for g in field.groups.split(",")
-                if "." in g[1:]
-            )
-            names = ", ".join(group.full_name for group in groups if group) or field.groups
-            fix = env._("Add one of these to Extra Groups, or remove the field: %s.", names)
-            yield "missing", str(field), fix
-            continue
-        try:
-            with all_or_nothing(as_agent, keep=False):
-                as_agent.invalidate_all()  # A value in the cache would hide a missing right.
-                model.search(grant.domain, limit=_SAMPLE, order="id").read([name], load=None)
-        except AccessError as error:
-            fix = env._("Add a group named here to Extra Groups, or remove the field.")
-            yield "missing", str(field), f"{fix}\n{error}"
-
-
-def _failing_changes(env: Env, agent: Records, policy: Policy) -> Iterator[Finding]:
-    """Rehearse each granted write and create with the values of an existing record."""
-    context = {"allowed_company_ids": agent.company_ids[:1].ids, "lang": agent.lang}
-    as_agent = env(user=agent.user_id.id, context=context, su=False)
+def needing_action(agent: Records, operators: Records | None = None) -> Iterator[Finding]:
+    env, failures = agent.env, trial.run(agent)
+    policy: Policy = agent._compile()
+    as_agent = env(user=agent.user_id.id, su=False)
+    for model, operations in sorted(rights.needed_rights(env, policy).items()):
+        for operation in (one for one in sorted(operations) if not as_agent[model].has_access(one)):
+            fix = env._("The right to %s is gone. Use Restore Rights.", operation)
+            yield Finding("missing", model, fix)
     for grant in policy.grants.values():
-        model = as_agent[grant.model]
-        for operation, names in (("write", grant.write), ("create", grant.create)):
-            names = tuple(n for n in names if compat.may_access_field(model, model._fields[n]))
-            if not (names and model.has_access("read")):
-                continue
-            try:
-                with rehearsal(as_agent):
-                    as_agent.invalidate_all()
-                    _repeat(model, grant, operation, names)
-            except AccessError as error:
-                fix = env._("A trial %s failed. Add a group named here to Extra Groups.", operation)
-                yield "missing", grant.model, f"{fix}\n{error}"
-            except (UserError, Refusal, IntegrityError):
-                continue  # The sample's values were refused, which says nothing about rights.
+        for field in _closed_fields(as_agent, grant):
+            yield Finding("missing", str(field), advice.for_field(agent, policy, grant, field))
+    for subject, operation, error in failures:
+        fix = env._(
+            "A trial %s failed. Remove it, or add a group named here and check again.", operation
+        )
+        yield Finding(
+            "missing", subject, error.message if isinstance(error, Refusal) else f"{fix}\n{error}"
+        )
+    if operators is None:
+        operators = agent.key_ids.filtered(lambda key: key.state == "active").operator_id
+    for operator in operators:
+        yield from dict.fromkeys(_of_operator(env(user=operator.id, su=False), policy))
+    for model in sorted(policy.narrowed.intersection(grant.model for grant in policy.all_grants)):
+        fix = env._("An Extra Group's record rules hide records. Remove it, or choose a wider one.")
+        yield Finding("narrowed", model, fix)
 
 
-def _repeat(model: Records, grant: Grant, operation: str, names: tuple[str, ...]) -> None:
-    flow = meaning.workflow(model)
-    drafts = [(flow.state, "in", flow.open_states)] if flow and flow.open_states else []
-    for sample in model.search([*grant.domain, *drafts], limit=1, order="id desc"):
-        values = sample._convert_to_write({name: sample[name] for name in names})
-        if operation == "create":
-            model.create(values)
-        else:
-            guards.check_itself(sample, names)
-            sample.write(values)
+def _closed_fields(env: Env, grant: Grant) -> list[Field]:
+    model = env[grant.model]
+    names = dict.fromkeys((*grant.read, *grant.write, *grant.create))
+    return [f for f in map(model._fields.get, names) if not compat.may_access_field(model, f)]
+
+
+def _of_operator(env: Env, policy: Policy) -> Iterator[Finding]:
+    """An agent can do no more than the person for whom it acts."""
+    wanted = []
+    for grant in policy.grants.values():
+        changes = (*grant.write, *grant.actions, *grant.after_confirmation)
+        granted = {"read": True, "write": changes, "create": grant.create}
+        wanted += [(grant.model, grant.model, name) for name in granted if granted[name]]
+        for field in _closed_fields(env, grant):
+            fix = env._("The operator %s may not read this field.", env.user.login)
+            yield Finding("missing", str(field), fix)
+    tools = installed(env).tools
+    for tool in (tools[name] for name in policy.tools if tools[name].reads):
+        operation = "create" if tool.level is Level.DRAFT else "read"
+        wanted.append((tool.name, next(iter(tool.reads)), operation))
+    for subject, model, operation in wanted:
+        if not env[model].has_access(operation):
+            fix = env._(
+                "The operator %(login)s lacks the right to %(operation)s %(model)s."
+                " Give them that right, or remove the grant.",
+                login=env.user.login,
+                operation=operation,
+                model=model,
+            )
+            yield Finding("missing", subject, fix)
 
 
 def _excess(
     env: Env, agent: Records, policy: Policy, needed: dict[str, set[str]]
 ) -> Iterator[Finding]:
     """Rights that the user's groups add up to, beyond the policy's and its tools' own."""
-    expected = agent.group_id | identity.tool_groups(env, policy.tools)
-    groups = agent.user_id[compat.ALL_USER_GROUPS]
+    expected = agent.group_id | groups.of_tools(env, policy.tools)
+    held = agent.user_id[compat.ALL_USER_GROUPS]
     lines = env["ir.model.access"].search(
-        ["|", ("group_id", "in", groups.ids), ("group_id", "=", False)]
+        ["|", ("group_id", "in", held.ids), ("group_id", "=", False)]
     )
     for model, granted in sorted(lines.grouped(lambda line: line.model_id.model).items()):
         own = granted.filtered(lambda line: line.group_id in expected - agent.group_id)
@@ -136,7 +119,7 @@ def _excess(
             sources = granted.filtered(
                 lambda line, extra=extra: any(line[f"perm_{o}"] for o in extra)
             )
-            yield (
+            yield Finding(
                 "excess",
                 model,
                 env._(

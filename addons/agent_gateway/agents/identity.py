@@ -1,38 +1,26 @@
 """An agent's dedicated user, whose rights follow from the policy and shrink with it."""
 
 import secrets
-from collections.abc import Iterable
 
 from odoo.exceptions import ValidationError
 from odoo.fields import Command
 
 from .. import compat
-from ..declarations.installed import installed
-from ..orm.types import Env, Records
-from ..policy import rights
+from ..orm.types import Records
+from ..policy import groups, rights
 from ..policy.compiled import Policy
 from . import events
 
 OPERATIONS = ("read", "write", "create")
 
 
-def tool_groups(env: Env, names: Iterable[str]) -> Records:
-    tools = installed(env).tools
-    xml_ids = {xml_id for name in names for xml_id in tools[name].groups}
-    # While an addon is being installed, its tools exist before its groups do.
-    groups = (env.ref(xml_id, raise_if_not_found=False) for xml_id in xml_ids)
-    return env["res.groups"].union(*filter(None, groups))
-
-
-def managed_groups(agent: Records) -> Records:
-    return agent.group_id | tool_groups(agent.env, installed(agent.env).tools)
-
-
 def set_extra_groups(agent: Records, wanted: Records) -> None:
     if not wanted and not agent.user_id:
         return
     _ensure_user(agent)
-    kept = agent.user_id[compat.USER_GROUPS] & managed_groups(agent)
+    if wanted == groups.extra(agent):
+        return
+    kept = agent.user_id[compat.USER_GROUPS] & groups.managed(agent)
     agent.user_id[compat.USER_GROUPS] = kept | wanted
     events.of_agent(agent, f"extra groups: {', '.join(wanted.mapped('full_name')) or 'none'}")
 
@@ -78,12 +66,12 @@ def sync(agent: Records, policy: Policy) -> None:
 def sync_rights(agent: Records, policy: Policy) -> None:
     """It writes only what differs, since each write empties the caches of every worker."""
     env, held = agent.env, agent.user_id[compat.USER_GROUPS]
-    wanted = agent.group_id | tool_groups(env, policy.tools)
-    surplus, lacking = (held & managed_groups(agent)) - wanted, wanted - held
+    wanted = agent.group_id | groups.of_tools(env, policy.tools)
+    surplus, lacking = (held & groups.managed(agent)) - wanted, wanted - held
     if surplus or lacking:
         links = [*map(Command.unlink, surplus.ids), *map(Command.link, lacking.ids)]
         agent.user_id[compat.USER_GROUPS] = links
-    needed = dict(rights.needed_rights(env, policy))
+    needed = rights.needed_rights(env, policy)
     lines = agent.group_id.with_context(active_test=False).model_access
     if len(lines) == len(needed) and all(_gives(n) == needed.get(n.model_id.model) for n in lines):
         return

@@ -11,8 +11,8 @@ from ..core.canonical import canonical, sha256
 from ..core.errors import Refusal
 from ..core.text import cut
 from ..orm.types import Records
-from ..policy import policy_format
-from . import events, identity, overview
+from ..policy import files, policy_format
+from . import events, identity, overview, trial
 
 _logger = logging.getLogger(__name__)
 
@@ -34,8 +34,11 @@ def policy_changed(agents: Records) -> None:
         if recorded != previous:
             text = canonical(recorded)
             revision = sha256(canonical([text, agent.company_ids.ids]))
-            agent._editing().write({"recorded_policy": text, "revision": revision})
+            values = {"recorded_policy": text, "revision": revision, "supporting_models": False}
+            agent._editing().write(values)
             identity.sync(agent, agent._compile())
+            if not agent.env.context.get(files.TRIED_LATER):
+                trial.run(agent)
             changes = "\n".join(policy_format.differences(previous, recorded))
             events.of_agent(agent, cut(changes, 20_000), digest=revision)
         identity.check_user(agent)

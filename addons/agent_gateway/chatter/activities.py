@@ -1,7 +1,5 @@
 """Reminders for colleagues, on records in scope."""
 
-from datetime import datetime
-
 from odoo.tools import html2plaintext
 
 from ..core.canonical import Json
@@ -79,7 +77,7 @@ def on(record: Records) -> Domain:
 
 
 def _rows(call: Call, found: Records) -> list[Json]:
-    today, hide = datetime.now(call.timezone).date(), gate.masking(call)
+    today, hide = call.today, gate.masking(call)
     names = {
         model: rendering.record_names(call, model, own.mapped("res_id"))
         for model, own in found.grouped("res_model").items()

@@ -26,7 +26,7 @@ def declare(subcommands: Any) -> None:
     parser.set_defaults(run=_revoke)
 
 
-def _find(model: Records, field: str, name: str | None, kind: str) -> Records:
+def find(model: Records, field: str, name: str | None, kind: str) -> Records:
     if name is None:
         return model
     found = model.search([(field, "=", name)]) or model.search(
@@ -40,9 +40,9 @@ def _find(model: Records, field: str, name: str | None, kind: str) -> Records:
 
 
 def _issue(env: Env, options: Namespace) -> None:
-    key = _find(env["agent.agent"], "name", options.agent, "agent")._issue_key(
-        _find(env["res.company"], "name", options.company, "company"),
-        _find(env["res.users"], "login", options.operator, "user"),
+    key = find(env["agent.agent"], "name", options.agent, "agent")._issue_key(
+        find(env["res.company"], "name", options.company, "company"),
+        find(env["res.users"], "login", options.operator, "user"),
         options.days,
     )
     env.cr.commit()

@@ -1,12 +1,15 @@
-"""``check-policy``, ``import-policy`` and ``export-policy``."""
+"""The commands that write, check, import and export policies."""
 
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from ..agents import access_check
+from ..models.agent_agent import MAX_NAME
 from ..orm.types import Env
 from ..policy import files
 from ..policy.reader import MAX_BYTES
+from .keys import find
 
 
 def declare(subcommands: Any) -> None:
@@ -19,6 +22,17 @@ def declare(subcommands: Any) -> None:
         parser.set_defaults(run=_import, keep=keep)
     parser = subcommands.add_parser("export-policy", help="print every agent's policy as YAML")
     parser.set_defaults(run=_export)
+    summary = "print a policy file for one or more roles"
+    parser = subcommands.add_parser("preset", help=summary, allow_abbrev=False)
+    parser.add_argument("presets", nargs="+", metavar="PRESET")
+    parser.add_argument("--name", metavar="AGENT")
+    parser.set_defaults(run=_preset)
+    summary = "try an agent's policy; exits with 1 if something granted does not work"
+    parser = subcommands.add_parser("check-access", help=summary, allow_abbrev=False)
+    parser.add_argument("agent")
+    parser.add_argument("--operator", metavar="LOGIN", help="default: those of its working keys")
+    parser.add_argument("--all", action="store_true", help="also list what needs no action")
+    parser.set_defaults(run=_check_access)
 
 
 def _import(env: Env, options: Namespace) -> None:
@@ -30,3 +44,23 @@ def _import(env: Env, options: Namespace) -> None:
 
 def _export(env: Env, options: Namespace) -> None:
     print(files.dump(env["agent.agent"].search([])), end="")
+
+
+def _preset(env: Env, options: Namespace) -> None:
+    document = env["agent.preset"]._sum_of(options.presets).document
+    name = options.name or "-".join(options.presets).lower()[:MAX_NAME]
+    print(files.as_yaml({name: document}), end="")
+
+
+def _check_access(env: Env, options: Namespace) -> int:
+    operator = find(env["res.users"], "login", options.operator, "user") or None
+    agent = find(env["agent.agent"], "name", options.agent, "agent")
+    found = list(access_check.findings(agent, operator))
+    shown = [one for one in found if options.all or one.kind in access_check.NEED_ACTION]
+    for kind, subject, advice in shown:
+        print(f"{kind}: {subject}: {advice}")
+    if not (broken := any(one.kind == "missing" for one in found)):
+        print("All that the policy grants worked when it was tried.")
+    if len(found) > len(shown):
+        print(f"{len(found) - len(shown)} more findings need no action. --all lists them.")
+    return int(broken)

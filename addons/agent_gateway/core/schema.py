@@ -34,6 +34,10 @@ def day(description: str = "") -> Json:
     return _typed("string", description, format="date")
 
 
+def flag(description: str = "") -> Json:
+    return _typed("boolean", description)
+
+
 def json_text(description: str) -> Json:
     """A list or object that no portable schema describes; the tool receives it parsed."""
     return _typed("string", description, contentMediaType="application/json")
@@ -75,4 +79,5 @@ def found(name: str, description: str, **properties: Json) -> Json:
 
 
 PAGING = {"limit": integer(minimum=1), "offset": integer(minimum=0, maximum=1_000_000)}
+PERIOD = {"date_from": day(), "date_to": day()}
 IDEMPOTENCY_KEY = text("Your own unique string for this request. Reuse it only to retry.")

@@ -37,9 +37,8 @@ def gather(env: Env) -> Catalogue:
     tools = [replace(tool, pack=pack._name) for pack in packs(env) for tool in pack._tools()]
     documents = {pack._name: pack._spec for pack in packs(env) if pack._spec}
     _by_name("document", ((d.noun, name, d) for name, d in documents.items()))
-    _by_name(
-        "namespace of limits", ((d.limits.namespace, name, d) for name, d in documents.items())
-    )
+    limited = ((d.limits.namespace, name, d) for name, d in documents.items() if d.limits.keys)
+    _by_name("namespace of limits", limited)
     named = _by_name("tool", ((t.name, t.pack, t) for t in tools))
     parts = [part for pack in packs(env) for part in pack._parts()]
     return Catalogue(named, documents, _profiles(env), parts)

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..core.canonical import Json
 from ..core.domain import Domain
-from .limits import Limits
+from .limits import NO_LIMITS, Limits
 from .tool import Reads
 
 Keys = Mapping[str, str]
@@ -29,6 +30,8 @@ class Party:
     field: str
     key: str
     """What arguments and replies call it, such as ``customer``."""
+    caution: str = ""
+    """The contact's warning in the form, such as ``sale_warn``."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +43,8 @@ class Lines:
     unit: str
     progress: Keys = dataclasses.field(default_factory=dict)
     """What a stored line shows besides, such as the quantity delivered."""
+    domain: Domain = dataclasses.field(default_factory=list)
+    """Where the model has other rows too, such as an invoice's tax lines."""
 
     @property
     def keys(self) -> Keys:
@@ -59,6 +64,8 @@ class Products:
     """Their field that Odoo adds to a line's description."""
     prices: tuple[str, ...] = ()
     """Their fields that a priced line would give away."""
+    caution: str = ""
+    """Their warning in the form, such as ``sale_line_warn``."""
     model: str = "product.product"
 
 
@@ -71,6 +78,8 @@ class Totals:
     date: str
     untaxed: str
     total: str
+    quantity: str
+    """In the product's own unit."""
     document: str
     """The report's field that tells one document from another."""
     state: str
@@ -86,6 +95,8 @@ class Document:
     party: Party
     owner: Party
     """The person in charge."""
+    party_chooses_owner: bool = False
+    """Whether the party's own person in charge comes before the key's operator."""
     reference: str
     """The field for the party's own reference."""
     date: str = "date_order"
@@ -93,6 +104,16 @@ class Document:
     products: Products
     states: Mapping[str, list[str]]
     """Each value of the argument ``state``, with the states that it stands for."""
+    domain: Domain = dataclasses.field(default_factory=list)
+    """Where the model has other records too, such as journal entries beside invoices."""
+    filters: Json = dataclasses.field(default_factory=dict)
+    """Further arguments of the search, which the hook ``_filtered`` turns into a domain."""
+    columns: Keys = dataclasses.field(default_factory=dict)
+    """What a list shows besides."""
+    amounts: tuple[str, ...] = AMOUNTS
+    """All that is hidden with the prices."""
+    price_sources: Mapping[str, tuple[str, ...]] = dataclasses.field(default_factory=dict)
+    """By model, the further fields that a priced line would give away."""
     details: Keys = dataclasses.field(default_factory=dict)
     """What one document shows besides what a list does, and its amounts."""
     progress: Keys = dataclasses.field(default_factory=dict)
@@ -111,7 +132,7 @@ class Document:
     """Fields that decide later prices, so that a proposal for one always needs a person."""
     signature: str | None = None
     """A Char field for the name of the agent that drafted it."""
-    limits: Limits
+    limits: Limits = NO_LIMITS
     reads: Mapping[str, Reads] = dataclasses.field(default_factory=dict)
     """What the pack's own hooks read."""
     supports: tuple[str, ...] = ()
@@ -144,6 +165,7 @@ class Document:
             self.reference: self.reference,
             self.owner.field: self.owner.key,
             **{name: name for name in ("amount_untaxed", "amount_total")},
+            **self.columns,
         }
 
     @property

@@ -33,3 +33,6 @@ class Limits:
     def placed(self, values: Json) -> Json:
         """Values by key, as they stand under ``limits``."""
         return {self.namespace: values} if self.namespace and values else values
+
+
+NO_LIMITS = Limits("", ())

@@ -12,6 +12,8 @@ CHATTER_TOOLS = (
     *("odoo_read_messages", "odoo_read_attachment", "odoo_log_note"),
     *("odoo_schedule_activity", "odoo_list_activities"),
 )
+ROLES = {"sales-assistant": "sales", "contact-steward": "steward"}
+"""Presets that people know by a shorter name than the one which their agent gets."""
 
 
 @dataclass(kw_only=True)
@@ -21,6 +23,23 @@ class Preset:
     description: str = ""
     document: Json
     """An agent's section of a policy file."""
+
+
+def role(tools: Iterable[str], models: Json) -> Json:
+    """A role's own tools and rules, with what every role has: contacts, chatter and proposals."""
+    tools = ["odoo_search_partner", "odoo_get_partner", *tools, *CHATTER_TOOLS, "erp_describe"]
+    if any("propose" in name for name in tools):
+        tools += ["erp_proposal_status", "erp_withdraw_proposal"]
+    contacts = {
+        "read": ["name", "city"],
+        "lookup": ["email", "phone"],
+        "chatter": ["read", "attachments", "note", "activity"],
+    }
+    return {
+        "mode": "read-write",
+        "tools": [*tools, "odoo_search_user"],
+        "models": _merged({"res.partner": contacts}, models),
+    }
 
 
 def add_up(presets: Iterable[Preset]) -> Preset:

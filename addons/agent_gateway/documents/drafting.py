@@ -16,7 +16,8 @@ from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
 from ..declarations.contacts import PARTNER
 from ..orm.types import Records
-from . import options, revising
+from ..policy import meaning
+from . import cautions, options, revising
 from .kit import Kit
 
 MAX_LINES = 200
@@ -49,6 +50,7 @@ def check(kit: Kit, request: Json, *, writing: bool = False) -> None:
     for scope in (kit.documents, kit.lines):
         scope.check("create" if writing else "read")
     party = _check_draft(kit, draft) if draft else kit.parties.get(request[spec.party_id])
+    cautions.check(party | party.parent_id, spec.party.caution, f"This {spec.party.key}")
     kit.pack._check_party(party)
     options.check(kit, request, party)
     count = len(draft[spec.lines.field]) + len(request["lines"]) - len(request.get("remove", ()))
@@ -98,6 +100,7 @@ def _check_lines(kit: Kit, lines: list[Json]) -> None:
             )
         if quantity.convert_to_cache(line["quantity"], model) <= 0:
             raise invalid(f"The quantity of line {number} must be more than 0 when rounded.")
+        cautions.check(found[line["product_id"]], offered.caution, f"The product of line {number}")
         kit.pack._check_product(found[line["product_id"]], number)
 
 
@@ -109,22 +112,36 @@ def header_values(kit: Kit, request: Json) -> Json:
         spec.party.field: party.id,
         "company_id": call.caller.company_id,
         "state": "draft",  # A user-defined default could say otherwise.
-        spec.owner.field: call.caller.operator_id or _owner(kit, party),
+        spec.owner.field: _owner(kit, party),
         spec.reference: False,
         **options.given(kit, request),
     }
 
 
 def _owner(kit: Kit, party: Records) -> int | bool:
-    """The person in charge of the party, if that is still someone who works in this company."""
+    """The operator, or the party's own person if that is still someone of this company."""
+    operator = kit.call.caller.operator_id or False
+    if operator and not kit.spec.party_chooses_owner:
+        return operator
     # sudo: an agent's user may not read users. Only the id is taken, as Odoo's form takes it.
     for user in kit.pack._people_in_charge(party.sudo()):
         if user.active and not user.share and kit.call.caller.company_id in user._get_company_ids():
             return int(user.id)
-    return False
+    return operator
 
 
-def _line_values(kit: Kit, party_id: int, line: Json) -> Json:
+def new_lines(kit: Kit, request: Json, header: Json | None = None) -> list[Json]:
+    """The values of the lines that a request adds."""
+    document = existing(kit, request) or kit.documents.model.new(
+        {**_defaults(kit), **(header or kit.pack._header_values(kit.call, request))}
+    )
+    given = options.given(kit, request)
+    shared = (path.partition(".")[2] for path in meaning.profile(document).to_lines)
+    days = {name: given[name] for name in shared if name in given}
+    return [_line_values(kit, document, line, days) for line in request["lines"]]
+
+
+def _line_values(kit: Kit, document: Records, line: Json, shared: Json) -> Json:
     own = kit.spec.lines
     if "display_type" in line:
         return {"display_type": line["display_type"], "name": line["text"], own.quantity: 0}
@@ -133,22 +150,25 @@ def _line_values(kit: Kit, party_id: int, line: Json) -> Json:
         values[own.unit] = line["unit_id"]
     if line.get("discount"):  # Otherwise the pricelist's own discount stays.
         values["discount"] = line["discount"]
+    values = {**kit.pack._line_values(kit.call, document, values), **shared}
     if line.get("note"):
-        values["name"] = revising.described(kit, party_id, line["product_id"], line["note"])
+        values["name"] = revising.described(kit, document, values, line["note"])
     return values
 
 
 def _new_values(kit: Kit, request: Json) -> Json:
-    lines = [_line_values(kit, request[kit.spec.party_id], line) for line in request["lines"]]
     header = kit.pack._header_values(kit.call, request)
+    lines = new_lines(kit, request, header)
     return {**header, kit.spec.lines.field: list(map(Command.create, lines))}
+
+
+def _defaults(kit: Kit) -> Json:
+    return dict(kit.documents.model.default_get([kit.spec.date, *kit.spec.pricing]))
 
 
 def unsaved(kit: Kit, request: Json) -> Records:
     """A new draft in memory alone: it takes no number and starts no automation."""
-    model = kit.documents.model
-    defaults = model.default_get([kit.spec.date, *kit.spec.pricing])
-    return model.new({**defaults, **_new_values(kit, request)})
+    return kit.documents.model.new({**_defaults(kit), **_new_values(kit, request)})
 
 
 def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
@@ -156,7 +176,7 @@ def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
     call, own = kit.call, kit.spec.lines
     if draft := existing(kit, request):
         last = max(draft[own.field].mapped("sequence"), default=10)
-        new = [_line_values(kit, draft[kit.spec.party.field].id, n) for n in request["lines"]]
+        new = new_lines(kit, request)
         if "change" in request:
             revising.store(kit, draft, request, trace)
         lines = kit.lines.model.create([{**v, own.parent: draft.id, "sequence": last} for v in new])

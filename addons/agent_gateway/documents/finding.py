@@ -2,13 +2,10 @@
 
 from ..core.canonical import Json
 from ..core.domain import Domain
-from ..core.errors import invalid
 from ..declarations.contacts import PARTNER
-from ..orm.conditions import between
-from ..orm.types import Records
-from ..orm.values import day_bounds
 from ..scope import choosing, filters, parts
-from ..scope.rendering import link, record_names, renamed
+from ..scope.rendering import link, record_names
+from ..scope.scope import Scope, rename_rows
 from . import parties
 from .kit import Kit
 
@@ -20,20 +17,16 @@ class Question:
         self.kit, self.state = kit, arguments.get("state", default_state)
         self.party_id = parties.meant(kit.parties, arguments, kit.spec.party.key)
         self.date_from, self.date_to = arguments.get("date_from"), arguments.get("date_to")
-        if self.date_from and self.date_to and self.date_from > self.date_to:
-            raise invalid("date_from lies after date_to.")
         self.partner_ids = (
             parties.with_contacts(kit.parties, self.party_id) if self.party_id else []
         )
 
-    def domain(self, date_field: str) -> Domain:
-        spec, zone = self.kit.spec, self.kit.call.timezone
+    def domain(self, scope: Scope, date_field: str) -> Domain:
+        spec = self.kit.spec
         domain: Domain = [] if self.state == "any" else [("state", "in", spec.states[self.state])]
         if self.party_id:
             domain.append((spec.party.field, "in", self.partner_ids))
-        for operator, day in ((">=", self.date_from), ("<=", self.date_to)):
-            domain += between(date_field, operator, *day_bounds(day, zone)) if day else []
-        return domain
+        return [*spec.domain, *domain, *scope.during(date_field, self.date_from, self.date_to)]
 
     def stated(self) -> Json:
         call, spec = self.kit.call, self.kit.spec
@@ -48,7 +41,7 @@ class Question:
 def search(kit: Kit, arguments: Json) -> Json:
     spec, scope = kit.spec, kit.documents
     question, key = Question(kit, arguments, "any"), f"{spec.key}s"
-    domain = question.domain(spec.date)
+    domain = [*question.domain(scope, spec.date), *kit.pack._filtered(kit.call, arguments)]
     filters.check_can_match(scope, domain)
     page = scope.find(
         key,
@@ -56,24 +49,30 @@ def search(kit: Kit, arguments: Json) -> Json:
         ("name", spec.reference),
         domain,
         fields=tuple(spec.listed),
-        order=f"{spec.date} desc, id desc" if scope.shows(spec.date) else "id desc",
+        order=_order(kit),
         limit=arguments.get("limit"),
         offset=arguments.get("offset", 0),
     )
-    listed = page.keys() & {key, "did_you_mean"}
-    rows = {name: [renamed(row, spec.listed) for row in page[name]] for name in listed}
-    return {**page, **rows, **question.stated()}
+    rename_rows(page, spec.listed)
+    return {**page, **question.stated()}
 
 
 def numbered(kit: Kit, given: Json, arguments: tuple[str, str] | None = None) -> int:
     """The document that a call names by its id or by its whole number."""
     arguments = arguments or (kit.spec.own_id, "number")
-    return choosing.the_one(kit.documents, given, arguments, noun=kit.spec.key)
+    return choosing.the_one(
+        kit.documents, given, arguments, noun=kit.spec.key, domain=kit.spec.domain
+    )
 
 
-def of_party(kit: Kit, partner: Records) -> list[Json]:
-    """The latest few, as a part of a reply about their party."""
-    spec = kit.spec
-    page = search(kit, {spec.party_id: partner.id, "limit": parts.SIZE})
-    rows = parts.first(kit.call, f"{spec.key}s", page, spec.search.name if spec.search else "")
-    return [{key: v for key, v in row.items() if v is not None} for row in rows]
+def as_part(kit: Kit, domain: Domain) -> list[Json]:
+    spec, key = kit.spec, f"{kit.spec.key}s"
+    page = kit.documents.page(
+        key, [*spec.domain, *domain], fields=tuple(spec.listed), order=_order(kit), limit=parts.SIZE
+    )
+    rename_rows(page, spec.listed)
+    return parts.first(kit.call, key, page, spec.search.name if spec.search else "")
+
+
+def _order(kit: Kit) -> str:
+    return f"{kit.spec.date} desc, id desc" if kit.documents.shows(kit.spec.date) else "id desc"

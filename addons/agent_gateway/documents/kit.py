@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..core.canonical import Json
 from ..declarations.contacts import PARTNER
-from ..declarations.document import AMOUNTS, PRICES, Document
+from ..declarations.document import PRICES, Document
 from ..orm.types import Records
 from ..scope.call import Call
 from ..scope.scope import Scope
@@ -45,16 +45,21 @@ class Kit:
         """
         spec = self.spec
         figures = {
-            spec.model: AMOUNTS,
+            spec.model: spec.amounts,
             spec.lines.model: (*PRICES, spec.lines.quantity, "discount"),
         }
         hidden = any(self.call.hides(model, names) for model, names in figures.items())
-        prices = set(spec.pricing_tools).intersection(self.call.policy.tools)
-        return hidden or bool(prices and self.call.hides(spec.products.model, spec.products.prices))
+        if hidden or set(spec.pricing_tools).isdisjoint(self.call.policy.tools):
+            return hidden
+        return self.call.hides(spec.products.model, spec.products.prices) or any(
+            self.call.withholds(model, names)
+            or (model != spec.products.model and self.call.written_domain(model))
+            for model, names in spec.price_sources.items()
+        )
 
     @cached_property
     def documents(self) -> Scope:
-        return self._scope(self.spec.model, AMOUNTS)
+        return self._scope(self.spec.model, self.spec.amounts)
 
     @cached_property
     def lines(self) -> Scope:

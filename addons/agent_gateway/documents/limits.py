@@ -38,12 +38,11 @@ def _most_of_a_product(kit: Kit, request: Json) -> float:
     def count(product: Records, unit: Records, quantity: float) -> None:
         totals[product.id] += unit._compute_quantity(quantity, product.uom_id, round=False)
 
-    new = [line for line in request["lines"] if "product_id" in line]
+    new = [line for line in drafting.new_lines(kit, request) if "product_id" in line]
     products = kit.products.model.browse(line["product_id"] for line in new)
     for line, product in zip(new, products, strict=True):
-        count(
-            product, product.uom_id.browse(line.get("unit_id")) or product.uom_id, line["quantity"]
-        )
+        unit = product.uom_id.browse(line.get(own.unit)) or product.uom_id
+        count(product, unit, line[own.quantity])
     for line in drafting.existing(kit, request)[own.field]:
         if line.product_id.id in {*asked, *products.ids} and line.id not in request.get(
             "remove", ()

@@ -45,14 +45,14 @@ def of_draft(kit: Kit, document: Records, lines: Records) -> Json:
 def stored(kit: Kit, document_id: int, names: Iterable[str], line_names: Iterable[str]) -> Json:
     """The plain values of a document in the agent's scope, and of those of its lines that are."""
     call, own = kit.call, kit.spec.lines
-    document, lines = kit.documents.get(document_id), call.open_scope(own.model)
+    document, lines = kit.documents.get(document_id, kit.spec.domain), call.open_scope(own.model)
     call.returned(kit.spec.model, document.ids)
     values = plain(document, _accessible(kit.documents, names))
     if lines is None:
         return {**values, own.field: []}
     wanted = _accessible(lines, line_names)
     found = lines.search(
-        [(own.parent, "=", document_id)],
+        [(own.parent, "=", document_id), *own.domain],
         order="sequence, id" if lines.can_filter("sequence") else "id",
         limit=MAX_LINES_SHOWN + 1,
         fetch=wanted,
@@ -113,6 +113,6 @@ def _lines(kit: Kit, lines: list[Json]) -> list[Json]:
             row["product"] = product and link(kit.call, kit.spec.products.model, product, names)
         if (product or not named) and product not in described and "description" in row:
             row["description"] = None
-        if not row.get("display_type"):
+        if row.get("display_type") in (None, "product"):
             row.pop("display_type", None)
     return rows

@@ -1,5 +1,6 @@
 """Changing and removing the lines of a draft, and setting its header."""
 
+from ..changes import confirmed
 from ..changes.trace import Trace
 from ..core.canonical import Json
 from ..core.errors import Refusal, invalid
@@ -37,10 +38,9 @@ def check(kit: Kit, draft: Records, request: Json) -> None:
             kit.products.with_archived().get(line.product_id.id)
 
 
-def described(kit: Kit, party_id: int, product_id: int, note: str) -> str:
-    """Odoo's own description of a product's line, and the note after it."""
-    line = _unsaved(kit, {kit.spec.party.field: party_id}, {"product_id": product_id})
-    return f"{line.name}\n{note}"
+def described(kit: Kit, document: Records, values: Json, note: str) -> str:
+    """Odoo's own description of a line with these values, and the note after it."""
+    return f"{kit.lines.model.new({kit.spec.lines.parent: document, **values}).name}\n{note}"
 
 
 def _unsaved(kit: Kit, header: Json, values: Json) -> Records:
@@ -50,6 +50,8 @@ def _unsaved(kit: Kit, header: Json, values: Json) -> Records:
 def discounts(kit: Kit, request: Json) -> dict[int, float]:
     """By line: a new discount, or one that was typed earlier and now covers another quantity."""
     own, found = kit.spec.lines, {}
+    if "max_discount" not in kit.spec.limits.keys:
+        return {}  # The agent gives none, and Odoo sets it again with the price.
     for change, line in zip(request.get("change", ()), touched(kit, request), strict=False):
         if "discount" in change:
             found[line.id] = change["discount"]
@@ -69,6 +71,8 @@ def store(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
     header = options.given(kit, request)
     trace.about("draft", draft, header)
     trace.about("draft", lines, (spec.lines.quantity, "discount", "name"))
+    if shared := header.keys() & kit.lines.model._fields.keys():
+        trace.about("draft", draft[spec.lines.field], shared)
     # sudo: an agent's user has no right to edit or delete, so that no other door of Odoo could give
     # it one. The draft is locked, the scope and the operator are checked, and the trace is judged.
     draft, lines = draft.sudo(), lines.sudo()
@@ -76,10 +80,10 @@ def store(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
         values = {spec.lines.quantity: change["quantity"]} if "quantity" in change else {}
         if line.id in typed:
             values["discount"] = typed[line.id]
-        if note := change.get("note"):
-            party, product = draft[spec.party.field].id, line.product_id.id
-            values["name"] = described(kit, party, product, note) if product else note
         line.write(values)
+        if note := change.get("note"):
+            kept = {name: line[name] for name in ("product_id", spec.lines.quantity)}
+            line.name = described(kit, draft.sudo(False), kept, note) if line.product_id else note
     lines.browse(request["remove"]).unlink()
     if header:
-        draft.write(header)
+        confirmed.store(draft, header)

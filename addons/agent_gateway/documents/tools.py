@@ -10,6 +10,7 @@ from ..declarations.contacts import PARTNER, PARTNER_MASKS
 from ..declarations.document import Document, Named
 from ..declarations.tool import Level, Reads, Tool, all_reads
 from ..scope.grouping import PERIODS
+from . import cautions
 from .drafting import MAX_LINES
 from .parties import CANDIDATE_FIELDS
 from .replies import ADDRESS_FIELDS
@@ -46,7 +47,8 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
         )
     if spec.totals:
         yield _totals(spec, spec.totals.tool, {**whole, spec.totals.report: Reads(())})
-    yield from _drafting(spec, all_reads(whole, spec.reads))
+    sources = dict.fromkeys(spec.price_sources, Reads(()))
+    yield from _drafting(spec, all_reads(whole, spec.reads, cautions.reads(spec), sources))
 
 
 def _tool(
@@ -72,8 +74,7 @@ def _party(spec: Document) -> Json:
 
 
 def _question(spec: Document) -> Json:
-    days = {"date_from": schema.day(), "date_to": schema.day()}
-    return {**_party(spec), "state": schema.choice(*spec.states), **days}
+    return {**_party(spec), "state": schema.choice(*spec.states), **schema.PERIOD}
 
 
 def _stated(spec: Document) -> Json:
@@ -92,6 +93,7 @@ def _search(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
     optional = {
         "query": schema.text(f"{spec.key.capitalize()} number or {party}'s reference."),
         **_question(spec),
+        **spec.filters,
         **schema.PAGING,
     }
     listed = f"id, {', '.join(spec.listed.values())}, currency"
@@ -103,7 +105,8 @@ def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
     group_by = schema.array(schema.choice(*PERIODS, *relations(spec)), max_items=2)
     result = schema.page(
         "groups",
-        f"each group_by value, amount_untaxed, amount_total, {spec.key}s (a count)",
+        f"each group_by value, amount_untaxed, amount_total, {spec.key}s (a count);"
+        f" a product's quantity and unit; a {spec.party.key}'s last_{spec.key}",
         total={"type": "object", "description": "of all groups, also those beyond this page"},
         currency={"type": "string"},
         **_stated(spec),

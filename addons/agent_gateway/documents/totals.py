@@ -25,7 +25,7 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         raise Refusal("policy_denied", "Amounts are masked or denied, so they have no total.")
     _check_lines_are_whole(kit)
     question = Question(kit, arguments, totals.state)
-    filters.check_can_match(kit.documents, question.domain(kit.spec.date))
+    filters.check_can_match(kit.documents, question.domain(kit.documents, kit.spec.date))
     keys = {name: _report_key(kit, totals, name) for name in arguments.get("group_by", ())}
     report, domain = call.scope(totals.report).model, _report_domain(kit, totals, question, keys)
     measures = (f"{totals.untaxed}:sum", f"{totals.total}:sum", f"{totals.document}:count_distinct")
@@ -37,8 +37,9 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         periods = [key for key in keys.values() if ":" in key]
         # Ties go by id: Odoo's own order would be by names, which may be masked.
         order = ", ".join([*periods, f"{measures[0]} desc", "id:min"])
+        further = (f"{totals.quantity}:sum", f"{totals.date}:max")
         rows = report._read_group(
-            domain, list(keys.values()), measures, order=order, limit=size + 1
+            domain, list(keys.values()), (*further, *measures), order=order, limit=size + 1
         )
     shown = rows[:size]
     labels = {name: _labels(kit, name, [row[n] for row in shown]) for n, name in enumerate(keys)}
@@ -46,6 +47,7 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         {**{name: labels[name][n] for name in keys}, **_figures(kit.spec, currency, row)}
         for n, row in enumerate(shown)
     ]
+    _add_quantity_and_date(kit, totals, list(keys), groups, shown)
     call.rows_read += len(groups)
     call.touched(kit.spec.model, [])
     kit.documents.state_view()
@@ -58,6 +60,27 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         "currency": currency.name,
         **question.stated(),
     }
+
+
+def _add_quantity_and_date(
+    kit: Kit, totals: Totals, keys: list[str], groups: list[Json], rows: list[Any]
+) -> None:
+    """Only one product's quantities add up."""
+    call, spec, report = kit.call, kit.spec, kit.call.scope(totals.report)
+    products = call.open_scope(spec.products.model) if "product" in keys else None
+    if products and report.can_filter(totals.quantity) and kit.lines.shows(spec.lines.unit):
+        products = products.with_archived()
+        sold = [group["product"]["id"] for group in groups if group["product"]]
+        stored = products.stored([("id", "in", sold)], ["uom_id"])
+        units = {
+            row["id"]: row.get("uom_id") for row in products.masked(stored, {"uom_id": "uom_id"})
+        }
+        for group, row in zip(groups, rows, strict=True):
+            if isinstance(unit := units.get((group["product"] or {}).get("id")), dict):
+                group |= {"quantity": round(row[len(keys)], 6), "unit": unit["name"]}
+    if spec.party.key in keys and kit.documents.shows(spec.date) and report.can_filter(totals.date):
+        for group, row in zip(groups, rows, strict=True):
+            group[f"last_{spec.key}"] = rendering.moment(call, row[len(keys) + 1])[:10]
 
 
 def _check_lines_are_whole(kit: Kit) -> None:
@@ -85,12 +108,12 @@ def _report_domain(kit: Kit, totals: Totals, question: Question, keys: dict[str,
     """The report's rows for the lines in scope of the documents in scope."""
     spec, documents, lines = kit.spec, kit.documents, kit.lines
     sources = {relations(spec).get(name, spec.date) for name in keys}
-    chosen = documents.domain(question.domain(spec.date), sources - {"product_id"})
+    chosen = documents.domain(question.domain(documents, spec.date), sources - {"product_id"})
     of_chosen = [(spec.lines.parent, "in", documents.model._search(chosen))]
     line_ids = lines.model._search(lines.domain(of_chosen, sources & {"product_id"}))
     used = [key.split(":")[0] for key in (*keys.values(), totals.untaxed, totals.total)]
     # The filter is repeated, since PostgreSQL applies `id` only after it has built every row.
-    domain = [*question.domain(totals.date), ("id", "in", line_ids)]
+    domain = [*question.domain(kit.call.scope(totals.report), totals.date), ("id", "in", line_ids)]
     return kit.call.scope(totals.report).domain(domain, used)
 
 

@@ -27,6 +27,7 @@ from . import (
     ir_actions_actions,
     ir_actions_server,
     ir_attachment,
+    ir_model_access,
     ir_sequence,
     mail_thread,
     res_company,

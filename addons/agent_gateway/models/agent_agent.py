@@ -1,6 +1,8 @@
 """An agent: its settings, who may change them, and its buttons."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import pytz
@@ -10,11 +12,11 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tools import escape_psql, format_date, ormcache
 
 from .. import compat
-from ..agents import events, expiry, identity, keys, overview, revisions
+from ..agents import access_check, events, expiry, identity, keys, overview, revisions
 from ..core.canonical import Json
 from ..core.text import reveal
 from ..orm.types import Records
-from ..policy import checks, document
+from ..policy import checks, document, groups
 from ..policy.compiled import Policy
 from ..policy.compiling import compile_policy
 from ..policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY
@@ -22,7 +24,7 @@ from ..policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
 MAX_NAME = 64
-_INTERNAL = frozenset({"user_id", "group_id", "revision", "recorded_policy"})
+_INTERNAL = frozenset({"user_id", "group_id", "revision", "recorded_policy", "supporting_models"})
 _EDITING = object()
 _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
@@ -161,6 +163,12 @@ class Agent(models.Model):
     group_id = fields.Many2one(
         "res.groups", "Policy Rights", readonly=True, copy=False, help="Generated from the policy."
     )
+    supporting_models = fields.Char(
+        "Read in Support",
+        readonly=True,
+        copy=False,
+        help="Odoo's own code was found to read these for the policy. The agent never sees them.",
+    )
     extra_group_ids = fields.Many2many(
         "res.groups",
         string="Extra Groups",
@@ -168,7 +176,7 @@ class Agent(models.Model):
         inverse="_inverse_extra_groups",
         # Gateway administrators see the list, though they cannot edit users.
         compute_sudo=True,
-        help="Ordinary groups, for rights that Check Access misses. The policy still applies.",
+        help="Ordinary groups, for a field that only they may read. The policy still applies.",
     )
 
     state = fields.Selection(
@@ -310,7 +318,7 @@ class Agent(models.Model):
     @api.model
     def _policy_problems(self, section: Json) -> Iterator[Problem]:
         """What is wrong with a section. Its names are put in Odoo's spelling, in place."""
-        return checks.problems(self.env, section)
+        return chain(checks.problems(self.env, section), groups.problems(self.env, section))
 
     @api.model
     def _policy_values(self, section: Json) -> Json:
@@ -330,9 +338,15 @@ class Agent(models.Model):
         return self.env(user=SUPERUSER_ID, context={})[self._name].browse(agent_id)._compile()
 
     def _compile(self) -> Policy:
-        return compile_policy(
-            self.env, self._policy_document(), self.revision, self.company_ids.ids
-        )
+        own = compile_policy(self.env, self._policy_document(), self.revision, self.company_ids.ids)
+        supports = tuple((self.supporting_models or "").split())
+        # sudo: to read the record rules of the agent's own groups.
+        narrowed = frozenset(groups.narrowed_by(groups.extra(self).sudo()))
+        return replace(own, supports=supports, narrowed=narrowed)
+
+    def _try_policy(self) -> list[str]:
+        """Grant the supporting rights that a trial finds, and say what still needs action."""
+        return [f"{found.subject}: {found.advice}" for found in access_check.needing_action(self)]
 
     def _tool_names(self) -> list[str]:
         return list(self._policy(self.id, self.revision).tools) if self else []
@@ -349,9 +363,7 @@ class Agent(models.Model):
     @api.depends("user_id")
     def _compute_extra_groups(self) -> None:
         for agent in self:
-            agent.extra_group_ids = agent.user_id[compat.USER_GROUPS] - identity.managed_groups(
-                agent
-            )
+            agent.extra_group_ids = groups.extra(agent)
 
     def _inverse_extra_groups(self) -> None:
         for agent in self:
@@ -428,6 +440,7 @@ class Agent(models.Model):
         for agent in self:
             agent._check_editor({"extra_group_ids": []})
             identity.sync(agent, agent._compile())
+            agent._try_policy()
 
     def action_open_approval(self) -> None:
         """After the loss of the last named approver: leave it to the whole Approver group."""

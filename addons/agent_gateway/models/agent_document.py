@@ -1,16 +1,30 @@
-"""A pack for one kind of document: it sets ``_spec``, and overrides the hooks that it needs."""
+"""A pack for one kind of document: it sets ``_spec``, and overrides the hooks that it needs.
 
-from collections.abc import Mapping
+The product pack adds the hooks that name and find products, so every such pack depends on it.
+"""
+
 from typing import Any
 
 from odoo import models
 
 from ..core.canonical import Json
+from ..core.domain import Domain
 from ..declarations.contacts import PARTNER
 from ..declarations.document import Document
 from ..declarations.part import Part
-from ..declarations.tool import Reads, Tool
-from ..documents import drafting, duplicates, finding, replies, requests, resolving, tools, totals
+from ..declarations.tool import Tool
+from ..documents import (
+    cautions,
+    drafting,
+    duplicates,
+    finding,
+    parties,
+    replies,
+    requests,
+    resolving,
+    tools,
+    totals,
+)
 from ..documents.kit import Kit
 from ..documents.operation import Draft
 from ..documents.revision import Revision
@@ -18,7 +32,6 @@ from ..documents.sections import Wording
 from ..orm.types import Records
 from ..scope import parts
 from ..scope.call import Call
-from ..scope.rendering import Names, record_names
 
 
 class DocumentPack(models.AbstractModel):
@@ -45,12 +58,20 @@ class DocumentPack(models.AbstractModel):
         return True
 
     def _people_in_charge(self, party: Records) -> Records:
-        """Who gets a draft when the key has no operator: the first who works in the company."""
+        """The party's own people in charge. The first who works in the company can get a draft."""
         return self.env["res.users"]
 
     def _header_values(self, call: Call, request: Json) -> Json:
         """A new draft without its lines, whether it is previewed or stored."""
         return drafting.header_values(Kit(call, self), request)
+
+    def _line_values(self, call: Call, document: Records, values: Json) -> Json:
+        """A new line, where Odoo's ``create`` would not complete it as the form does."""
+        return values
+
+    def _filtered(self, call: Call, arguments: Json) -> Domain:
+        """What the declaration's ``filters`` add to a search."""
+        return []
 
     def _new_values(self, call: Call) -> Json:
         """What every document gets that an agent creates, through a proposal too."""
@@ -62,24 +83,16 @@ class DocumentPack(models.AbstractModel):
 
     def _warnings(self, call: Call, values: Json) -> list[Json]:
         """``values`` are plain, so each warning must heed the masks for itself."""
-        return list(duplicates.warnings(Kit(call, self), values))
+        kit = Kit(call, self)
+        return [*cautions.warnings(kit, values), *duplicates.warnings(kit, values)]
 
-    # Hooks that the product pack fills in for every document.
+    def _hides_money(self, call: Call) -> bool:
+        """For a hook to ask before it shows an amount of its own."""
+        return Kit(call, self).hides_money
 
-    def _product_reads(self) -> Mapping[str, Reads]:
-        return {self._spec.products.model: Reads(("name",))}
-
-    def _product_names(self, call: Call, ids: set[int]) -> Names:
-        """Those of the products that are in the agent's scope."""
-        return record_names(call, self._spec.products.model, ids)
-
-    def _product_search(self, call: Call) -> Json:
-        """How a name finds a product: the keywords of ``choosing.the_one``."""
-        return {"searched": ("name",)}
-
-    def _described_products(self, call: Call, ids: set[int], names: Names) -> set[int]:
-        """The products whose lines' descriptions repeat nothing that the policy hides."""
-        return set()
+    def _listed(self, call: Call, domain: Domain) -> list[Json]:
+        """The latest few documents of a domain, as a part of another reply."""
+        return finding.as_part(Kit(call, self), domain)
 
     # The tools.
 
@@ -99,7 +112,8 @@ class DocumentPack(models.AbstractModel):
         return [*super()._parts(), *own]
 
     def _of_party(self, call: Call, partner: Records) -> list[Json]:
-        return finding.of_party(Kit(call, self), partner)
+        contacts = parties.with_contacts(call.scope(PARTNER), partner.id)
+        return self._listed(call, [(self._spec.party.field, "in", contacts)])
 
     def _search_documents(self, call: Call, **arguments: Any) -> Json:
         return finding.search(Kit(call, self), arguments)

@@ -61,6 +61,10 @@ class Policy:
     """For the ``erp_*`` tools: the model rules."""
     pack_grants: Mapping[str, Mapping[str, Grant]] = field(default_factory=dict)
     """For the other tools, by pack: their declared fields, narrowed by the model rules."""
+    supports: tuple[str, ...] = ()
+    """Models that Odoo's own code was found to read when the policy was tried."""
+    narrowed: frozenset[str] = frozenset()
+    """Models whose records the Extra Groups limit."""
 
     @cached_property
     def all_grants(self) -> list[Grant]:

@@ -9,7 +9,7 @@ from ..core.errors import Refusal
 from ..declarations.installed import installed
 from ..declarations.limits import RANGES
 from ..orm.types import Env, Records
-from . import policy_format
+from . import groups, policy_format
 from .checks import FIELD_LISTS, approver_candidates
 
 _QUOTAS = ("calls_per_minute", "writes_per_day", "rows_per_day")
@@ -57,6 +57,8 @@ def of_agent(agent: Records) -> Json:
     }
     if agent.approval_by == "operator":
         document["approval"]["by"] = agent.approval_by
+    if extra := groups.extra(agent):
+        document["groups"] = sorted(groups.by_name(extra))
     if agent.tool_choice == "listed":
         document["tools"] = tools.filtered("granted").mapped("tool")
     if limits := _limits(agent, document.get("tools", [])):
@@ -105,7 +107,9 @@ def agent_values(env: Env, document: Json) -> Json:
         for name, limit in {**dict.fromkeys(granted or (), 0), **quota.get("tools", {})}.items()
     ]
     model_rules = [_rule_values(env, *named) for named in document.get("models", {}).items()]
+    extra = groups.named(env, document["groups"]).ids if "groups" in document else None
     return {
+        **({} if extra is None else {"extra_group_ids": [Command.set(extra)]}),
         "mode": document["mode"],
         "max_records": document["max_records"],
         "company_ids": [Command.set((companies or env.ref("base.main_company")).ids)],

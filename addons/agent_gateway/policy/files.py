@@ -13,6 +13,8 @@ from . import checks, grants, policy_format
 from .reader import PolicyError, PolicyFile, Problem
 
 MAX_PROBLEMS = 50
+TRIED_LATER = "agent_gateway_tried_later"
+"""In the context of an import, which tries each policy itself."""
 
 
 @dataclass
@@ -21,12 +23,15 @@ class Report:
     """For each agent in the file, what the import changes."""
     created: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    to_fix: list[str] = field(default_factory=list)
+    """What is granted and did not work when it was tried."""
 
     def __str__(self) -> str:
         lines = []
         for name, changes in self.changes.items():
             state = "new" if name in self.created else "changed" if changes else "unchanged"
             lines += [f"{name}: {state}", *(f"    {change}" for change in changes)]
+        lines += [f"To fix: {finding}" for finding in self.to_fix]
         return "\n".join([*lines, *(f"Notice: {notice}" for notice in self.notices)])
 
 
@@ -44,7 +49,7 @@ def load(agents: Records, data: bytes, *, keep: bool = True) -> Report:
     report = Report(notices=notices)
     with all_or_nothing(agents.env, keep=keep):
         for name, document in documents.items():
-            _store(agents, name, document, report)
+            _store(agents.with_context(**{TRIED_LATER: True}), name, document, report)
     return report
 
 
@@ -71,6 +76,7 @@ def _store(agents: Records, name: str, document: Json, report: Report) -> None:
         agent = agents.create({"name": name, **values})
         report.created.append(name)
     report.changes[agent.name] = list(policy_format.differences(before, agent._policy_document()))
+    report.to_fix += [f"{agent.name}: {finding}" for finding in agent._try_policy()]
     report.notices += [f"{agent.name}: {notice}" for notice in _notices(agent)]
 
 
@@ -111,10 +117,11 @@ def _exported(agent: Records) -> Json:
 
 
 def dump(agents: Records) -> str:
-    content = {
-        "version": policy_format.VERSION,
-        "agents": {agent.name: _exported(agent) for agent in agents},
-    }
+    return as_yaml({agent.name: _exported(agent) for agent in agents})
+
+
+def as_yaml(documents: dict[str, Json]) -> str:
+    content = {"version": policy_format.VERSION, "agents": documents}
     # Through JSON, so that equal lists are not written as YAML aliases.
     plain = json.loads(json.dumps(content))
     return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None)

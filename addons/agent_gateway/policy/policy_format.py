@@ -80,6 +80,7 @@ AGENT_KEYS = {
     "lang": TEXT,
     "timezone": TEXT,
     "approvers": TEXTS,
+    "groups": TEXTS,
     "models": named(_RULE),
 }
 

@@ -41,7 +41,9 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
             rights[model].add("read")
         for model in tool.creates:
             rights[model].add("create")
-    return rights
+    for model in filter(env.__contains__, policy.supports):
+        rights[model].add("read")
+    return dict(rights)
 
 
 def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
@@ -64,7 +66,7 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
         yield from _READ_BY_CREATES if grant.create else ()
         # Defaults, constraints and `write` overrides follow the record's relations.
         for field in model._fields.values():
-            if field.relational and field.base_field.store and _may_support(field.comodel_name):
+            if field.relational and field.base_field.store and may_support(field.comodel_name):
                 yield field.comodel_name
                 if grant.create and field.type == "many2one" and field.required and field.default:
                     # Its default is searched for, as a purchase's operation type by warehouse.
@@ -73,7 +75,7 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
 
 def _linked_models(model: Records) -> Iterator[str]:
     links = (field for field in model._fields.values() if field.type == "many2one" and field.store)
-    return filter(_may_support, (field.comodel_name for field in links))
+    return filter(may_support, (field.comodel_name for field in links))
 
 
 def _read_to_compute(env: Env, field: Field) -> Iterator[str]:
@@ -81,9 +83,9 @@ def _read_to_compute(env: Env, field: Field) -> Iterator[str]:
         yield field.comodel_name
     if not field.store and not field.compute_sudo:
         reached = {source.comodel_name for source in twins.sources(env, field) if source.relational}
-        yield from filter(_may_support, reached)
+        yield from filter(may_support, reached)
 
 
-def _may_support(model: str) -> bool:
+def may_support(model: str) -> bool:
     harmless = model in patterns.REFERENCE_MODELS or model in _HARMLESS_CONFIGURATION
     return harmless or not patterns.matches(model, patterns.MODELS)

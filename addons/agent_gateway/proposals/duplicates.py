@@ -1,5 +1,7 @@
 """The warning that a proposed new record probably exists. Each reader's own view gives it."""
 
+from collections.abc import Iterator
+
 from odoo.tools import escape_psql
 
 from ..changes.plan import Entry, Plan
@@ -37,11 +39,16 @@ def note(call: Call, plan: Plan) -> None:
     found = {}
     for place, entry in _new(call.env, plan).items():
         if grant := call.policy.grants.get(entry["model"]):
-            scope = Scope(call, grant)
-            alike = {n: _alike(call, scope, n, text) for n, text in _given(call.env, entry).items()}
-            found[place] = {name: ids[:MAX_FOUND] for name, ids in alike.items() if ids}
+            found[place] = alike(call, Scope(call, grant), _given(call.env, entry))
     if any(found.values()):
         plan.details[_KEY] = found
+
+
+def alike(call: Call, scope: Scope, values: Json) -> dict[str, list[int]]:
+    """The records in scope that resemble a new one, by the field that is alike."""
+    names = (name for name in meaning.profile(scope.model).identity if values.get(name))
+    found = {name: _alike(call, scope, name, values[name]) for name in names}
+    return {name: ids[:MAX_FOUND] for name, ids in found.items() if ids}
 
 
 def _alike(call: Call, scope: Scope, name: str, text: str) -> list[int]:
@@ -59,18 +66,23 @@ def _alike(call: Call, scope: Scope, name: str, text: str) -> list[int]:
 
 
 def for_agent(call: Call, plan: Plan) -> list[Json]:
-    warnings = []
-    for place, found in plan.details.get(_KEY, {}).items():
-        scope = call.rule_scope(plan.diff[int(place)]["model"])
-        told = {n: ids for n, ids in found.items() if scope.shows(n) or lookups.offers(scope, n)}
-        visible = scope.among(record_id for ids in told.values() for record_id in ids).ids
-        names = rendering.record_names(call, scope.grant.model, visible)
-        for record_id in visible:
-            alike = " and ".join(name for name, ids in told.items() if record_id in ids)
-            known = f"{names.get(record_id) or scope.grant.model} (id {record_id})"
-            message = f"Likely duplicate: {known} has a like {alike}. Tell the user, or withdraw."
-            warnings.append({"code": CODE, "message": message, "id": record_id})
-    return warnings
+    return [
+        warning
+        for place, found in plan.details.get(_KEY, {}).items()
+        for warning in warnings(call.rule_scope(plan.diff[int(place)]["model"]), found)
+    ]
+
+
+def warnings(scope: Scope, found: dict[str, list[int]]) -> Iterator[Json]:
+    """What ``alike`` found, under today's policy."""
+    told = {n: ids for n, ids in found.items() if scope.shows(n) or lookups.offers(scope, n)}
+    visible = scope.among(record_id for ids in told.values() for record_id in ids).ids
+    names = rendering.record_names(scope.call, scope.grant.model, visible)
+    for record_id in visible:
+        same = " and ".join(name for name, ids in told.items() if record_id in ids)
+        known = f"{names.get(record_id) or scope.grant.model} (id {record_id})"
+        message = f"Likely duplicate: {known} has a like {same}. Tell the user."
+        yield {"code": CODE, "message": message, "id": record_id}
 
 
 def for_person(env: Env, plan: Plan) -> list[Records]:

@@ -131,6 +131,8 @@ class Bounds:
             view.append(f"Only what {caller.operator_name} ({caller.operator}) may see in Odoo.")
         if self.grant.domain:
             view.append(f"Only the {self.grant.model} records that this agent's policy allows.")
+        if self.grant.model in self.call.policy.narrowed:
+            view.append(f"Only the {self.grant.model} records that this agent's groups allow.")
 
     @cached_property
     def _limits(self) -> Domain:

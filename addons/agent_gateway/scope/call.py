@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from datetime import date, datetime
 from typing import Any
 from urllib.parse import urlencode
 
@@ -52,6 +53,24 @@ class Call(Access):
     def hides(self, model: str, names: Iterable[str]) -> bool:
         """Whether one of these fields is masked, denied, or closed to the agent or its operator."""
         return model in self.pack_grants and not all(map(self.scope(model).can_filter, names))
+
+    def withholds(self, model: str, names: Iterable[str]) -> bool:
+        """Whether the policy itself masks or denies one of these fields, or their model."""
+        grant = self.pack_grants.get(model)
+        return grant is None or not grant.hidden.isdisjoint(names)
+
+    def needs(self, model: str, *names: str) -> Scope:
+        """A scope for a figure that would give these fields away, or be wrong without them."""
+        scope = self.scope(model)
+        scope.check("read")
+        for name in (name for name in names if name in scope.model._fields):
+            if not scope.can_filter(name):
+                raise not_in_policy(f"This needs {name} of {model}, which is masked or denied.")
+        return scope
+
+    @property
+    def today(self) -> date:
+        return datetime.now(self.timezone).date()
 
     def rule_scope(self, model: str) -> Scope:
         """A model as the policy's own rule for it allows."""

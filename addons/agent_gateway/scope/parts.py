@@ -31,4 +31,4 @@ def first(call: Call, key: str, page: Json, tool: str) -> list[Json]:
     """The rows of a page. If there are more, the reply says which tool has them."""
     if page["has_more"]:
         call.remarks.notes.append(f"Only the first {page['returned']} {key}; {tool} has more.")
-    return list(next(iter(page.values())))
+    return [{k: v for k, v in row.items() if v is not None} for row in next(iter(page.values()))]

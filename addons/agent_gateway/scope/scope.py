@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from ..core.canonical import Json
 from ..core.domain import Domain
+from ..core.errors import invalid
+from ..orm.conditions import between
 from ..orm.types import Records
+from ..orm.values import day_bounds
 from . import rendering, search
 from .bounds import Bounds
 
@@ -19,6 +22,18 @@ class Scope(Bounds):
         """Those of these records that are in scope."""
         wanted = sorted(set(ids))
         return self.search([("id", "in", wanted)]) if wanted else self.model.browse()
+
+    def during(self, name: str, first: str | None, last: str | None) -> Domain:
+        """A domain for the days from ``first`` to ``last``, in the agent's time zone."""
+        if first and last and first > last:
+            raise invalid("date_from lies after date_to.")
+        domain: Domain = []
+        for operator, day in ((">=", first), ("<=", last)):
+            if day and self.model._fields[name].type == "date":
+                domain.append((name, operator, day))
+            elif day:
+                domain += between(name, operator, *day_bounds(day, self.call.timezone))
+        return domain
 
     def redacting(self, names: Iterable[str]) -> "Scope":
         """The same scope, with further fields hidden."""
@@ -95,3 +110,17 @@ class Scope(Bounds):
     def _rows(self, stored: list[Json], names: list[str]) -> list[Json]:
         self.call.returned(self.grant.model, [row["id"] for row in stored])
         return rendering.rows(self, stored, names)
+
+
+def rows_of(page: Json) -> list[Json]:
+    """The rows of a search's page, or else its near matches."""
+    return list(next(iter(page.values())) or page.get("did_you_mean", ()))
+
+
+def rename_rows(page: Json, keys: Mapping[str, str]) -> list[Json]:
+    """Put their fields under their keys in a reply, in place."""
+    for row in rows_of(page):
+        named = rendering.renamed(row, keys)
+        row.clear()
+        row.update(named)
+    return rows_of(page)

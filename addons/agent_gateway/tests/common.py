@@ -58,6 +58,20 @@ class GatewayCase(TransactionCase):
         return cls.make_agent(**policy)._issue_key(company, operator)
 
     @classmethod
+    def role_key(cls, *presets, **options):
+        return cls.make_key(**{**cls.env["agent.preset"]._sum_of(presets).document, **options})
+
+    @classmethod
+    def price_the_euro(cls, dollars=2):
+        euro = cls.env.ref("base.EUR")
+        euro.active = True
+        cls.env["res.currency.rate"].search([]).unlink()
+        euro.rate_ids = [
+            Command.create({"name": "2000-01-01", "rate": 1 / dollars, "company_id": False})
+        ]
+        return euro
+
+    @classmethod
     def agent_of(cls, key):
         return cls.env["agent.key"].search([("prefix", "=", key[:12])]).agent_id
 

@@ -58,7 +58,7 @@ class TestConnect(GatewayCase):
     def test_a_typed_name_outlasts_a_change_of_preset(self):
         form = Form(self.wizards)
         form.name = "mine"
-        form.preset = "contact-steward"
+        form.preset = "steward"
         self.assertEqual(form.name, "mine")
 
     def test_with_no_approver_the_wizard_offers_the_admin_who_can_then_approve(self):
@@ -67,7 +67,7 @@ class TestConnect(GatewayCase):
         self.assertTrue(self.make_agent(mode="read-write").lacks_approver)
         form = Form(self.wizards)
         self.assertFalse(form.lacks_approver)
-        form.preset = "contact-steward"
+        form.preset = "steward"
         self.assertTrue(form.lacks_approver)
         key = form.save().action_connect()["context"]["default_key"]
 

@@ -1,7 +1,5 @@
 """The tool with which an agent learns what it may do."""
 
-from datetime import datetime
-
 from odoo import models
 
 from ..core import schema
@@ -45,7 +43,7 @@ class Describe(models.AbstractModel):
             "operator": call.caller.operator,
             "operator_id": call.caller.operator_id,
             "operator_name": call.caller.operator_name,
-            "today": datetime.now(call.timezone).date().isoformat(),
+            "today": call.today.isoformat(),
             "url": call.env["res.partner"].get_base_url(),
             "database": call.env.cr.dbname,
             **{key: document[key] for key in ("mode", "lang", "timezone")},

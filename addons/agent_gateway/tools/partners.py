@@ -167,7 +167,12 @@ class Partners(models.AbstractModel):
                     "erp_search_read",
                     "erp_aggregate",
                 ],
-                "models": {"res.partner": {"read": [*partners, "create_date"]}},
+                "models": {
+                    "res.partner": {
+                        "read": [*partners, "create_date"],
+                        "lookup": ["email", "phone"],
+                    }
+                },
             },
         )
 

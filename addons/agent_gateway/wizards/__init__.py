@@ -2,6 +2,7 @@ from . import (
     agent_access_check,
     agent_access_finding,
     agent_connect,
+    agent_connect_role,
     agent_key_issue,
     agent_policy_export,
     agent_policy_import,

@@ -13,12 +13,24 @@ class AccessCheck(models.TransientModel):
     _description = "Agent Access Check"
 
     finding_ids = fields.One2many("agent.access.finding", "check_id", "Findings")
+    urgent_ids = fields.One2many(
+        "agent.access.finding",
+        "check_id",
+        "To Fix",
+        domain=[("kind", "in", access_check.NEED_ACTION)],
+    )
+    other_ids = fields.One2many(
+        "agent.access.finding",
+        "check_id",
+        "For Information",
+        domain=[("kind", "not in", access_check.NEED_ACTION)],
+    )
 
     @api.model
     def _open(self, agent: Records) -> Json:
         agent.check_access("write")
         # sudo: to read the access rights and rules themselves. The trials run as the agent's user.
         findings = access_check.findings(agent.sudo())
-        lines = [dict(zip(("kind", "subject", "advice"), f, strict=True)) for f in findings]
+        lines = [finding._asdict() for finding in findings]
         check = self.create({"finding_ids": list(map(Command.create, lines))})
         return check._get_records_action(target="new", name=self.env._("Access of %s", agent.name))

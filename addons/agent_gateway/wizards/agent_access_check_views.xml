@@ -4,16 +4,29 @@
         <field name="model">agent.access.check</field>
         <field name="arch" type="xml">
             <form edit="0">
-                <div class="alert alert-success" role="status" invisible="finding_ids">
-                    The agent's user can do what its policy allows, and holds no other right.
-                </div>
-                <field name="finding_ids" invisible="not finding_ids">
-                    <list no_open="1" limit="100">
-                        <field name="kind" widget="badge" decoration-danger="kind == 'missing'" decoration-warning="kind == 'copy'"/>
-                        <field name="subject"/>
-                        <field name="advice"/>
-                    </list>
-                </field>
+                <notebook>
+                    <page name="urgent" string="To Fix">
+                        <div class="alert alert-success mt-3" role="status" invisible="urgent_ids">
+                            All that the policy grants worked when it was tried.
+                        </div>
+                        <field name="urgent_ids" invisible="not urgent_ids">
+                            <list no_open="1" limit="100">
+                                <field name="kind" widget="badge" decoration-danger="kind == 'missing'" decoration-warning="kind != 'missing'"/>
+                                <field name="subject"/>
+                                <field name="advice"/>
+                            </list>
+                        </field>
+                    </page>
+                    <page name="other" string="For Information" invisible="not other_ids">
+                        <field name="other_ids">
+                            <list no_open="1" limit="40">
+                                <field name="kind" widget="badge"/>
+                                <field name="subject"/>
+                                <field name="advice"/>
+                            </list>
+                        </field>
+                    </page>
+                </notebook>
                 <footer>
                     <button special="cancel" string="Close" class="btn-primary"/>
                 </footer>

@@ -11,6 +11,7 @@ class AccessFinding(models.TransientModel):
     kind = fields.Selection(
         [
             ("missing", "Missing"),
+            ("narrowed", "Narrowed"),
             ("copy", "Copy of a masked field"),
             ("excess", "In excess"),
             ("unruled", "No record rule"),

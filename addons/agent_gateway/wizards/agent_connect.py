@@ -10,6 +10,7 @@ from .. import compat
 from ..agents import events, overview
 from ..agents.keys import DEFAULT_DAYS, dialog
 from ..core.canonical import Json
+from ..declarations.preset import ROLES, Preset
 from ..orm.types import Records
 from ..policy import policy_format
 
@@ -19,11 +20,12 @@ class Connect(models.TransientModel):
     _description = "Connect an Agent"
 
     preset = fields.Selection(
-        lambda self: [(name, p.label) for name, p in self.env["agent.preset"]._all().items()],
+        lambda self: self.env["agent.preset"]._choices(),
         required=True,
         default="analyst",
         help="A starting point. You can change the policy on the agent's form afterwards.",
     )
+    role_ids = fields.One2many("agent.connect.role", "connect_id", "Further Roles")
     description = fields.Text(compute="_compute_description")
     name = fields.Char(
         compute="_compute_name",
@@ -58,20 +60,33 @@ class Connect(models.TransientModel):
         help="They join the Approver group, and can approve changes that they could make by hand.",
     )
 
-    def _document(self) -> Json:
-        return self.env["agent.preset"]._all()[self.preset].document if self.preset else {}
+    @api.model_create_multi
+    def create(self, vals_list: list[Json]) -> Records:
+        """A preset may also be given by the name that its agent gets."""
+        renamed = (
+            {"preset": ROLES[v["preset"]]} if v.get("preset") in ROLES else {} for v in vals_list
+        )
+        return super().create([vals | own for vals, own in zip(vals_list, renamed, strict=True)])
 
-    @api.depends("preset")
+    def _preset(self) -> Preset:
+        names = filter(None, [self.preset, *self.role_ids.mapped("preset")])
+        total: Preset = self.env["agent.preset"]._sum_of(names)
+        return total
+
+    def _document(self) -> Json:
+        return self._preset().document
+
+    @api.depends("preset", "role_ids.preset")
     @api.depends_context("lang")
     def _compute_description(self) -> None:
-        offered = self.env["agent.preset"]._all()
         for wizard in self:
-            wizard.description = wizard.preset and offered[wizard.preset].description
+            wizard.description = wizard._preset().description
 
     @api.depends("preset")
     def _compute_name(self) -> None:
         """Suggest a free name, unless the person has typed their own."""
-        suggestions = {name: self._free_name(name) for name in self.env["agent.preset"]._all()}
+        names = self.env["agent.preset"]._all()
+        suggestions = {ROLES.get(name, name): self._free_name(name) for name in names}
         for wizard in self:
             if not wizard.name or wizard.name in suggestions.values():
                 wizard.name = suggestions.get(wizard.preset)
@@ -80,13 +95,13 @@ class Connect(models.TransientModel):
         names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
         return next(name for name in names if not self.env["agent.agent"]._named(name))
 
-    @api.depends("preset", "company_id")
+    @api.depends("preset", "role_ids.preset", "company_id")
     def _compute_lacks_approver(self) -> None:
         for wizard in self:
             able = overview.people_who_approve(wizard.company_id)
             wizard.lacks_approver = wizard._document().get("mode") == "read-write" and not able
 
-    @api.onchange("preset", "company_id")
+    @api.onchange("preset", "role_ids", "company_id")
     def _onchange_offer_to_approve(self) -> None:
         offered = self.lacks_approver and self.company_id in self.env.user.company_ids
         self.new_approver_ids = self.env.user if offered else False

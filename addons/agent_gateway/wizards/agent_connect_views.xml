@@ -7,13 +7,19 @@
                 <group>
                     <group>
                         <field name="preset" widget="radio"/>
-                        <field name="description" nolabel="1" colspan="2" class="text-muted"/>
+                        <field name="role_ids" nolabel="1" colspan="2">
+                            <list editable="bottom">
+                                <control><create string="Add a further role"/></control>
+                                <field name="preset"/>
+                            </list>
+                        </field>
                     </group>
                     <group>
                         <field name="name" required="1"/>
                         <field name="company_id" options="{'no_create': True, 'no_open': True}"/>
                         <field name="operator_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
                         <field name="days"/>
+                        <field name="description" nolabel="1" colspan="2" class="text-muted"/>
                     </group>
                 </group>
                 <div class="alert alert-warning mb-0" role="status" invisible="not lacks_approver">

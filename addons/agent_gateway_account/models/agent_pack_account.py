@@ -1,16 +1,29 @@
-"""What invoices and payments mean."""
+"""The invoicing pack. It answers questions, and writes nothing."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from odoo import models
 from odoo.addons.agent_gateway import api
 
+from .. import balances, settlement
+from ..invoice import ITEM, MOVE, PARTIAL, SPEC, TYPES
+
+_NOTHING = api.Reads(())
+_SEARCH = "odoo_search_invoice"
+# From an invoice's line to the order that it bills, by the order's model.
+_ORDERS = {"sale.order": "sale_line_ids", "purchase.order": "purchase_line_id"}
+_SETTLED, _UNSETTLED = ["paid", "in_payment"], ["not_paid", "partial", "blocked"]
 # They are positive on a credit note and on a bill too. The `_signed` ones net out.
 _UNSIGNED = ("amount_untaxed", "amount_tax", "amount_total", "amount_residual")
 
 
 class Invoicing(models.AbstractModel):
     _name = "agent.pack.account"
-    _inherit = ["agent.pack"]
+    _inherit = ["agent.document"]
     _description = "Agent Pack: Invoicing"
+
+    _spec = SPEC
 
     def _profiles(self) -> list[api.Profile]:
         return [
@@ -41,3 +54,120 @@ class Invoicing(models.AbstractModel):
                 for model in ("product.product", "product.template")
             ),
         ]
+
+    def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
+        own = {PARTIAL: _NOTHING} if tool == "odoo_get_invoice" else {}
+        return api.all_reads(super()._further_reads(tool), own)
+
+    def _filtered(self, call: api.Call, arguments: api.Json) -> api.Domain:
+        """An invoice is overdue as soon as one of its instalments is."""
+        kind, state = arguments.get("kind"), arguments.get("state")
+        domain: api.Domain = [("move_type", "in", TYPES[kind])] if kind else []
+        if state in ("paid", "unpaid", "overdue"):
+            domain.append(("payment_state", "in", _SETTLED if state == "paid" else _UNSETTLED))
+        if state == "overdue":
+            call.needs(MOVE, "invoice_date_due")
+            late = [("display_type", "=", "payment_term"), ("reconciled", "=", False)]
+            items = call.scope(ITEM).query([*late, ("date_maturity", "<", call.today)])
+            domain += [
+                ("move_type", "not in", ["out_refund", "in_refund"]),
+                ("line_ids", "in", items),
+            ]
+        return domain
+
+    def _get_document(self, call: api.Call, **arguments: Any) -> api.Json:
+        reply = super()._get_document(call, **arguments)
+        try:
+            if self._hides_money(call):
+                raise api.Refusal("policy_denied", "Amounts are hidden.")
+            reply["invoice"] |= settlement.of(call, call.env[MOVE].browse(reply["invoice"]["id"]))
+        except api.Refusal:
+            reply["omitted"] += ["instalments", "payments"]
+        return reply
+
+    @api.tool(
+        "odoo_receivables",
+        level=api.Level.READ,
+        reads={
+            ITEM: _NOTHING,
+            MOVE: _NOTHING,
+            api.PARTNER: api.Reads(api.parties.CANDIDATE_FIELDS, api.PARTNER_MASKS),
+        },
+        supports=("account.account", "res.company", "res.currency"),
+        arguments=api.schema.arguments(
+            optional={
+                "customer_id": api.schema.record_id(),
+                "customer": api.schema.text("Or its name. A vendor too."),
+                "kind": api.schema.choice(*TYPES),
+                "overdue_only": api.schema.flag(),
+                **api.schema.PAGING,
+            }
+        ),
+        result=api.schema.page(
+            "customers",
+            "id, name, due, overdue, ageing (by days overdue), credits (already netted out)",
+            total={"type": "object", "description": "of all, also those beyond this page"},
+            currency={"type": "string"},
+        ),
+    )
+    def _receivables(self, call: api.Call, kind: str = "receivable", **given: Any) -> api.Json:
+        """Who owes us, or with kind payable whom we owe: net of credits, by age, largest first."""
+        partner_id = api.parties.meant(call.scope(api.PARTNER), given, "customer")
+        ledger = balances.Ledger(
+            call, kind, self._accounts_of(call, partner_id) if partner_id else ()
+        )
+        page = ledger.page(
+            overdue_only=given.get("overdue_only", False),
+            limit=given.get("limit"),
+            offset=given.get("offset", 0),
+        )
+        return {**page, "kind": kind, "as_of": str(call.today)}
+
+    def _accounts_of(self, call: api.Call, partner_id: int) -> list[int]:
+        """The ledger books a contact's invoices on its company."""
+        partners = call.scope(api.PARTNER).with_archived()
+        company = partners.get(partner_id).commercial_partner_id.id
+        if company != partner_id and partners.shows("parent_id") and partners.among([company]):
+            call.remarks.notes.append("A contact's balance is that of its whole company.")
+            return api.parties.with_contacts(partners, company)
+        if not partners.shows("parent_id") or partners.grant.domain:
+            call.remarks.notes.append("What is booked on a company out of reach is not counted.")
+        return api.parties.with_contacts(partners, partner_id)
+
+    def _parts(self) -> list[api.Part]:
+        linked = (model for model, name in _ORDERS.items() if name in self.env[ITEM]._fields)
+        return [
+            api.Part(of=api.PARTNER, key="balance", tool="odoo_receivables", method="_balance_of"),
+            *(
+                api.Part(of=model, key="invoices", tool=_SEARCH, method="_of_order")
+                for model in linked
+            ),
+        ]
+
+    def _balance_of(self, call: api.Call, partner: api.Records) -> api.Json:
+        """What it owes us, and under ``payable`` what we owe it, if anything."""
+        ids = self._accounts_of(call, partner.id)
+        owed, owing = (
+            balances.Ledger(call, kind, ids).page(overdue_only=False, limit=1, offset=0)
+            for kind in TYPES
+        )
+        payable = {"payable": owing["total"]} if owing["customers"] else {}
+        return {**owed["total"], **payable, "currency": owed["currency"]}
+
+    def _of_order(self, call: api.Call, order: api.Records) -> list[api.Json]:
+        items = call.scope(ITEM).query([(f"{_ORDERS[order._name]}.order_id", "=", order.id)])
+        return self._listed(call, [("line_ids", "in", items)])
+
+    def _presets(self) -> dict[str, api.Preset]:
+        invoice = {
+            "read": ["name", "partner_id", "state"],
+            "chatter": list(api.policy_format.CHATTER),
+        }
+        receivables = api.Preset(
+            label=self.env._("Receivables"),
+            description=self.env._(
+                "Says who owes what and whether an invoice was paid, and logs notes and reminders."
+            ),
+            document=api.role(["odoo_receivables", _SEARCH, "odoo_get_invoice"], {MOVE: invoice}),
+        )
+        return {"receivables": receivables}

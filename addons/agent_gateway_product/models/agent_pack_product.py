@@ -75,7 +75,7 @@ class Products(models.AbstractModel):
         limit: int | None = None,
         offset: int = 0,
     ) -> api.Json:
-        """Find saleable products, with their stock in each warehouse."""
+        """Find the products that you can sell or buy, with their stock in each warehouse."""
         scope = call.scope(PRODUCT)
         if call.hides(PRODUCT, _LIST_PRICES):
             scope = scope.redacting(_LIST_PRICES)
@@ -83,7 +83,7 @@ class Products(models.AbstractModel):
             "products",
             query,
             SEARCHED,
-            [("sale_ok", "=", True)],
+            self._offered(call),
             fields=(*KEYS, "currency_id"),
             order="name, id" if query and scope.shows("name") else "id",
             limit=limit,
@@ -95,6 +95,9 @@ class Products(models.AbstractModel):
             **page,
             key: [{**_product(row), "stock": stock.get(row["id"])} for row in page[key]],
         }
+
+    def _offered(self, call: api.Call) -> api.Domain:
+        return [("sale_ok", "=", True)]
 
     def _stock_of(
         self, call: api.Call, ids: list[int], warehouse: str | None

@@ -43,3 +43,31 @@ class Projects(models.AbstractModel):
                 model="project.project", closed=("privacy_visibility",), expected=(analytic,)
             ),
         ]
+
+    def _presets(self) -> dict[str, api.Preset]:
+        edited = ["name", "description", "user_ids", "date_deadline", "priority", "tag_ids"]
+        chatter = list(api.policy_format.CHATTER)
+        rules = {
+            "project.project": {
+                "read": ["name", "partner_id", "user_id", "date_start", "date"],
+                "chatter": chatter,
+            },
+            "project.task": {
+                "domain": [["project_id", "!=", False]],  # The others are people's private to-dos.
+                "read": [*edited, "project_id", "partner_id", "parent_id", "stage_id", "state"],
+                "write": edited,
+                "create": [*edited, "project_id", "parent_id"],
+                "actions": [action.name for action in ACTIONS],
+                "chatter": chatter,
+            },
+        }
+        proposing = (f"erp_propose_{kind}" for kind in ("write", "create", "changes", "action"))
+        projects = api.Preset(
+            label=self.env._("Projects"),
+            description=self.env._(
+                "Finds and counts tasks. A new task, a change, or moving or finishing one needs a"
+                " person's approval."
+            ),
+            document=api.role(["erp_search_read", "erp_aggregate", *proposing], rules),
+        )
+        return {"projects": projects}

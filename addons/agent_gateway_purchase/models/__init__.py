@@ -1,1 +1,1 @@
-from . import agent_pack_purchase
+from . import agent_agent, agent_pack_product, agent_pack_purchase, purchase_order

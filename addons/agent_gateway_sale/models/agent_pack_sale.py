@@ -3,7 +3,7 @@
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from .. import compat, sale_warnings
+from .. import compat
 from ..quotation import SPEC
 
 _READING = ["odoo_search_sale_order", "odoo_get_sale_order", "odoo_sales_summary"]
@@ -46,19 +46,10 @@ class Sales(models.AbstractModel):
             line_beyond_limits=self.env._("Quotation line beyond the limits"),
         )
 
-    def _check_party(self, party: api.Records) -> None:
-        if compat.is_blocked(party):
-            raise api.Refusal("business_rule", "Sales to this customer are blocked. Tell the user.")
-
     def _check_product(self, product: api.Records, line_number: int) -> None:
-        subject = f"product of line {line_number}"
         if product.type == "combo":
-            message = f"The {subject} is a combo, whose items a person chooses."
+            message = f"The product of line {line_number} is a combo, whose items a person chooses."
             raise api.Refusal("business_rule", message)
-        if compat.is_blocked(product):
-            raise api.Refusal(
-                "business_rule", f"Sales of the {subject} are blocked. Tell the user."
-            )
 
     def _stands_alone(self, line: api.Records) -> bool:
         tied = line.is_downpayment or line.linked_line_id or line.linked_line_ids
@@ -72,13 +63,6 @@ class Sales(models.AbstractModel):
         names = [name for name in compat.SALESPERSON_DEFAULTS if name in orders._fields]
         # sudo: the company's standard headers and footers, which the agent never sees.
         return {**(orders.sudo().default_get(names) if names else {}), **super()._new_values(call)}
-
-    def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
-        return [
-            *sale_warnings.of_customer(call, values),
-            *sale_warnings.of_products(call, values),
-            *super()._warnings(call, values),
-        ]
 
     def _presets(self) -> dict[str, api.Preset]:
         orders = [

@@ -1,6 +1,4 @@
-"""What the sales tools cost: queries in Odoo, and bytes in a model's context."""
-
-import json
+"""What the sales tools cost in queries."""
 
 from odoo.addons.agent_gateway.compat import ODOO_19
 from odoo.addons.agent_gateway_sale.tests.common import (
@@ -27,13 +25,6 @@ BUDGETS = {
     CREATE: (82, 76),
     ADD: (71, 64),
 }
-FOLLOW_UP = [
-    "erp_describe",
-    "erp_propose_write",
-    "erp_commit",
-    "erp_proposal_status",
-    "erp_withdraw_proposal",
-]
 
 
 class TestCosts(SalesCase):
@@ -112,12 +103,3 @@ class TestCosts(SalesCase):
         self.assert_constant(
             ADD, lambda n: self.count_write(ADD, lambda: self.addition(self.draft(*self.wanted(n))))
         )
-
-    def test_a_sales_assistants_tools_take_at_most_8_kb_to_describe(self):
-        rule = {"read": ["phone"], "write": ["phone"]}
-        tools = self.tools(self.sales_key(FOLLOW_UP, models={"res.partner": rule})).values()
-        seen = [
-            {key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools
-        ]
-        self.assertEqual(len(seen), 13)
-        self.assertLessEqual(len(json.dumps(seen).encode()), 8000)

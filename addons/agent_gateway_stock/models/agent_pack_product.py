@@ -23,19 +23,10 @@ class Products(models.AbstractModel):
             return {}
         places = self._permitted_warehouses(call) if shown else call.env[WAREHOUSE]
         if warehouse:
-            places = _with_code(places, warehouse)
+            places = self._with_code(places, warehouse)
         products = call.env[PRODUCT].browse(ids).filtered("is_storable")
         figures = {place.code: self._stock_figures(call, products, place) for place in places}
         return {
             product.id: [{"warehouse": code, **own[product.id]} for code, own in figures.items()]
             for product in products
         }
-
-
-def _with_code(warehouses: api.Records, code: str) -> api.Records:
-    found = warehouses.filtered(lambda place: place.code.casefold() == code.strip().casefold())
-    if not found:
-        known = ", ".join(warehouses.mapped("code")) or "none"
-        message = f"No warehouse {api.quote(code)} is available to this agent. Available: {known}."
-        raise api.Refusal("not_found", message)
-    return found

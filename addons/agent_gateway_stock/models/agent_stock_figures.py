@@ -45,20 +45,28 @@ class StockFigures(models.AbstractModel):
         found = scope.search([], order=order, fetch=("code", "view_location_id"))
         return found.filtered(lambda warehouse: codes is None or warehouse.code in codes)
 
+    def _with_code(self, warehouses: api.Records, code: str) -> api.Records:
+        found = warehouses.filtered(lambda place: place.code.casefold() == code.strip().casefold())
+        if not found:
+            known = ", ".join(warehouses.mapped("code")) or "none"
+            message = f"No warehouse {api.quote(code)} is available to this agent."
+            raise api.Refusal("not_found", f"{message} Available: {known}.")
+        return found
+
     def _stock_figures(
-        self, call: api.Call, products: api.Records, warehouse: api.Records
+        self, call: api.Call, products: api.Records, warehouses: api.Records
     ) -> dict[int, api.Json]:
-        shown = _shown_figures(call)
+        shown = shown_figures(call)
         return {
             product.id: {
                 key: float(f"{product[field]:.15g}") if key in shown else api.REDACTED
                 for key, (field, _) in _FIGURES.items()
             }
-            for product in products.with_context(warehouse_id=warehouse.id)
+            for product in products.with_context(warehouse_id=warehouses.ids)
         }
 
 
-def _shown_figures(call: api.Call) -> list[str]:
+def shown_figures(call: api.Call) -> list[str]:
     """A figure is hidden if its field is, or if the policy hides some of what it sums."""
     masks = call.scope(PRODUCT).grant.masks
     if any(field in masks for field, _ in _FIGURES.values()):

@@ -6,6 +6,7 @@ from . import (
     test_dry_run,
     test_errors,
     test_kit,
+    test_roles,
     test_sealed,
     test_shortcuts,
     test_sweep,

@@ -1,0 +1,69 @@
+"""A new lead. It never changes the contact that it is for."""
+
+from odoo.addons.agent_gateway import api
+
+from .deals import KEYS, LEAD, scope
+
+_TEXTS = {key: api.schema.text() for key in ("contact_name", "company_name", "email", "phone")}
+ARGUMENTS = api.schema.arguments(
+    {"name": api.schema.text("What it is about."), "idempotency_key": api.schema.IDEMPOTENCY_KEY},
+    {
+        "customer_id": api.schema.record_id(),
+        "customer": api.schema.text("Or an existing contact's name."),
+        **_TEXTS,
+        "expected_revenue": api.schema.number(minimum=0, maximum=10**12),
+        "expected_closing": api.schema.day(),
+        "note": api.schema.text(max_length=2000),
+    },
+)
+# Odoo would copy these to the customer's own record.
+_WRITTEN_THROUGH = ("email", "phone")
+
+
+def create(call: api.Call, given: api.Json) -> api.Json:
+    leads, partners = call.scope(LEAD), call.scope(api.PARTNER)
+    leads.check("create")
+    values = {name: given[key] for name, key in KEYS.items() if key in given and key != "customer"}
+    for name in values:
+        if not leads.may_access(name, "write") or (name not in leads.readable):
+            raise api.Refusal("policy_denied", f"The policy denies {name}, so it cannot be set.")
+        if isinstance(values[name], str) and values[name].lstrip().startswith(("=", "@")):
+            raise api.invalid(f"{KEYS[name]} cannot start with = or @, as a formula does.")
+    alike, noted = api.duplicates.alike(call, leads, values), []
+    if partner_id := api.parties.meant(partners, given, "customer"):
+        values["partner_id"] = partners.get(partner_id).id
+        noted = [key for key in _WRITTEN_THROUGH if key in given]
+        values = {name: value for name, value in values.items() if KEYS[name] not in noted}
+        if leads.shows("partner_id") and leads.can_filter("stage_id"):
+            same = [("partner_id", "in", api.parties.with_contacts(partners, partner_id))]
+            same += ["!", ("stage_id.is_won", "=", True)]
+            alike["partner_id"] = leads.search(same, order="id desc", limit=3).ids
+    note = "\n".join([*filter(None, [given.get("note")]), *(f"{k}: {given[k]}" for k in noted)])
+    with call.writing(1) as trace:
+        lead = leads.model.create({**values, **_as_the_form(call)})
+        trace.about("create", lead, values)
+        api.notes.log(call, lead, note)
+        call.flush()
+        if not leads.among(lead.ids):
+            raise api.Refusal("policy_denied", "This lead would lie outside this agent's scope.")
+        leads.check("create", lead)
+    return {"lead_id": lead.id, "alike": alike, "noted": noted}
+
+
+def _as_the_form(call: api.Call) -> api.Json:
+    # sudo: only to learn whether the setting Leads is on.
+    users = call.env.ref("crm.group_use_lead").sudo()
+    uses_leads = users in call.env.ref("base.group_user").sudo().implied_ids
+    return {
+        "type": "lead" if uses_leads else "opportunity",
+        "user_id": call.caller.operator_id or False,
+        "company_id": call.caller.company_id,
+    }
+
+
+def warnings(call: api.Call, alike: api.Json, noted: list[str]) -> list[api.Json]:
+    found = list(api.duplicates.warnings(scope(call), alike))
+    if noted:
+        message = f"The customer's own {' and '.join(noted)} stay. What you gave is in a note."
+        found.append({"code": "contact_kept", "message": message})
+    return found

@@ -1,0 +1,66 @@
+"""Vendors' prices for one product, in the company's currency and the product's own unit."""
+
+from odoo.addons.agent_gateway import api
+
+from .rfq import OFFER, PRODUCT, UNIT
+
+FIELDS = (
+    *("partner_id", "product_id", "product_tmpl_id", "price", "discount", "currency_id"),
+    *("min_qty", "date_start", "date_end", "delay", UNIT),
+)
+MAX_OFFERS = 1000
+
+
+def compared(call: api.Call, product: api.Records, quantity: float) -> api.Json:
+    """Each vendor's best offer for a quantity, and the better ones that need a larger one."""
+    best: dict[int, api.Json] = {}
+    rows = sorted(_rows(call, product), key=lambda row: row["price"])
+    for row in (row for row in rows if row["min_quantity"] <= quantity):
+        total = call.env.company.currency_id.round(row["price"] * quantity)
+        best.setdefault(row["vendor"]["id"], {**row, "total": round(total, 6)})
+    larger = [
+        row
+        for row in rows
+        if row["vendor"]["id"] not in best or row["price"] < best[row["vendor"]["id"]]["price"]
+    ]
+    size = call.page_size(None)
+    offers = list(best.values())[:size]
+    call.rows_read += len(offers) + len(larger[:size])
+    return {
+        "offers": offers,
+        "returned": len(offers),
+        "has_more": max(len(best), len(larger)) > size,
+        "for_larger_quantities": larger[:size],
+    }
+
+
+def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
+    scope, vendors, company = call.needs(OFFER, *FIELDS), call.scope(api.PARTNER), call.env.company
+    call.needs(PRODUCT, "uom_id", "seller_ids")
+    valid = [
+        ("product_tmpl_id", "=", product.product_tmpl_id.id),
+        ("product_id", "in", [False, product.id]),
+        ("partner_id", "in", vendors.query()),
+        *("|", ("date_start", "=", False), ("date_start", "<=", call.today)),
+        *("|", ("date_end", "=", False), ("date_end", ">=", call.today)),
+    ]
+    found = scope.search(valid, limit=MAX_OFFERS + 1)
+    if len(found) > MAX_OFFERS:
+        raise api.Refusal("too_large", f"This product has over {MAX_OFFERS} vendor prices.")
+    scope.state_view()
+    vendors.state_view()
+    names, rows = api.record_names(call, api.PARTNER, found.partner_id.ids), []
+    for offer in found:
+        price = offer[UNIT]._compute_price(offer.price * (1 - offer.discount / 100), product.uom_id)
+        price = offer.currency_id._convert(price, company.currency_id, company, call.today, False)
+        least = offer[UNIT]._compute_quantity(offer.min_qty, product.uom_id, round=False)
+        row = {
+            "vendor": api.link(call, api.PARTNER, offer.partner_id.id, names),
+            "price": round(price, 6),
+            "min_quantity": round(least, 6),
+            "lead_days": offer.delay,
+        }
+        if (offer.currency_id, offer[UNIT]) != (company.currency_id, product.uom_id):
+            row["listed"] = f"{offer.price:.15g} {offer.currency_id.name} / {offer[UNIT].name}"
+        rows.append(row)
+    return rows
