@@ -17,7 +17,8 @@ _LIST_TOOLS = """
 import json
 from odoo.addons.agent_gateway.declarations.installed import installed
 print(json.dumps([
-    {**tool.published(), "addon": env[tool.pack]._original_module}
+    {**tool.published(), "inputSchema": tool.arguments.schema,
+     "addon": env[tool.pack]._original_module}
     for tool in installed(env).tools.values()
 ]))
 """

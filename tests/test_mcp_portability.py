@@ -35,7 +35,9 @@ def every_tool(odoo):
 @pytest.fixture(scope="module")
 def env(odoo, every_tool):
     rule = {"read": ["name", "function"], "write": ["function"], "create": ["name"]}
-    policy = {"mode": "read-write", "tools": every_tool, "models": {"res.partner": rule}}
+    deals = {"actions": ["won"], "chatter": ["read", "attachments", "note", "activity"]}
+    rules = {"res.partner": rule, "crm.lead": deals}
+    policy = {"mode": "read-write", "tools": every_tool, "models": rules}
     return settings(odoo, odoo.make_agent(policy))
 
 

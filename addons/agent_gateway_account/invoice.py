@@ -43,8 +43,7 @@ SPEC = api.Document(
     report="account.report_invoice_with_payments",
     search=api.Named(
         "odoo_search_invoice",
-        "Find invoices, vendor bills (payable) and credit notes, newest first. A credit note's"
-        " amounts are positive: for what is owed, use odoo_receivables.",
+        "Find invoices, bills (payable) and credit notes. For net sums use odoo_receivables.",
     ),
     get=api.Named(
         "odoo_get_invoice", "One invoice or bill: lines, payments, instalments and what is open."

@@ -9,7 +9,7 @@ ARGUMENTS = api.schema.arguments(
     {"name": api.schema.text("What it is about."), "idempotency_key": api.schema.IDEMPOTENCY_KEY},
     {
         "customer_id": api.schema.record_id(),
-        "customer": api.schema.text("Or an existing contact's name."),
+        "customer": api.schema.text("An existing one."),
         **_TEXTS,
         "expected_revenue": api.schema.number(minimum=0, maximum=10**12),
         "expected_closing": api.schema.day(),

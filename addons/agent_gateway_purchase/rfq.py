@@ -5,7 +5,7 @@ from odoo.addons.agent_gateway import api
 PRODUCT, OFFER = "product.product", "product.supplierinfo"
 UNIT = "product_uom_id" if api.ODOO_19 else "product_uom"
 TAXES = "tax_ids" if api.ODOO_19 else "taxes_id"
-A_PRODUCT = {"product_id": api.schema.record_id(), "product": api.schema.text("Or its name.")}
+A_PRODUCT = {"product_id": api.schema.record_id(), "product": api.schema.text()}
 _OPEN = ["draft", "sent", "to approve"]
 _CONFIRMED = ["purchase"] if api.ODOO_19 else ["purchase", "done"]
 
@@ -54,19 +54,16 @@ SPEC = api.Document(
     ),
     search=api.Named(
         "odoo_search_purchase_order",
-        "Find RFQs and purchase orders, newest first, with the lines still awaited."
-        " on_order: confirmed and not fully received.",
+        "Find RFQs and purchases, with the lines still awaited. on_order: not fully received.",
     ),
-    get=api.Named(
-        "odoo_get_purchase_order", "One purchase order or RFQ: lines, what is received and billed."
-    ),
+    get=api.Named("odoo_get_purchase_order", "One purchase or RFQ: lines, receipts, bills."),
     draft=api.Named(
         "odoo_create_rfq_draft",
-        "Draft a request for quotation at the vendor's prices. It is not sent. Without a unit, a"
-        " line is in the purchase unit. Beyond your limits you get a proposal instead.",
+        "Draft an unsent RFQ at the vendor's prices. Default unit: the purchase unit. Beyond a"
+        " limit you get a proposal.",
     ),
     update=api.Named(
         "odoo_update_rfq_draft",
-        "Revise a draft RFQ. Someone else's draft, or a limit, gives a proposal instead.",
+        "Revise a draft RFQ. Another's, or a limit, gives a proposal.",
     ),
 )

@@ -50,24 +50,22 @@ SPEC = api.Document(
     ),
     get=api.Named(
         "odoo_get_sale_order",
-        "One order by id or number: lines, what is delivered and invoiced, addresses, PDF link.",
+        "One order: lines, deliveries, invoices, addresses, PDF link.",
     ),
     preview=api.Named(
         "odoo_preview_sale_order", "Price a quotation for a customer. Stores nothing."
     ),
     draft=api.Named(
         "odoo_create_sale_order_draft",
-        "Draft a quotation; Odoo sets prices and taxes. Beyond your discount or amount limit you"
-        " get a proposal for a person to approve instead.",
+        "Draft a quotation; Odoo sets prices and taxes. Beyond a limit you get a proposal.",
     ),
     add_line=api.Named(
         "odoo_add_order_line",
-        "Add a line to a draft that you created. The same limits apply to the whole order.",
+        "Add one line to your own draft quotation.",
     ),
     update=api.Named(
         "odoo_update_sale_order_draft",
-        "Revise a draft: add, change or remove lines, or set its dates or address. Line ids come"
-        " from odoo_get_sale_order. Someone else's draft, or a limit, gives a proposal instead.",
+        "Revise a draft quotation. Another's, or a limit, gives a proposal.",
     ),
     totals=api.Totals(
         tool=api.Named(

@@ -9,11 +9,17 @@ MAX_LOCATIONS = 10
 _PENDING = ("state", "in", ["waiting", "confirmed", "assigned", "partially_available"])
 
 
+def _inside(warehouses: api.Records) -> object:
+    """Their locations, found as Odoo finds them for its figures."""
+    places = warehouses.env[LOCATION].with_context(active_test=False)
+    return places._search([("id", "child_of", warehouses.view_location_id.ids)])
+
+
 def short(call: api.Call, warehouses: api.Records) -> list[int]:
     """The products whose forecast is below zero. Only one that is going out, or is below zero
     already, can be."""
-    going = [_PENDING, ("location_id.warehouse_id", "in", warehouses.ids)]
-    owed = [("quantity", "<", 0), ("location_id.warehouse_id", "in", warehouses.ids)]
+    going = [_PENDING, ("location_id", "in", _inside(warehouses))]
+    owed = [("quantity", "<", 0), ("location_id", "in", _inside(warehouses))]
     # Like Odoo's own figures, these are the agent's user's, whatever the operator's record rules.
     groups = (
         call.env[model]._read_group(domain, [], ["product_id:array_agg"])[0][0] or []
@@ -28,7 +34,7 @@ def locations(call: api.Call, ids: list[int], warehouses: api.Records) -> dict[i
     scope = call.scope(QUANT)
     if call.hides(QUANT, ("product_id", "location_id", "quantity")):
         return {}
-    held = [("product_id", "in", ids), ("location_id.warehouse_id", "in", warehouses.ids)]
+    held = [("product_id", "in", ids), ("location_id", "in", _inside(warehouses))]
     groups = scope.model._read_group(
         scope.domain(held),
         ["product_id", "location_id"],
@@ -52,8 +58,8 @@ def next_receipts(call: api.Call, ids: list[int], warehouses: api.Records) -> di
         return {}
     coming = [
         *(_PENDING, ("product_id", "in", ids)),
-        ("location_dest_id.warehouse_id", "in", warehouses.ids),
-        *("!", ("location_id.warehouse_id", "in", warehouses.ids)),
+        ("location_dest_id", "in", _inside(warehouses)),
+        ("location_id", "not in", _inside(warehouses)),
     ]
     first = dict(scope.model._read_group(scope.domain(coming), ["product_id"], ["date:min"]))
     moves = scope.search([*coming, ("date", "in", list(first.values()))]) if first else scope.model

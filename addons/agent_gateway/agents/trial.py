@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import compat
-from ..changes import guards
+from ..changes import guards, writing
 from ..changes.trace import Trace
 from ..core.errors import Refusal
 from ..declarations.installed import installed
@@ -16,8 +16,10 @@ from ..documents.kit import Kit
 from ..orm.types import Records
 from ..pipeline import callers
 from ..policy import meaning, rights
-from ..policy.compiled import Grant, Policy
+from ..policy.compiled import NAMES, Grant, Policy
+from ..scope.access import Access
 from ..scope.call import Call
+from ..scope.caller import Caller
 from . import identity
 from .learning import Lesson
 
@@ -45,9 +47,14 @@ def run(agent: Records) -> list[Failure]:
 
 
 def begin(agent: Records, policy: Policy) -> Lesson:
-    context = {"allowed_company_ids": agent.company_ids[:1].ids, "lang": agent.lang}
-    env = agent.env(user=agent.user_id.id, context=context, su=False)
+    env = Access(agent.env, _caller(agent), policy, NAMES).env
     return Lesson(env, set(rights.needed_rights(agent.env, policy)))
+
+
+def _caller(agent: Records) -> Caller:
+    caller = callers.keyless(agent.env, agent.id, agent.company_ids[0].id, None)
+    assert caller
+    return caller
 
 
 def _tried(lesson: Lesson, work: Callable[[], object]) -> Exception | None:
@@ -91,15 +98,14 @@ def _repeat(model: Records, grant: Grant, operation: str, names: list[str]) -> N
                 model.create(values)
             else:
                 guards.check_itself(sample, names)
-                sample.write(values)
+                writing.write(sample, values)
             return
 
 
 def _of_tools(lesson: Lesson, agent: Records, policy: Policy) -> Iterator[Failure]:
     """Each of a pack's tools that reads with no argument, and a draft of each kind."""
     catalogue = installed(agent.env)
-    caller = callers.keyless(agent.env, agent.id, agent.company_ids[0].id, None)
-    assert caller
+    caller = _caller(agent)
     for tool in (catalogue.tools[name] for name in policy.tools if catalogue.tools[name].reads):
         call = Call(agent.env, caller, policy, call_id="trial", tool=tool, guard=_no_guard)
         spec = catalogue.documents.get(tool.pack)

@@ -40,12 +40,19 @@ def _write(call: Call, scope: Scope, records: Records, step: Step) -> None:
     guards.check_records(call, records, step.values)
     markers = guards.markers(records)
     for group, own in zip(groups, values, strict=True):
-        group.write(own)
+        write(group, own)
     call.flush()
     if guards.markers(records) != markers:
         raise moved_to_level_2()
     # The new values may have linked the records to others.
     guards.check_records(call, records, step.values)
+
+
+def write(records: Records, values: Json) -> None:
+    for name in filter(records._fields.__contains__, meaning.profile(records).preloads):
+        # sudo: into the cache, where Odoo's own code finds it. No reply is made from there.
+        records.sudo().mapped(name)
+    records.write(values)
 
 
 def _create(call: Call, step: Step) -> Records:

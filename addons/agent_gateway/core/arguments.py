@@ -5,6 +5,7 @@ Messages name the argument and never repeat its value, which may be a guess at a
 
 import ast
 import datetime
+import functools
 import json
 import math
 import re
@@ -24,13 +25,19 @@ _CLIENTS_OWN = frozenset({"toolCallId", "sessionId", "chatInput"})
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 
 
+@functools.cache
+def _validator(text: str) -> Draft202012Validator:
+    """Checking a schema is slow, and tools are gathered again whenever Odoo empties its caches."""
+    Draft202012Validator.check_schema(schema := json.loads(text))
+    return Draft202012Validator(schema)
+
+
 class Arguments:
     """The normaliser and validator of one input schema."""
 
     def __init__(self, schema: Json) -> None:
-        Draft202012Validator.check_schema(schema)
         self.schema = schema
-        self._validator = Draft202012Validator(schema)
+        self._validator = _validator(json.dumps(schema))
 
     def parse(self, sent: Any) -> Json:
         arguments: Json = _normalise({} if sent is None else sent, self.schema, "")

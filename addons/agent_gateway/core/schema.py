@@ -59,6 +59,22 @@ def array(items: Json, description: str = "", *, max_items: int) -> Json:
     return _typed("array", description, items=items, minItems=1, maxItems=max_items)
 
 
+def brief(schema: Json) -> Json:
+    """Without the bounds that no ordinary call comes near. They cost a model's context on every
+    turn, and a call beyond one is refused with its figure."""
+    kept = {
+        word: value
+        for word, value in schema.items()
+        if word not in ("minimum", "minItems", "maxLength", "contentMediaType")
+        and not (word in ("maximum", "maxItems") and value > 50)
+    }
+    if "items" in schema:
+        kept["items"] = brief(schema["items"])
+    if "properties" in schema:
+        kept["properties"] = {name: brief(own) for name, own in schema["properties"].items()}
+    return kept
+
+
 def result(**properties: Json) -> Json:
     """An output schema. Clients validate every reply against it, so it stays shallow."""
     return {"type": "object", "properties": {**properties, "company": {"type": "object"}}}
@@ -80,4 +96,4 @@ def found(name: str, description: str, **properties: Json) -> Json:
 
 PAGING = {"limit": integer(minimum=1), "offset": integer(minimum=0, maximum=1_000_000)}
 PERIOD = {"date_from": day(), "date_to": day()}
-IDEMPOTENCY_KEY = text("Your own unique string for this request. Reuse it only to retry.")
+IDEMPOTENCY_KEY = text("Reuse only to retry.")

@@ -90,6 +90,8 @@ class Profile:
     """Fields that no agent may set, since doing so is a step that belongs to a person."""
     supports: tuple[str, ...] = ()
     """Models that Odoo's own code reads, as the current user, during a write or create."""
+    preloads: tuple[str, ...] = ()
+    """Its own fields that this code reads, though only internal users may."""
     writes: tuple[str, ...] = ()
     """Its bookkeeping models, which it writes as that user. They are judged, and not shown."""
     expected: tuple[Expected, ...] = ()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..core.arguments import Arguments
 from ..core.canonical import Json
+from ..core.schema import brief
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -78,7 +79,7 @@ class Tool:
         return {
             "name": self.name,
             "description": self.description,
-            "inputSchema": self.arguments.schema,
+            "inputSchema": brief(self.arguments.schema),
             "outputSchema": self.result,
             "annotations": {
                 "readOnlyHint": self.level is Level.READ,

@@ -20,8 +20,8 @@ READ_GROUP = "agent_gateway.group_agent_read"
 _QUANTITY = {"quantity": schema.number(minimum=0, maximum=1_000_000_000)}
 _PRODUCT = {
     "product_id": schema.record_id(),
-    "product": schema.text("Or its name or reference."),
-    "unit": schema.text("As in Dozens."),
+    "product": schema.text(),
+    "unit": schema.text(),
 }
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _WARNINGS = {"type": "array", "description": "code and message; pass them on to the user"}
@@ -66,11 +66,11 @@ def _tool(
 
 
 def _which(spec: Document) -> Json:
-    return {spec.own_id: schema.record_id(), "number": schema.text("Or its number.")}
+    return {spec.own_id: schema.record_id(), "number": schema.text()}
 
 
 def _party(spec: Document) -> Json:
-    return {spec.party_id: schema.record_id(), spec.party.key: schema.text("Or its name.")}
+    return {spec.party_id: schema.record_id(), spec.party.key: schema.text()}
 
 
 def _question(spec: Document) -> Json:
@@ -89,9 +89,8 @@ def _document(spec: Document, *line_keys: str) -> Json:
 
 
 def _search(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
-    party = spec.party.key
     optional = {
-        "query": schema.text(f"{spec.key.capitalize()} number or {party}'s reference."),
+        "query": schema.text("A number or reference."),
         **_question(spec),
         **spec.filters,
         **schema.PAGING,
@@ -116,7 +115,7 @@ def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
 
 
 def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
-    options = {"note": schema.text("Printed on the line.", max_length=1000)}
+    options = {"note": schema.text("Printed.", max_length=1000)}
     if "max_discount" in spec.limits.keys:
         options = {"discount": schema.number("Percent.", minimum=0, maximum=100), **options}
     lines = schema.array(schema.arguments(_QUANTITY, {**_PRODUCT, **options}), max_items=MAX_LINES)
@@ -124,13 +123,13 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
         key: schema.record_id() if key.endswith("_id") else schema.day()
         for key in spec.options.values()
     }
-    reference = {spec.reference: schema.text(f"The {spec.party.key}'s reference.")}
+    reference = {spec.reference: schema.text()}
     request = {
         **_party(spec),
         "lines": lines,
         **header,
-        "copy_from": schema.record_id(f"An earlier {spec.key} to repeat, at today's prices."),
-        "copy_from_number": schema.text("Or its number."),
+        "copy_from": schema.record_id(f"An {spec.key} to repeat."),
+        "copy_from_number": schema.text(),
     }
     document = {spec.key: _document(spec)}
     if spec.preview:

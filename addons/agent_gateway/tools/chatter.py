@@ -14,7 +14,7 @@ from ..orm.types import Records
 from ..scope import parts
 from ..scope.call import Call, record_url
 
-_RECORD = {"model": schema.text("As in res.partner, sale.order."), "id": schema.record_id()}
+_RECORD = {"model": schema.text("As in sale.order."), "id": schema.record_id()}
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _REPLAYED = {"replayed": {"type": "boolean"}}
 _MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200

@@ -101,8 +101,7 @@ class Partners(models.AbstractModel):
         ),
     )
     def _get_partner(self, call: Call, **given: Any) -> Json:
-        """One customer or vendor, by id or name: details, contacts, and the latest of its orders,
-        balance, transfers, deals, activities and messages."""
+        """One customer or vendor: details, contacts, balance, latest orders, deals, messages."""
         scope = call.scope(PARTNER)
         if not (partner_id := parties.meant(scope, given, "partner", "name")):
             raise invalid("partner_id or name is required.")
@@ -128,7 +127,7 @@ class Partners(models.AbstractModel):
     def _search_user(
         self, call: Call, query: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Json:
-        """Find colleagues: the users of this company, such as a salesperson or an assignee."""
+        """Find colleagues, such as a salesperson or an assignee."""
         return colleagues.find(call, query, limit, offset)
 
     def _profiles(self) -> list[Profile]:

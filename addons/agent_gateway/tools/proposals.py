@@ -18,7 +18,7 @@ _VALUES = schema.json_text(
     'Fields as JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":"…"}, which keeps'
     ' what is there; tags take {"add":[ids],"remove":[ids]}.'
 )
-_REASON = schema.text("Why; the approver reads it.", max_length=1000)
+_REASON = schema.text("For the approver.", max_length=1000)
 _PROPOSAL_ID = {"proposal_id": schema.record_id()}
 _EDITS = ("write", "create", "after_confirmation")
 _WRITES = (*_EDITS, "actions")
@@ -155,7 +155,7 @@ class Proposals(models.AbstractModel):
         ),
     )
     def _commit_proposal(self, call: Call, proposal_id: int) -> Json:
-        """Apply an approved proposal, or confirm that it was applied. It cannot approve one."""
+        """Apply a proposal that a person has approved."""
         proposal = filing.owned(self.env["agent.proposal"], call, proposal_id)
         call.facts.update(stored.facts(proposal))
         applying.commit(proposal, call)

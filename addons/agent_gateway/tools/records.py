@@ -11,7 +11,7 @@ from ..scope import filters, grouping
 from ..scope.call import Call, record_url
 
 MAX_TOTAL = 10_000
-MODEL = schema.text("Technical name, from erp_describe.")
+MODEL = schema.text("From erp_describe.")
 DOMAIN = schema.json_text(
     'Odoo domain as JSON, as in ["|",["state","=","sale"],["amount_total",">",100]].'
     ' Unmasked fields, and paths of up to 3 ("partner_id.state_id.name"). Relations take ids;'

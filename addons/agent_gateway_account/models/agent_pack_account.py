@@ -97,7 +97,7 @@ class Invoicing(models.AbstractModel):
         arguments=api.schema.arguments(
             optional={
                 "customer_id": api.schema.record_id(),
-                "customer": api.schema.text("Or its name. A vendor too."),
+                "customer": api.schema.text("Or vendor."),
                 "kind": api.schema.choice(*TYPES),
                 "overdue_only": api.schema.flag(),
                 **api.schema.PAGING,

@@ -33,6 +33,7 @@ class Projects(models.AbstractModel):
                 model="project.task",
                 closed=("state",),
                 supports=("project.project", "project.task.type", "mail.template", "sms.template"),
+                preloads=("rating_ids",),
                 writes=("project.task.stage.personal",),
                 expected=tuple(personal),
                 actions=ACTIONS,

@@ -43,7 +43,7 @@ class Inventory(models.AbstractModel):
                 "state": api.schema.choice(*transfers.STATES, "any"),
                 "late": api.schema.flag(),
                 "product_id": api.schema.record_id(),
-                "product": api.schema.text("Or its name."),
+                "product": api.schema.text(),
                 **api.schema.PERIOD,
                 **api.schema.PAGING,
             }
@@ -114,8 +114,7 @@ class Inventory(models.AbstractModel):
         ),
     )
     def _stock_outlook(self, call: api.Call, query: str | None = None, **given: Any) -> api.Json:
-        """Stock, where it lies and the next receipt. Short: confirmed demand exceeds stock plus
-        confirmed receipts."""
+        """Stock, where it lies and the next receipt. Short: the forecast is below zero."""
         if not self._shows_stock(call):
             raise api.Refusal("policy_denied", "This agent's policy or operator cannot see stock.")
         places, shown = self._permitted_warehouses(call), shown_figures(call)

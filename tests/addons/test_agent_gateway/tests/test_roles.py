@@ -14,7 +14,7 @@ from .common import BusinessCase
 ROLES = {
     "sales": ("sales_team.group_sale_salesman", "base.group_partner_manager"),
     "analyst": ("sales_team.group_sale_salesman",),
-    "steward": ("base.group_partner_manager",),
+    "steward": ("base.group_user", "base.group_partner_manager"),
     "buyer": ("purchase.group_purchase_user",),
     "receivables": ("account.group_account_invoice",),
     "warehouse": ("stock.group_stock_user",),
@@ -42,7 +42,7 @@ class TestRoles(BusinessCase):
                     (found, agent.user_id.share, agent.extra_group_ids.ids), ([], True, [])
                 )
                 [partner] = self.call(key, "odoo_search_partner", email="a@example.com")["partners"]
-                self.assertEqual(partner["email"], "a***@example.com")
+                self.assertEqual(partner["email"], "***@example.com")
                 self.assertLessEqual(self.size(key), 10_000)
 
     def test_five_roles_take_20_kb_and_one_call_gives_the_whole_order_or_customer(self):
@@ -95,6 +95,7 @@ class TestRoles(BusinessCase):
         for action, arguments in (("move", {"stage": "build"}), ("done", {})):
             reply = self.call(key, "erp_propose_action", **task, action=action, arguments=arguments)
             self.approve(reply["proposal_id"], self.approver)
+        self.apply(key, project.task_ids, name="Paint the hall", user_ids=self.approver.ids)
         named = [["name", "=like", "Paint%"]]
         [row] = self.call(key, "erp_search_read", model="project.task", domain=named)["records"]
         self.assertEqual((row["stage_id"]["name"], row["state"]), ("Build", "1_done"))
