@@ -153,7 +153,7 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
         "creates": () if spec.draft_groups else (spec.model, spec.lines.model),
     }
     if spec.draft:
-        note = {"note": schema.text(f"Internal, for the {spec.owner.key}.", max_length=2000)}
+        note = {"note": schema.text("Internal.", max_length=2000)}
         wanted = schema.arguments(_KEY, {**request, **reference, **note})
         yield _tool(spec.draft, "_draft_document", reads, wanted, result, **writing)
     if spec.add_line:

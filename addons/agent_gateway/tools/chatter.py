@@ -54,19 +54,15 @@ class Chatter(models.AbstractModel):
         level=Level.READ,
         needs=("chatter.attachments",),
         arguments=schema.arguments(
-            {"attachment_id": schema.record_id("From odoo_read_messages.")},
-            {
-                "offset": schema.integer(
-                    "The last reply's next_offset.", minimum=0, maximum=2_000_000
-                )
-            },
+            {"attachment_id": schema.record_id()},
+            {"offset": schema.integer("next_offset", minimum=0, maximum=2_000_000)},
         ),
         result=schema.result(
             text={"type": "string"}, has_more={"type": "boolean"}, next_offset={"type": "integer"}
         ),
     )
     def _read_attachment(self, call: Call, attachment_id: int, offset: int = 0) -> Json:
-        """The text of a PDF, text, CSV, DOCX or XLSX attachment. Scans cannot be read."""
+        """The text of a PDF, text, CSV, DOCX or XLSX attachment."""
         return attachments.read(call, attachment_id, offset)
 
     @tool(

@@ -45,7 +45,7 @@ class Partners(models.AbstractModel):
         groups=("agent_gateway.group_agent_read",),
         arguments=schema.arguments(
             optional={
-                "query": schema.text("Words of a name, company or reference."),
+                "query": schema.text("Name or reference."),
                 "email": schema.text(),
                 "phone": schema.text(),
                 **schema.PAGING,

@@ -7,6 +7,11 @@ from .. import compat
 from ..quotation import SPEC
 
 _READING = ["odoo_search_sale_order", "odoo_get_sale_order", "odoo_sales_summary"]
+_DRAFTING = [
+    "odoo_preview_sale_order",
+    "odoo_create_sale_order_draft",
+    "odoo_update_sale_order_draft",
+]
 _CHATTER = list(api.policy_format.CHATTER)
 
 
@@ -81,21 +86,13 @@ class Sales(models.AbstractModel):
                 " reminders, and drafts quotations at your prices."
                 " A discount, or a new phone or job title for a contact, needs a person's approval."
             ),
-            document={
-                "mode": "read-write",
-                "tools": [
-                    *("odoo_search_partner", "odoo_get_partner", "odoo_search_user"),
-                    *("odoo_search_product", *_READING, *SPEC.pricing_tools, *api.CHATTER_TOOLS),
-                    *("erp_describe", "erp_propose_write", "erp_propose_changes", "erp_commit"),
-                    *("erp_proposal_status", "erp_withdraw_proposal"),
-                ],
-                "models": {
+            document=api.role(
+                ["odoo_search_product", *_READING, *_DRAFTING, "erp_propose_write"],
+                {
                     api.PARTNER: {
-                        "read": ["name", "city", "phone", "function"],
+                        "read": ["phone", "function"],
                         "write": ["phone", "function"],
                         "mask": {"phone": "last4"},
-                        "lookup": ["email", "phone"],
-                        "chatter": _CHATTER,
                     },
                     SPEC.model: {
                         "read": [*orders, *late],
@@ -103,6 +100,6 @@ class Sales(models.AbstractModel):
                         "chatter": _CHATTER,
                     },
                 },
-            },
+            ),
         )
         return {"analyst": analyst, "sales-assistant": assistant}

@@ -95,7 +95,7 @@ class TestRoles(BusinessCase):
         for action, arguments in (("move", {"stage": "build"}), ("done", {})):
             reply = self.call(key, "erp_propose_action", **task, action=action, arguments=arguments)
             self.approve(reply["proposal_id"], self.approver)
-        self.apply(key, project.task_ids, name="Paint the hall", user_ids=self.approver.ids)
+        self.apply(key, project.tasks, name="Paint the hall", user_ids=self.approver.ids)
         named = [["name", "=like", "Paint%"]]
         [row] = self.call(key, "erp_search_read", model="project.task", domain=named)["records"]
         self.assertEqual((row["stage_id"]["name"], row["state"]), ("Build", "1_done"))
