@@ -8,10 +8,8 @@ from pathlib import Path
 
 from devtools.console import DevError, say
 from devtools.debian import debian_odoo
-from devtools.places import CACHE, write_private
 
 SUPPORTED = (18, 19)
-LAST_CHECKOUT = CACHE / "last-odoo-src"
 
 
 @dataclass(frozen=True)
@@ -38,27 +36,13 @@ def _read(path: Path) -> Source:
     return Source(path, version)
 
 
-def checkout_source(checkout: str | Path) -> Source:
-    """Read a checkout, and remember it for `./dev ci`."""
-    source = _read(Path(checkout).expanduser().resolve())
-    write_private(LAST_CHECKOUT, str(source.path))
-    return source
-
-
 @cache
 def find_source() -> Source:
     if checkout := os.environ.get("ODOO_SRC"):
-        source = checkout_source(checkout)
+        source = _read(Path(checkout).expanduser().resolve())
         os.environ["ODOO_SRC"] = str(source.path)  # Child processes start in another folder.
         say(f"Using Odoo {source.version} from ODOO_SRC ({source.path})")
     else:
         source = _read(debian_odoo())
         say(f"Using Odoo {source.version} from Debian's package (set ODOO_SRC for another)")
     return source
-
-
-def last_checkout() -> Path | None:
-    """The checkout last seen in ODOO_SRC on this machine, if it is still there."""
-    if LAST_CHECKOUT.exists() and Path(LAST_CHECKOUT.read_text(), "odoo/release.py").exists():
-        return Path(LAST_CHECKOUT.read_text())
-    return None

@@ -29,7 +29,7 @@ def role(tools: Iterable[str], models: Json) -> Json:
     """A role's own tools and rules, with what every role has: contacts, chatter and proposals."""
     tools = ["odoo_search_partner", "odoo_get_partner", *tools, *CHATTER_TOOLS, "erp_describe"]
     if any("propose" in name for name in tools):
-        tools += ["erp_proposal_status", "erp_withdraw_proposal"]
+        tools += ["erp_commit", "erp_proposal_status", "erp_withdraw_proposal"]
     contacts = {
         "read": ["name", "city"],
         "lookup": ["email", "phone"],

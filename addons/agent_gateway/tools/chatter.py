@@ -74,7 +74,7 @@ class Chatter(models.AbstractModel):
         result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_REPLAYED),
     )
     def _log_note(self, call: Call, model: str, text: str, **given: int) -> Json:
-        """Log an internal note on a record, at once. Plain text; nobody is mailed."""
+        """Log an internal note, at once. Nobody is mailed."""
         record = gate.to_post_on(call, model, given["id"], "note")
         with call.writing(1):
             message = notes.log(call, record, text)
@@ -102,7 +102,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
-        """Set a reminder (a to-do) on a record for your user or a colleague, at once."""
+        """Set a reminder (a to-do) on a record, at once."""
         record = gate.to_post_on(call, model, given["id"], "activity")
         with call.writing(1):
             activity = activities.schedule(call, record, given)
@@ -125,7 +125,7 @@ class Chatter(models.AbstractModel):
     def _list_activities(
         self, call: Call, due_by: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Json:
-        """Your user's open activities (to-dos), earliest first, each with its record."""
+        """Your user's open to-dos, earliest first."""
         return activities.page(call, activities.of_operator(call, due_by), limit, offset)
 
     def _parts(self) -> list[Part]:

@@ -35,7 +35,7 @@ class Describe(models.AbstractModel):
         ),
     )
     def _describe(self, call: Call, model: str | None = None) -> Json:
-        """Today's date, whom you act for, your limits, and what you may read, write and create."""
+        """Today's date, whom you act for, your limits and your rights."""
         document = call.policy.document
         scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.grants)]
         return {

@@ -61,7 +61,7 @@ class Partners(models.AbstractModel):
         offset: int = 0,
         **given: str,
     ) -> Json:
-        """Find customers and contacts. A masked email or phone is found only whole, if at all."""
+        """Find customers and contacts. Give a whole email or phone."""
         scope, domain, masked = call.scope(PARTNER), [], []
         for name, text in given.items():
             names = _PHONES if name == "phone" else (name,)

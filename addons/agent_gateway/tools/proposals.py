@@ -174,7 +174,7 @@ class Proposals(models.AbstractModel):
         result=schema.page("proposals", "each proposal, with the approver's decision and reason"),
     )
     def _proposal_status(self, call: Call, proposal_id: int | None = None) -> Json:
-        """One proposal, or your recent ones, with the approver's decision."""
+        """The decision on one proposal, or on your recent ones."""
         if proposal_id:
             shown, has_more = [self._show_proposal(call, proposal_id)], False
         else:

@@ -75,7 +75,7 @@ class Products(models.AbstractModel):
         limit: int | None = None,
         offset: int = 0,
     ) -> api.Json:
-        """Find the products that you can sell or buy, with their stock in each warehouse."""
+        """Find products, with their stock in each warehouse."""
         scope = call.scope(PRODUCT)
         if call.hides(PRODUCT, _LIST_PRICES):
             scope = scope.redacting(_LIST_PRICES)
