@@ -1,4 +1,4 @@
-"""Play a sales assistant's work through the real bridge, and say what to try next.
+"""Play a short day's work through the real bridge, and say what to try next.
 
 The calls are scripted: no language model takes part. The argument is the path of demo.json.
 """
@@ -7,6 +7,8 @@ import json
 import secrets
 import sys
 from pathlib import Path
+
+from roles import DAY
 
 from harness.clients import Json, McpClient, Refused
 
@@ -107,6 +109,10 @@ def play(demo: Json) -> None:
         order = draft_twice(agent, customer, check_stock(agent))
         try_to_confirm(agent, order)
         proposal = propose_phone(agent, customer)
+    with McpClient(demo["bridge"], demo["url"], demo["db"], demo["keys"]["back-office"]) as agent:
+        for number, job in enumerate(DAY, 7):
+            title, *lines = job(agent)
+            show(f"{number}. {title}", *lines)
     say_what_next(demo, proposal)
 
 

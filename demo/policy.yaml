@@ -1,4 +1,4 @@
-# The demo's two agents. ./dev demo imports this file each time it runs.
+# ./dev demo imports this file each time it runs. It adds a third agent, back-office, from presets.
 version: 1
 
 defaults:

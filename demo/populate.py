@@ -9,7 +9,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-import yaml
 from odoo import release
 from odoo.addons.agent_gateway.policy import files
 from odoo.api import Environment
@@ -18,6 +17,7 @@ from odoo.fields import Command
 env: Environment  # Given by the shell.
 
 POLICY = Path("demo/policy.yaml")
+ROLES = ("receivables", "warehouse", "buyer", "crm", "projects")
 ADMIN = {"login": "admin", "password": "admin"}
 APPROVER = {"login": "approver", "password": "approver"}
 APPROVER_GROUPS = (
@@ -41,9 +41,9 @@ def ensure_approver(env: Environment) -> None:
 
 
 def issue_keys(env: Environment) -> dict[str, str]:
-    policy = POLICY.read_bytes()
-    files.load(env["agent.agent"], policy)
-    names = list(yaml.safe_load(policy)["agents"])
+    roles = files.as_yaml({"back-office": env["agent.preset"]._sum_of(ROLES).document})
+    policies = (POLICY.read_bytes(), roles.encode())
+    names = [name for text in policies for name in files.load(env["agent.agent"], text).changes]
     agents = env["agent.agent"].search([("name", "in", names)])
     return {agent.name: agent._issue_key() for agent in agents}
 

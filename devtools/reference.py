@@ -27,9 +27,10 @@ _INTRODUCTION = """# Tool reference
 `./dev tools` writes this page from the tools' schemas, and a test keeps the two alike.
 
 An agent is offered only the tools that its policy grants. Level 0 reads; level 1 writes a draft or
-a proposal. Every result also names its `company`. A field that the policy denies is left out of a
-result, and one that it masks comes masked. [Sales](sales.md) explains the sales tools' behaviour,
-and [Writing a pack](extending.md) how to add your own.
+a proposal. Every result also names its `company`, and may have
+[`labels`, `view` and `notes`](questions.md#what-a-reply-says-about-itself). A field that the policy
+denies is left out of a result, and one that it masks comes masked. The bounds below always hold,
+though a client is told only the narrow ones. [Writing a pack](extending.md) says how to add a tool.
 """
 _BOUNDS = {
     "minimum": "from {}",
@@ -67,7 +68,7 @@ def _tool(tool: Json) -> str:
     results = [
         (f"`{name}`", schema["type"], schema.get("description", ""))
         for name, schema in tool["outputSchema"]["properties"].items()
-        if name != "company"
+        if name not in ("company", "labels", "view", "notes")
     ]
     header = ("Argument", "Required", "Type", "Meaning")
     return "\n".join(

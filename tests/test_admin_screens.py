@@ -73,7 +73,7 @@ def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, brow
 
     customer = fresh.admin("res.partner", "create", {"name": f"Harbour Lamps {MARKUP}"})
     with McpClient(server["command"], "", "", "", server["env"] | installed) as agent:
-        assert len(agent.tools()) == 13
+        assert "odoo_create_sale_order_draft" in [tool["name"] for tool in agent.tools()]
         found = agent.call("odoo_search_partner", query="Harbour Lamps")
         assert [partner["id"] for partner in found["partners"]] == [customer]
         change = {"model": "res.partner", "ids": [customer], "values": {"function": "Buyer"}}

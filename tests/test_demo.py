@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,6 +43,7 @@ def test_the_demo_plays_its_link_approves_and_the_audit_verifies(dev, browser):
     demo = json.loads((dev.folder / ".dev/demo.json").read_text())
     assert "replayed: true" in printed
     assert "policy_denied" in printed
+    assert re.search(r"P\d{5} to .*Lamps for a hotel", printed, re.S)
 
     page = browser.sign_in(SimpleNamespace(**demo), **demo["approver"])
     page.goto(printed.split()[-1])

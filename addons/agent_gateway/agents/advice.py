@@ -23,7 +23,8 @@ def for_field(agent: Records, policy: Policy, grant: Grant, field: Field) -> str
         name=group.full_name,
     )
     if env.ref("base.group_user") in groups.with_implied(group):
-        return f"{fix} {env._('That makes the agent an internal user, which may be a paid seat.')}"
+        seat = env._("That makes the agent an internal user, which may be a paid seat.")
+        return f"{fix} {seat}"
     return str(fix)
 
 

@@ -3,6 +3,12 @@
 from .canonical import Json
 
 MAX_ID = 2**31 - 1
+_IN_ANY_RESULT = {
+    "labels": {"type": "object"},
+    "view": {"type": "string"},
+    "notes": {"type": "array"},
+    "company": {"type": "object"},
+}
 
 
 def arguments(required: Json | None = None, optional: Json | None = None) -> Json:
@@ -77,7 +83,7 @@ def brief(schema: Json) -> Json:
 
 def result(**properties: Json) -> Json:
     """An output schema. Clients validate every reply against it, so it stays shallow."""
-    return {"type": "object", "properties": {**properties, "company": {"type": "object"}}}
+    return {"type": "object", "properties": {**_IN_ANY_RESULT, **properties}}
 
 
 def page(name: str, description: str, **properties: Json) -> Json:

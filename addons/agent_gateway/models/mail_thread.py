@@ -1,4 +1,4 @@
-"""Web push leaves no row behind, so it is reported to the trace and held here."""
+"""Messages in an agent's change. Web push leaves no row behind, so it is reported and held."""
 
 from typing import Any
 
@@ -23,3 +23,15 @@ class Thread(models.AbstractModel):
             name = "_notify_thread_by_web_push"
             sealing.hold(self, name, message, recipients_data, *args, **kwargs)
         return None
+
+    def _message_track_post_template(self, changes: Any) -> Any:
+        # sudo: as Odoo does after a write. After a create it would need an internal user. The
+        # template is the stage's own, and the trace judges its mail.
+        return super(Thread, self.sudo() if current() else self)._message_track_post_template(
+            changes
+        )
+
+    def message_post(self, **kwargs: Any) -> Any:
+        # sudo: Odoo's own code posts during a change, as for a stage's SMS, and an agent's user may
+        # not. The trace judges every message.
+        return super(Thread, self.sudo() if current() else self).message_post(**kwargs)

@@ -100,6 +100,20 @@ class TestRoles(BusinessCase):
         [row] = self.call(key, "erp_search_read", model="project.task", domain=named)["records"]
         self.assertEqual((row["stage_id"]["name"], row["state"]), ("Build", "1_done"))
 
+    def test_a_stages_mail_or_sms_is_shown_to_the_approver_and_needs_no_group(self):
+        model = self.env["ir.model"]._get_id("project.task")
+        sms = self.env["sms.template"].create({"name": "News", "model_id": model, "body": "Begun"})
+        mail = self.env.ref("project.mail_template_data_project_task")
+        rules = {"project.task": {"create": ["name", "project_id", "partner_id"]}}
+        key = self.unattended({**rules, "project.project": ["name"], "res.partner": ["name"]})
+        for sends in ({"sms_template_id": sms.id}, {"mail_template_id": mail.id}):
+            stage = Command.create({"name": "New", **sends})
+            project = self.env["project.project"].create({"name": "Fit-out", "type_ids": [stage]})
+            values = {"name": "Paint", "project_id": project.id, "partner_id": self.customer.id}
+            proposal = self.create(key, "project.task", **values)
+            self.assert_waits(key, proposal, "Outside the company")
+            self.assertEqual(self.approve(proposal.id, self.approver).state, "committed")
+
     def test_the_wizard_adds_roles_up_and_takes_a_released_name(self):
         values = {"preset": "sales-assistant", "role_ids": [Command.create({"preset": "crm"})]}
         wizard = self.env["agent.connect"].with_user(self.env.ref("base.user_admin")).create(values)
