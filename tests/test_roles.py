@@ -1,6 +1,7 @@
 """The roles from outside: their commands, with Delivery, and a pack's removal."""
 
 import pytest
+import yaml
 
 from devtools.installation import complaints
 from harness import Refused
@@ -32,8 +33,9 @@ def site(lab):
 
 def test_a_tracking_number_is_proposed_and_packs_go_with_proposals_waiting(site):
     roles = ("buyer", "crm", "projects", "warehouse", "receivables")
-    policy = site.cli("preset", *roles, "--name", "all").stdout
-    site.import_policy(f"{policy}    limits: {{purchase: {{max_quantity: 1}}}}\n")
+    policy = yaml.safe_load(site.cli("preset", *roles, "--name", "all").stdout)
+    policy["agents"]["all"]["limits"] = {"purchase": {"max_quantity": 1}}
+    site.import_policy(policy)
     agent = site.gateway(site.issue_key("all"))
     admin = site.admin.ref("base.user_admin")
     group = site.admin.ref("agent_gateway.group_approver")

@@ -56,7 +56,8 @@ def asked(call: api.Call, status: str, given: api.Json) -> api.Domain:
 
 def describe(call: api.Call, page: api.Json) -> list[api.Json]:
     """Gives a page's rows their keys and their status, and drops what is empty."""
-    rows, statuses = api.rename_rows(page, KEYS), {}
+    rows = api.rename_rows(page, KEYS)
+    statuses: dict[int, str] = {}
     if rows and not call.hides(LEAD, _STATUS_FIELDS):
         among = [("id", "in", [row["id"] for row in rows])]
         for status in ("open", "won", "lost"):

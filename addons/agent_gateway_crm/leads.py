@@ -35,8 +35,8 @@ def create(call: api.Call, given: api.Json) -> api.Json:
         noted = [key for key in _WRITTEN_THROUGH if key in given]
         values = {name: value for name, value in values.items() if KEYS[name] not in noted}
         if leads.shows("partner_id") and leads.can_filter("stage_id"):
-            same = [("partner_id", "in", api.parties.with_contacts(partners, partner_id))]
-            same += ["!", ("stage_id.is_won", "=", True)]
+            contacts = api.parties.with_contacts(partners, partner_id)
+            same = [("partner_id", "in", contacts), "!", ("stage_id.is_won", "=", True)]
             alike["partner_id"] = leads.search(same, order="id desc", limit=3).ids
     note = "\n".join([*filter(None, [given.get("note")]), *(f"{k}: {given[k]}" for k in noted)])
     with call.writing(1) as trace:

@@ -1,4 +1,4 @@
-"""A short day across the other roles: one question each, as a person would ask it."""
+"""The demo's day across the other roles: one question each, as a person would ask it."""
 
 import secrets
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def buyer(agent: McpClient) -> Iterator[str]:
     best = agent.call("odoo_vendor_prices", **line)["offers"][0]
     request = {"vendor_id": best["vendor"]["id"], "lines": [line], **_key()}
     order = agent.call("odoo_create_rfq_draft", **request)["order"]
-    yield f"{order['name']} to {order['vendor']['name']}, {order['amount_untaxed']:,.2f} {order['currency']}"
+    yield "{name} to {vendor[name]}, {amount_untaxed:,.2f} {currency}".format_map(order)
 
 
 def crm(agent: McpClient) -> Iterator[str]:
