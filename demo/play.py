@@ -8,8 +8,8 @@ import secrets
 import sys
 from pathlib import Path
 
+from demo.day import DAY
 from harness.clients import Json, McpClient, Refused
-from harness.day import DAY
 
 AGENT = "sales-assistant"
 CUSTOMER = "Azure Interior"
