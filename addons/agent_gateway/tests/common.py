@@ -47,11 +47,13 @@ class GatewayCase(TransactionCase):
             self.addCleanup(self.registry.leave_test_mode)
 
     @classmethod
-    def make_agent(cls, name=None, **policy):
-        """An agent from its section of a policy file."""
-        name = name or f"test-agent-{next(_serial)}"
-        files.load(cls.env["agent.agent"], yaml.safe_dump({"agents": {name: policy}}).encode())
-        return cls.env["agent.agent"]._named(name)
+    def make_agent(cls, name=None, *, tried=False, **policy):
+        """An agent from its section of a policy file. The import's trial is slow, so optional."""
+        name, agents = name or f"test-agent-{next(_serial)}", cls.env["agent.agent"]
+        untried = patch.object(type(agents), "_try_policy", return_value=[])
+        with contextlib.nullcontext() if tried else untried:
+            files.load(agents, yaml.safe_dump({"agents": {name: policy}}).encode())
+        return agents._named(name)
 
     @classmethod
     def make_key(cls, company=None, operator=None, **policy):
@@ -59,7 +61,8 @@ class GatewayCase(TransactionCase):
 
     @classmethod
     def role_key(cls, *presets, **options):
-        return cls.make_key(**{**cls.env["agent.preset"]._sum_of(presets).document, **options})
+        policy = cls.env["agent.preset"]._sum_of(presets).document
+        return cls.make_key(**{**policy, "tried": True, **options})
 
     @classmethod
     def price_the_euro(cls, dollars=2):
