@@ -14,6 +14,7 @@ ACCOUNTS = {"receivable": "asset_receivable", "payable": "liability_payable"}
 # Each age, with the fewest and most days since the due date.
 AGES = {"1_30": (1, 30), "31_60": (31, 60), "61_90": (61, 90), "over_90": (91, 300_000)}
 _SIGNED = tuple(f"{name}_signed" for name in SPEC.amounts)
+_COVERED = "due is the net debt. Where overdue is more, credits not yet matched cover the rest."
 
 
 class Ledger:
@@ -51,6 +52,8 @@ class Ledger:
             for row in found[:size]
         ]
         call.returned(api.PARTNER, ids)
+        if any(row["overdue"] > max(row["due"], 0) for row in customers):
+            call.remarks.notes.append(_COVERED)
         return {
             "customers": customers,
             "returned": len(customers),

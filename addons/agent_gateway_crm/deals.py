@@ -64,7 +64,8 @@ def describe(call: api.Call, page: api.Json) -> list[api.Json]:
             statuses |= dict.fromkeys(scope(call).search([*among, *STATUSES[status]]).ids, status)
     for row in rows:
         row["status"] = statuses.get(row["id"])
-        for key in [key for key, value in row.items() if value is None]:
+        kept = "lost_reason" if row["status"] == "lost" else ""  # That none was given is an answer.
+        for key in [key for key, value in row.items() if value is None and key != kept]:
             del row[key]
     return rows
 

@@ -51,6 +51,8 @@ def describe(call: api.Call, page: api.Json) -> list[api.Json]:
     if rows and not call.hides(PICKING, (*_DATES, "state", "has_deadline_issue")):
         overdue = scope.search([("id", "in", [row["id"] for row in rows]), *late(call)]).ids
     for row in rows:
+        if row.get("state") in STATES["open"]:  # A copied or reopened one can keep its date.
+            row["date_done"] = None
         for key in [key for key, value in row.items() if value is None]:
             del row[key]
         row |= {"late": True} if row["id"] in overdue else {}

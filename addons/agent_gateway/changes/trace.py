@@ -103,17 +103,19 @@ class Trace:
             for name, both in effect["changes"].items()
             if name not in asked and denials.is_plain(self.env, fields[name])
         }
-        upkeep = any(model in meaning.profile(self.env[s.model]).writes for s in self.subjects)
-        if upkeep or not (changes and meaning.is_business(self.env[model])):
+        if not (changes and self._is_news(model)):
             return None
         copied = [name for name in effect["copied"] if name in changes]
         return Effect(model=model, id=record_id, changes=changes, copied=copied)
 
     def _counts(self, found: dict[str, set[int]]) -> dict[str, int]:
         others = {model: len(ids - self.own(model)) for model, ids in found.items()}
-        return {
-            m: count for m, count in others.items() if count and meaning.is_business(self.env[m])
-        }
+        return {model: count for model, count in others.items() if count and self._is_news(model)}
+
+    def _is_news(self, model: str) -> bool:
+        profiles = (meaning.profile(self.env[subject.model]) for subject in self.subjects)
+        upkeep = any(model in (*profile.writes, *profile.statistics) for profile in profiles)
+        return not upkeep and meaning.is_business(self.env[model])
 
 
 # Not a context key, which a caller could set and which Odoo's own code often drops.

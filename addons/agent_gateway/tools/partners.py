@@ -199,7 +199,7 @@ class Partners(models.AbstractModel):
                     "res.partner": {
                         "read": ["name", "is_company", "parent_id", "email", *details],
                         "write": details,
-                        "create": ["name", "is_company", "email", *details],
+                        "create": ["name", "is_company", "parent_id", "email", *details],
                         "mask": {"email": "email", "phone": "last4"},
                         "lookup": ["email", "phone"],
                     },

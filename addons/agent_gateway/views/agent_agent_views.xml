@@ -58,9 +58,9 @@
                             </group>
                             <field name="tool_rule_ids">
                                 <list editable="bottom">
-                                    <field name="tool"/>
+                                    <field name="tool" width="230px"/>
                                     <field name="description"/>
-                                    <field name="granted" column_invisible="parent.tool_choice != 'listed'"/>
+                                    <field name="granted" width="70px" column_invisible="parent.tool_choice != 'listed'"/>
                                     <field name="calls_per_minute" width="110px"/>
                                 </list>
                             </field>

@@ -104,6 +104,8 @@ class TestInvoices(InvoiceCase):
         self.assertEqual(self.call(self.key, OWED, **request)["returned"], 1)
         self.post(40, "out_refund")
         self.assertEqual(self.call(self.key, OWED, **request)["total"]["due"], 0)
+        [note] = self.call(self.key, OWED, customer_id=self.firm.id)["notes"]
+        self.assertIn("credits not yet matched", note)
 
     def test_pages_share_one_total(self):
         whole, second = (

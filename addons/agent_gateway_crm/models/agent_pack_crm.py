@@ -41,6 +41,7 @@ class Crm(models.AbstractModel):
                 model="crm.lead",
                 closed=("probability", "date_closed"),
                 supports=("crm.stage", "crm.team", "crm.lead.scoring.frequency"),
+                statistics=("crm.lead.scoring.frequency",),
                 expected=(*scoring, lost),
                 actions=ACTIONS,
                 archived_are="lost",

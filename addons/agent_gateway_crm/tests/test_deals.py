@@ -66,6 +66,12 @@ class TestDeals(DealCase):
         self.assertEqual({row["reason"]["name"] for row in reply["reasons"]}, lost)
         self.assertEqual({row["lost_reason"]["name"] for row in rows}, lost)
 
+    def test_a_deal_lost_for_no_reason_says_so(self):
+        self.deal("Gone quiet").action_set_lost()
+        self.assertIsNone(
+            self.call(self.key, SEARCH, query="Gone quiet")["leads"][0]["lost_reason"]
+        )
+
     def test_mine_needs_an_operator_and_hidden_revenue_has_no_sum(self):
         key = self.make_key(tools=[PIPELINE], deny={"fields": ["expected_revenue"]})
         self.refusal("invalid_arguments", key, PIPELINE, mine=True)
@@ -127,6 +133,10 @@ class TestDeals(DealCase):
         ):
             request = {"model": "crm.lead", "id": self.deal(f"To {action}").id, "action": action}
             reply = self.call(self.key, "erp_propose_action", **request, arguments=arguments)
+            review = (
+                self.env["agent.proposal"].browse(reply["proposal_id"]).with_user(self.rep).review
+            )
+            self.assertEqual(("Stage" in review, "Scoring" in review), (True, False))
             self.assertEqual(self.approve(reply["proposal_id"], self.rep).state, "committed")
             self.assertEqual(
                 self.call(self.key, SEARCH, query=f"To {action}")["leads"][0]["status"], status

@@ -55,7 +55,7 @@ class Inventory(models.AbstractModel):
         ),
     )
     def _search_transfer(self, call: api.Call, query: str | None = None, **given: Any) -> api.Json:
-        """Find deliveries and receipts, with their products and tracking. Dates are scheduled."""
+        """Find deliveries and receipts, by scheduled date. A move's quantity: reserved, or done."""
         scope, product_id = call.scope(PICKING), None
         domain = scope.during("scheduled_date", given.get("date_from"), given.get("date_to"))
         domain += self._in_permitted_warehouses(call)

@@ -56,6 +56,11 @@ class TestTransfers(StockCase):
     def found(self, key=None, **request):
         return [row["id"] for row in self.call(key or self.key, SEARCH, **request)["transfers"]]
 
+    def test_an_open_transfer_shows_no_date_done(self):
+        picking = self.transfer("out", self.goods[0], 1, date_done="2020-01-01")
+        [row] = self.call(self.key, SEARCH, query=picking.name)["transfers"]
+        self.assertEqual(("scheduled_date" in row, "date_done" in row), (True, False))
+
     def test_figures_and_shortages_equal_odoos_own(self):
         rng, south = random.Random(15), self.env["res.company"].create({"name": "South"})
         far = self.home.search([("company_id", "=", south.id)]) or self.home.create(

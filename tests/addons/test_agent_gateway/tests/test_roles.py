@@ -114,6 +114,18 @@ class TestRoles(BusinessCase):
             self.assert_waits(key, proposal, "Outside the company")
             self.assertEqual(self.approve(proposal.id, self.approver).state, "committed")
 
+    def test_the_steward_adds_a_company_with_its_people_in_one_approval(self):
+        new = {"op": "create", "model": "res.partner"}
+        changes = [
+            {**new, "ref": "firm", "values": {"name": "Northwind", "is_company": True}},
+            {**new, "values": {"name": "Jo Park", "parent_id": {"ref": "firm"}}},
+        ]
+        key = self.role_key("steward")
+        reply = self.call(key, "erp_propose_changes", changes=changes, idempotency_key="a")
+        self.approve(reply["proposal_id"], self.approver)
+        jo = self.env["res.partner"].search([("name", "=", "Jo Park")])
+        self.assertEqual(jo.parent_id.name, "Northwind")
+
     def test_the_wizard_adds_roles_up_and_takes_a_released_name(self):
         values = {"preset": "sales-assistant", "role_ids": [Command.create({"preset": "crm"})]}
         wizard = self.env["agent.connect"].with_user(self.env.ref("base.user_admin")).create(values)
