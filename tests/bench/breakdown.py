@@ -18,7 +18,7 @@ from odoo.addons.agent_gateway.scope import rendering
 request, calls = json.loads({given!r})
 parts = {{
     "Odoo's HTTP dispatch": (http.Application, "__call__"),
-    "key": (callers, "of_secret"),
+    "key": (callers, "of_request"),
     "gates, arguments and encoding": (pipeline, "serve"),
     "the page's query": (running.Run, "_invoke"),
     "labels": (rendering, "_related_names"),

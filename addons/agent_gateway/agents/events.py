@@ -17,6 +17,7 @@ def of_key(key: Records, summary: str) -> None:
         event="key",
         key=own.prefix,
         operator=own.operator_id.login or None,
+        client=own.client or None,
         company=own.company_id.name,
         company_ref=own.company_id.id,
     )

@@ -45,28 +45,38 @@ def issue(agent: Records, company: Records, operator: Records, days: int) -> str
     if not 1 <= days <= MAX_DAYS:
         raise UserError(env._("A key lasts from 1 to %s days.", MAX_DAYS))
     secret = PREFIX + secrets.token_urlsafe(32)
-    key = agent.key_ids._unsealed().create(
-        {
-            "agent_id": agent.id,
-            "company_id": company.id,
-            "operator_id": operator.id if operator else False,
-            "prefix": secret[:PREFIX_LENGTH],
-            "expires_at": fields.Datetime.now() + timedelta(days=days),
-        }
-    )
+    key = add(agent, company, operator, days, prefix=secret[:PREFIX_LENGTH])
     # Raw query: the hash is a column that the ORM does not know.
     env.cr.execute(SQL("UPDATE agent_key SET hash = %s WHERE id = %s", sha256(secret), key.id))
-    events.of_key(key, f"issued, expires {key.expires_at} UTC")
     _withdraw_warnings(key)
     return secret
+
+
+def add(agent: Records, company: Records, operator: Records, days: int, **more: object) -> Records:
+    """A key that has no secret yet. Whether it may be issued is for the caller to check."""
+    values = {
+        "agent_id": agent.id,
+        "company_id": company.id,
+        "operator_id": operator.id if operator else False,
+        "prefix": PREFIX + secrets.token_urlsafe(6),
+        "expires_at": fields.Datetime.now() + timedelta(days=days),
+    }
+    key = agent.key_ids._unsealed().create(values | more)
+    events.of_key(key, f"issued, expires {key.expires_at} UTC")
+    return key
 
 
 def revoke(keys: Records, *, keep_proposals: bool = False) -> None:
     check_manager(keys.env)
     keys.check_access("read")
+    end(keys, "revoked", keep_proposals=keep_proposals)
+
+
+def end(keys: Records, event: str, *, keep_proposals: bool = False) -> None:
+    """Revoke keys. Whether that is allowed is for the caller to check."""
     for key in keys.filtered(lambda key: not key.revoked)._unsealed():
         key.write({"revoked": True, "keeps_proposals": keep_proposals})
-        events.of_key(key, "revoked, its proposals kept" if keep_proposals else "revoked")
+        events.of_key(key, f"{event}, its proposals kept" if keep_proposals else event)
         waiting = [("key_id", "=", key.id), ("state", "in", stored.OPEN)]
         for proposal in () if keep_proposals else key.agent_id.proposal_ids.search(waiting):
             stored.cancel(proposal, "The key that made this proposal was revoked.")

@@ -24,7 +24,7 @@ def configurations(*, agent: str, url: str, database: str, key: str) -> dict[str
     options = [f"--env {setting}" for setting in settings]
     return {
         "claude_desktop": _json({"mcpServers": {name: server}}),
-        "claude_code": " ".join(["claude mcp add", name, *options, "--", COMMAND]),
+        "claude_code": " ".join(["claude mcp add --scope user", name, *options, "--", COMMAND]),
         "cursor": _json({"mcpServers": {name: server}}),
         "vs_code": _json({"servers": {name: {"type": "stdio", **server}}}),
         "terminal": " ".join([*settings, COMMAND, "doctor"]),

@@ -64,6 +64,7 @@ class Tool:
     by_name: bool = False
     show: str | None = None
     destructive: bool = False
+    title: str = ""
     pack: str = ""
     """The model that has the method. The catalogue fills it in."""
 
@@ -78,6 +79,7 @@ class Tool:
         """The tool as MCP lists it."""
         return {
             "name": self.name,
+            "title": self.title or self.name.partition("_")[2].replace("_", " ").capitalize(),
             "description": self.description,
             "inputSchema": brief(self.arguments.schema),
             "outputSchema": self.result,
@@ -113,6 +115,7 @@ def tool(
     by_name: bool = False,
     show: str | None = None,
     destructive: bool = False,
+    title: str = "",
 ) -> Callable[[Method], Method]:
     """Declare a tool. The method's docstring is its description, and it takes a ``Call``.
 
@@ -126,6 +129,7 @@ def tool(
     :param show: a method that turns this one's result, which is stored with the idempotency key
         and should hold ids only, into the reply. A replay runs it under that day's policy.
     :param destructive: whether it can replace existing values.
+    :param title: what a client shows to people. By default, the name without its first word.
     """
     _check(name, level, arguments, show)
 
@@ -145,6 +149,7 @@ def tool(
             by_name=by_name,
             show=show,
             destructive=destructive,
+            title=title,
         )
         return method
 

@@ -9,6 +9,7 @@ from . import (
     agent_audit_upkeep,
     agent_catalogue,
     agent_counter,
+    agent_credential,
     agent_document,
     agent_explanation,
     agent_field_rule,

@@ -45,6 +45,7 @@ class Audit(models.Model):
     agent_ref = fields.Integer("Agent ID", aggregator=None)
     key = fields.Char(help="The first characters of an agent's key, or a checkpoint's public key.")
     operator = fields.Char()
+    client = fields.Char(help="The program that the operator connected by signing in.")
     company = fields.Char()
     company_ref = fields.Integer("Company ID", aggregator=None)
     actor = fields.Char("Person", help="The login of the person who did this in Odoo.")

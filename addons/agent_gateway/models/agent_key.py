@@ -21,6 +21,7 @@ class Key(models.Model):
     operator_id = fields.Many2one(
         "res.users", ondelete="cascade", help="The agent sees no more than this person does."
     )
+    client = fields.Char(help="The program that the operator connected by signing in.")
     prefix = fields.Char("Key", required=True, help="The first characters of the key.")
     expires_at = fields.Datetime(
         "Expires", required=True, help="Issue a new key before then. Both work in the meantime."

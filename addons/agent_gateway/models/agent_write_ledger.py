@@ -14,11 +14,12 @@ class WriteLedger(models.Model):
     _log_access = False
 
     agent_ref = fields.Integer(required=True)
+    person_ref = fields.Integer(required=True, default=0)
     day = fields.Date(required=True)
     slot = fields.Integer(required=True)
 
     compat.sql_constraints(
-        locals(), slot_unique=("UNIQUE (agent_ref, day, slot)", "A slot is taken once.")
+        locals(), slot_unique=("UNIQUE (agent_ref, person_ref, day, slot)", "A slot is taken once.")
     )
 
     @api.autovacuum

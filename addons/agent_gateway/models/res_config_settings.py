@@ -7,7 +7,6 @@ from odoo import fields, models
 from ..audit import outbox
 from ..pipeline.settings import DEFAULT_TIMEOUT_SECONDS
 
-_RECORDED = ("agent_stop_calls", "agent_stop_writes", "agent_timeout_seconds")
 
 
 class Settings(models.TransientModel):
@@ -33,9 +32,13 @@ class Settings(models.TransientModel):
         related="company_id.agent_calls_per_minute", readonly=False
     )
 
+    def _recorded_agent_settings(self) -> list[str]:
+        """Those whose changes go to the audit."""
+        return ["agent_stop_calls", "agent_stop_writes", "agent_timeout_seconds"]
+
     def set_values(self) -> Any:
-        before = self.default_get(list(_RECORDED))
-        for name in _RECORDED:
+        before = self.default_get(self._recorded_agent_settings())
+        for name in self._recorded_agent_settings():
             if self[name] != (before.get(name) or False):
                 summary = f"{self._fields[name].string}: {self[name]}"
                 outbox.post(self.env, {"event": "policy", "status": "ok", "summary": summary})

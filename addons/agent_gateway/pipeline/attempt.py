@@ -11,10 +11,9 @@ from ..core.errors import Refusal
 from ..core.text import cut, inert, reveal
 from ..policy.compiled import Policy
 from ..scope.caller import Caller
-from .callers import PREFIX
 from .quotas import Allowance
 
-_KEY = re.compile(rf"{PREFIX}[\w-]{{9,}}")
+_KEY = re.compile(r"oag[a-z]?_[\w-]{9,}")  # Tokens have a fourth letter.
 
 
 def new_call_id() -> str:

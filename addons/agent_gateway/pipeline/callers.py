@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+import pytz
 from odoo import fields
 from odoo.tools import SQL
 
@@ -15,10 +16,19 @@ PREFIX = "oag_"
 _KEYS = SQL.identifier("agent_key")
 
 
-def of_secret(env: Env, secret: Any) -> Caller | None:
-    if not (isinstance(secret, str) and secret.isascii() and secret.startswith(PREFIX)):
+def of_request(env: Env, request: Json) -> Caller | None:
+    secret = request.get("key")
+    if not (isinstance(secret, str) and secret.isascii()):
         return None
-    return _find(env, SQL("k.hash = %s", sha256(secret)))
+    if secret.startswith(PREFIX):
+        return _find(env, SQL("k.hash = %s", sha256(secret)))
+    found: Caller | None = env["agent.credential"]._caller(secret, request.get("resource"))
+    return found
+
+
+def of_row(env: Env, key: SQL) -> Caller | None:
+    """From a subquery that gives at most one row with the columns of a key."""
+    return _find(env, SQL("TRUE"), key)
 
 
 def of_key(key: Records) -> Caller | None:
@@ -30,12 +40,12 @@ def keyless(env: Env, agent_id: int, company_id: int, operator_id: int | None) -
     """The caller that a new key would be."""
     env.flush_all()
     imagined = SQL(
-        """(SELECT 0 AS id, NULL AS prefix, %s AS expires_at, FALSE AS revoked,
+        """(SELECT 0 AS id, NULL AS prefix, NULL AS client, %s AS expires_at, FALSE AS revoked,
                    %s AS agent_id, %s AS company_id, %s::integer AS operator_id)""",
         fields.Datetime.now() + timedelta(days=1),
         *(agent_id, company_id, operator_id or None),
     )
-    return _find(env, SQL("TRUE"), imagined)
+    return of_row(env, imagined)
 
 
 def _find(env: Env, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
@@ -51,7 +61,7 @@ def _find(env: Env, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
                    )) AS paused,
                    c.id AS company_id, c.name AS company, c.parent_path AS company_path,
                    c.agent_calls_per_minute AS company_calls_per_minute,
-                   k.operator_id,
+                   k.operator_id, k.client,
                    ARRAY(SELECT key FROM ir_config_parameter
                           WHERE key IN %s AND lower(value) NOT IN %s) AS switches
               FROM %s k
@@ -75,9 +85,13 @@ def _operator_of(env: Env, row: Json) -> Json:
         SELECT login AS operator, active AND share IS NOT TRUE AND EXISTS (
                    SELECT FROM res_company_users_rel WHERE user_id = u.id AND cid = %s
                ) AS operator_present,
-               (SELECT name FROM res_partner WHERE id = u.partner_id) AS operator_name
+               (SELECT ARRAY[name, lang, tz] FROM res_partner WHERE id = u.partner_id) AS contact
           FROM res_users u WHERE id = %s
         """,
         [row["company_id"], row["operator_id"]],
     )
-    return dict(env.cr.dictfetchone() or {"operator": None, "operator_present": False})
+    if not (found := env.cr.dictfetchone()):
+        return {"operator": None, "operator_present": False}
+    name, lang, zone = found.pop("contact")
+    own = {"lang": lang, "timezone": zone if zone in pytz.all_timezones_set else None}
+    return {**found, "operator_name": name, **(own if row["client"] else {})}

@@ -41,7 +41,7 @@ def serve(env: Env, attempt: Attempt, caller: Caller | None, sent: object) -> st
 
 def call_tool(env: Env, request: Json) -> str:
     attempt = Attempt(tool=request.get("tool"), session=request.get("session"))
-    return serve(env, attempt, callers.of_secret(env, request.get("key")), request.get("arguments"))
+    return serve(env, attempt, callers.of_request(env, request), request.get("arguments"))
 
 
 def hello(env: Env, request: Json) -> str:
@@ -59,7 +59,7 @@ def _inform(env: Env, request: Json, method: str) -> str:
     """The two methods that return no business data. Only their refusals are recorded."""
     attempt = Attempt(tool=method, session=request.get("session"))
     try:
-        attempt.caller = callers.of_secret(env, request.get("key"))
+        attempt.caller = callers.of_request(env, request)
         caller, policy = gates.authenticate(env, attempt.caller)
     except Exception as error:
         return _refuse(env, attempt, error)

@@ -51,6 +51,10 @@ def authenticate(env: Env, caller: Caller | None) -> tuple[Caller, Policy]:
     if caller is None:
         message = "This is not a key of this database's gateway. Issue one on the agent's form."
         raise Refusal("unauthenticated", message, cause="unknown_key")
+    is_over = caller.revoked or not caller.operator_present
+    if caller.client and (is_over or caller.expires_at <= fields.Datetime.now()):
+        message = "This sign-in has ended. The user must connect to Odoo again."
+        raise Refusal("unauthenticated", message, cause="revoked_key" if is_over else "expired_key")
     if caller.revoked:
         message = "This key was revoked. Ask an administrator for a new one."
         raise Refusal("unauthenticated", message, cause="revoked_key")

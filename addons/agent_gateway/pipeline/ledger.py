@@ -13,15 +13,17 @@ from psycopg2 import errors
 from ..orm.types import Env
 from ..policy.compiled import Policy
 from ..scope.call import Call
+from ..scope.caller import Caller
 from .windows import next_midnight, quota_exceeded
 
 
-def used(env: Env, agent_id: int, policy: Policy) -> tuple[int, date]:
+def used(env: Env, caller: Caller, policy: Policy) -> tuple[int, date]:
     day = _now(env).astimezone(pytz.timezone(policy.document["timezone"])).date()
     # Raw query: one look at the end of the unique index.
     env.cr.execute(
-        "SELECT max(slot) FROM agent_write_ledger WHERE agent_ref = %s AND day = %s",
-        [agent_id, day],
+        "SELECT max(slot) FROM agent_write_ledger"
+        " WHERE agent_ref = %s AND person_ref = %s AND day = %s",
+        [caller.agent_id, caller.person, day],
     )
     return env.cr.fetchone()[0] or 0, day
 
@@ -31,7 +33,7 @@ def _now(env: Env) -> datetime:
 
 
 def check(call: Call, count: int) -> None:
-    _require(call, used(call.env, call.caller.agent_id, call.policy)[0], count)
+    _require(call, used(call.env, call.caller, call.policy)[0], count)
 
 
 def _require(call: Call, taken: int, count: int) -> None:
@@ -42,14 +44,14 @@ def _require(call: Call, taken: int, count: int) -> None:
 
 
 def charge(call: Call, count: int) -> None:
-    taken, day = used(call.env, call.caller.agent_id, call.policy)
+    taken, day = used(call.env, call.caller, call.policy)
     while True:
         _require(call, taken, count)
         # Raw query: a taken slot is an expected answer here, not an error to log.
         insert = SQL(
-            "INSERT INTO agent_write_ledger (agent_ref, day, slot)"
-            " SELECT %s, %s, generate_series(%s, %s)",
-            *(call.caller.agent_id, day, taken + 1, taken + count),
+            "INSERT INTO agent_write_ledger (agent_ref, person_ref, day, slot)"
+            " SELECT %s, %s, %s, generate_series(%s, %s)",
+            *(call.caller.agent_id, call.caller.person, day, taken + 1, taken + count),
         )
         try:
             with call.env.cr.savepoint(flush=False):

@@ -108,14 +108,18 @@ def _calls(caller: Caller, policy: Policy, tool: str | None) -> list[Allowance]:
     ]
 
 
+def _daily(kind: str, caller: Caller) -> str:
+    return f"{kind}:{caller.agent_id}" + (f":{caller.person}" if caller.person else "")
+
+
 def rows(caller: Caller, policy: Policy, amount: int) -> Allowance:
     limit, timezone = policy.document["quota"]["rows_per_day"], policy.document["timezone"]
-    return Allowance(f"rows:{caller.agent_id}", limit, "rows a day", amount, timezone=timezone)
+    return Allowance(_daily("rows", caller), limit, "rows a day", amount, timezone=timezone)
 
 
 def lookups(caller: Caller, policy: Policy, amount: int) -> Allowance:
     limit = policy.document["quota"].get("lookups_per_day", LOOKUPS_PER_DAY)
-    name, timezone = f"lookups:{caller.agent_id}", policy.document["timezone"]
+    name, timezone = _daily("lookups", caller), policy.document["timezone"]
     return Allowance(name, limit, "lookups a day", amount, timezone=timezone)
 
 
@@ -159,7 +163,7 @@ def remaining(env: Env, caller: Caller, policy: Policy) -> Json:
         named["lookups_per_day"] = lookups(caller, policy, 0)
     tally = _tally(env, named.values())
     used = {name: tally.window(allowance)[0] for name, allowance in named.items()}
-    used["writes_per_day"] = ledger.used(env, caller.agent_id, policy)[0]
+    used["writes_per_day"] = ledger.used(env, caller, policy)[0]
     limits = policy.document["quota"]
     return {n: {"limit": limits[n], "left": max(limits[n] - used[n], 0)} for n in used}
 

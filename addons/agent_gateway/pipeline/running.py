@@ -24,6 +24,7 @@ from .settings import DEFAULT_TIMEOUT_SECONDS, setting
 _logger = logging.getLogger(__name__)
 
 MAX_REPLY = 1_048_576
+MAX_PAGE = 90_000
 MAX_TRIES = 8
 
 
@@ -40,11 +41,25 @@ class Run:
     def read(self) -> str:
         def once() -> str:
             try:
-                return self._encode(self._invoke(self.tool.method, self.arguments))
+                return self._encode(self._page_that_fits())
             finally:
                 self.attempt.rows_read = self.call.facts["row_count"] = self.call.rows_read
 
         return self.transact(once)
+
+    def _page_that_fits(self) -> Json:
+        """Clients cut a long reply in silence. A shorter page says that there is more."""
+        result = self._invoke(self.tool.method, self.arguments)
+        is_paged = "limit" in self.tool.arguments.schema["properties"]
+        while is_paged and (rows := result.get("returned", 0)) > 1:
+            if (size := len(compact(result))) <= MAX_PAGE:
+                break
+            limit = max(1, min(rows - 1, int(rows * 0.95 * MAX_PAGE / size)))
+            self._begin()
+            result = self._invoke(self.tool.method, {**self.arguments, "limit": limit})
+            following = self.arguments.get("offset", 0) + limit
+            self.call.remarks.notes.append(f"Shortened to fit. Go on at offset {following}.")
+        return result
 
     def write(self) -> str:
         secret = self.env["agent.secret"]._get()
@@ -92,9 +107,7 @@ class Run:
     def transact(self, work: Callable[[], str]) -> str:
         """One transaction, begun again after a conflict. Odoo's retry would repeat the intent."""
         for tries in range(1, MAX_TRIES + 1):
-            self.call = self.admitted.call(self.env, self.attempt.id)
-            self.attempt.facts, self.attempt.lookups = self.call.facts, self.call.lookups
-            compat.flush_as(self.call.env)
+            self._begin()
             try:
                 with faults.explained(self.call):
                     self._limit_time()
@@ -104,6 +117,11 @@ class Run:
                     roll_back(self.env)
                     time.sleep(random.uniform(0, 0.005 * 2**tries))
         raise Refusal("timeout", "These records are busy. Try again in a moment.")
+
+    def _begin(self) -> None:
+        self.call = self.admitted.call(self.env, self.attempt.id)
+        self.attempt.facts, self.attempt.lookups = self.call.facts, self.call.lookups
+        compat.flush_as(self.call.env)
 
     def keep(self, receipt: Records) -> None:
         """Odoo's commit also raises when a hook fails after it, such as one that sends mail. The

@@ -65,6 +65,8 @@ class Policy:
     """Models that Odoo's own code was found to read when the policy was tried."""
     narrowed: frozenset[str] = frozenset()
     """Models whose records the Extra Groups limit."""
+    compares_translations: bool = False
+    """Whether a rule's domain would let other records through in another language."""
 
     @cached_property
     def all_grants(self) -> list[Grant]:

@@ -39,7 +39,19 @@ def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterabl
         tools=tuple(tool.name for tool in tools),
         grants=ruled,
         pack_grants=pack_grants,
+        compares_translations=any(
+            _is_translated(env, grant.model, term[0])
+            for grant in reached
+            for term in grant.domain
+            if not isinstance(term, str)
+        ),
     )
+
+
+def _is_translated(env: Env, model: str, path: str) -> bool:
+    name, _, rest = path.partition(".")
+    field = env[model]._fields[name]
+    return _is_translated(env, field.comodel_name, rest) if rest else bool(field.translate)
 
 
 def _lookup_tables(env: Env, reached: list[Grant]) -> list[str]:

@@ -8,7 +8,7 @@ from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm.types import Env, Records
 from . import patterns
-from .reader import Problem
+from .reader import Path, Problem
 from .rights import FORBIDDEN_GROUPS
 
 # Odoo 18 gives this one to every user of several companies.
@@ -51,21 +51,28 @@ def by_name(groups: Records) -> dict[str, Records]:
     return {xml_ids[group.id] or group.with_context(lang=None).full_name: group for group in groups}
 
 
-def named(env: Env, names: Iterable[str]) -> Records:
-    known = by_name(env["res.groups"].search([]))
+def named(env: Env, names: list[str]) -> Records:
+    known = by_name(env["res.groups"].search([])) if names else {}
     return env["res.groups"].union(*(known[name] for name in names))
 
 
-def problems(env: Env, document: Json) -> Iterator[Problem]:
-    names = document.get("groups", [])
+def resolve(env: Env, names: list[str], path: Path) -> Iterator[Problem]:
+    """Put the names of groups in Odoo's spelling, in place, and report the unknown ones."""
     known = by_name(env["res.groups"].search([])) if names else {}
     spellings = {name.casefold(): name for name in known}
     for position, name in enumerate(names):
         names[position] = name if name in known else spellings.get(name.casefold(), name)
         if names[position] not in known:
             message = f"There is no group {quote(name)}.{suggest(name, known)}"
-            yield Problem(("groups", position), message)
-        elif is_forbidden(known[names[position]]):
+            yield Problem((*path, position), message)
+
+
+def problems(env: Env, document: Json) -> Iterator[Problem]:
+    names = document.get("groups", [])
+    yield from resolve(env, names, ("groups",))
+    known = by_name(env["res.groups"].search([])) if names else {}
+    for position, name in enumerate(names):
+        if name in known and is_forbidden(known[name]):
             message = f"{name} administers access rights, approves or audits, as no agent may."
             yield Problem(("groups", position), message)
 

@@ -19,11 +19,12 @@ class Access:
         self.policy = policy
         self.pack = pack
         self.secret: str = env["agent.secret"]._get()
-        self.timezone: Any = pytz.timezone(policy.document["timezone"])
+        self.timezone: Any = pytz.timezone(caller.timezone or policy.document["timezone"])
+        own_lang = None if policy.compares_translations else caller.lang
         # Built from nothing: an inherited `default_state` would confirm an order.
         context = {
-            "lang": policy.document["lang"],
-            "tz": policy.document["timezone"],
+            "lang": own_lang or policy.document["lang"],
+            "tz": self.timezone.zone,
             "allowed_company_ids": [caller.company_id],
             "mail_create_nosubscribe": True,
             "mail_auto_subscribe_no_notify": True,

@@ -29,6 +29,16 @@ class Caller:
     operator_name: str | None = None
     operator_present: bool
     """False once the operator is archived or has left the key's company."""
+    client: str | None = None
+    """Set if the operator made this key, by signing in from that program."""
+    lang: str | None = None
+    timezone: str | None = None
+    """Both are the operator's, if they signed in."""
+
+    @property
+    def person(self) -> int:
+        """Who has daily quotas of their own. Keys that an administrator issued share those of 0."""
+        return self.operator_id or 0 if self.client else 0
 
     @property
     def owner(self) -> str:
@@ -46,6 +56,7 @@ class Caller:
             "agent_ref": self.agent_id,
             "key": self.key,
             "operator": self.operator,
+            "client": self.client,
             "company": self.company,
             "company_ref": self.company_id,
         }

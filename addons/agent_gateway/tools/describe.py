@@ -22,6 +22,7 @@ class Describe(models.AbstractModel):
 
     @tool(
         "erp_describe",
+        title="Describe what is allowed",
         level=Level.READ,
         needs=(),
         arguments=schema.arguments(optional={"model": schema.text("For its fields' types.")}),

@@ -48,6 +48,7 @@ class Proposals(models.AbstractModel):
 
     @tool(
         "erp_propose_write",
+        title="Propose an edit",
         level=Level.DRAFT,
         needs=("write", "after_confirmation"),
         show="_show_proposal",
@@ -74,6 +75,7 @@ class Proposals(models.AbstractModel):
 
     @tool(
         "erp_propose_create",
+        title="Propose a new record",
         level=Level.DRAFT,
         needs=("create",),
         show="_show_proposal",
@@ -146,6 +148,7 @@ class Proposals(models.AbstractModel):
 
     @tool(
         "erp_commit",
+        title="Apply an approved proposal",
         level=Level.DRAFT,
         needs=_WRITES,
         destructive=True,

@@ -26,6 +26,7 @@ class Records(models.AbstractModel):
 
     @tool(
         "erp_search_read",
+        title="Read records",
         level=Level.READ,
         needs=("read",),
         arguments=schema.arguments(
@@ -84,6 +85,7 @@ class Records(models.AbstractModel):
 
     @tool(
         "erp_aggregate",
+        title="Total records",
         level=Level.READ,
         needs=("read",),
         arguments=schema.arguments(

@@ -138,6 +138,7 @@
                                     <field name="prefix"/>
                                     <field name="company_id"/>
                                     <field name="operator_id"/>
+                                    <field name="client" optional="hide"/>
                                     <field name="create_date" string="Issued"/>
                                     <field name="expires_at"/>
                                     <field name="state" widget="badge" decoration-success="state == 'active'"/>

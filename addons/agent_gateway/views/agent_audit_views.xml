@@ -14,6 +14,7 @@
                 <field name="operator" optional="hide"/>
                 <field name="actor" optional="show"/>
                 <field name="company" optional="hide"/>
+                <field name="client" optional="hide"/>
                 <field name="session_id" optional="hide"/>
                 <field name="event"/>
                 <field name="tool"/>
@@ -60,6 +61,7 @@
                             <field name="company" invisible="not company"/>
                             <field name="actor" invisible="not actor"/>
                             <field name="approver" invisible="not approver"/>
+                            <field name="client" invisible="not client"/>
                             <field name="session_id" invisible="not session_id" class="text-break"/>
                         </group>
                     </group>
@@ -95,6 +97,7 @@
                 <field name="sequence"/>
                 <field name="proposal"/>
                 <field name="call_id" operator="="/>
+                <field name="client"/>
                 <field name="session_id" operator="="/>
                 <filter name="today" string="Today"
                         domain="[('time', '&gt;=', datetime.datetime.combine(context_today(), datetime.time(0, 0, 0)).to_utc().strftime('%Y-%m-%d %H:%M:%S'))]"/>
@@ -115,6 +118,7 @@
                     <filter name="by_agent" string="Agent" context="{'group_by': 'agent'}"/>
                     <filter name="by_operator" string="Operator" context="{'group_by': 'operator'}"/>
                     <filter name="by_company" string="Company" context="{'group_by': 'company'}"/>
+                    <filter name="by_client" string="Client" context="{'group_by': 'client'}"/>
                     <filter name="by_session" string="Session" context="{'group_by': 'session_id'}"/>
                     <filter name="by_tool" string="Tool" context="{'group_by': 'tool'}"/>
                     <filter name="by_status" string="Status" context="{'group_by': 'status'}"/>

@@ -1,0 +1,2 @@
+-- A copy must not honour production's codes and tokens.
+DELETE FROM agent_oauth_token;

@@ -1,0 +1,16 @@
+"""A connection: the key that a person makes by signing in."""
+
+from odoo import fields, models
+from odoo.addons.agent_gateway.api import keys
+
+
+class Key(models.Model):
+    _inherit = "agent.key"
+
+    oauth_client_id = fields.Many2one("agent.oauth.client", "Registration", index="btree_not_null")
+    renewed_at = fields.Datetime("Last Renewed", help="A client in use renews every hour.")
+
+    def action_disconnect(self) -> None:
+        """The record rules show a person their own, and an administrator their companies'."""
+        self.check_access("read")
+        keys.end(self, "revoked")

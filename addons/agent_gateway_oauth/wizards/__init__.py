@@ -1,0 +1,1 @@
+from . import agent_connect, agent_connector
