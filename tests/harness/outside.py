@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from devtools.console import step
 from devtools.environments import locked_environment
@@ -32,11 +33,19 @@ def _node_programs() -> Path:
     return built(CACHE / f"mcp-checkers-{digest(lock)}", build) / "node_modules/.bin"
 
 
-def checker(name: str, *arguments: str, home: Path) -> subprocess.CompletedProcess[str]:
-    """Run `mcp-inspector` or `conformance`. Whatever it writes goes to `home`."""
+def _options(name: str, arguments: tuple[str, ...], home: Path) -> dict[str, Any]:
     programs = _node_programs()
     env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "HOME": str(home)}
-    command = [str(programs / name), *arguments]
-    return subprocess.run(
-        command, env=env, cwd=home, input="", capture_output=True, text=True, timeout=120
-    )
+    return {"args": [str(programs / name), *arguments], "env": env, "cwd": home, "text": True}
+
+
+def checker(name: str, *arguments: str, home: Path) -> subprocess.CompletedProcess[str]:
+    """Run `mcp-inspector` or `conformance`. Whatever it writes goes to `home`."""
+    options = _options(name, arguments, home)
+    return subprocess.run(**options, input="", capture_output=True, timeout=120)
+
+
+def started_checker(name: str, *arguments: str, home: Path) -> subprocess.Popen[str]:
+    """The same, for a run that waits for a person."""
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen(**_options(name, arguments, home), **pipes)

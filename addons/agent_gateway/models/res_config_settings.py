@@ -8,7 +8,6 @@ from ..audit import outbox
 from ..pipeline.settings import DEFAULT_TIMEOUT_SECONDS
 
 
-
 class Settings(models.TransientModel):
     _inherit = "res.config.settings"
 

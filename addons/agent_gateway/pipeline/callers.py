@@ -1,7 +1,6 @@
 """From a key to its caller. Nothing is cached, so a revocation or a stop holds at once."""
 
 from datetime import timedelta
-from typing import Any
 
 import pytz
 from odoo import fields

@@ -29,7 +29,9 @@ class Connect(models.TransientModel):
         if not self.sign_in_group_ids:
             raise UserError(self.env._("Choose the groups whose members may sign in."))
         if settings.words(self.connectors) not in ([], settings.connectors(self.env)):
-            self.env["res.config.settings"].create({"agent_connectors": self.connectors}).set_values()
+            self.env["res.config.settings"].create(
+                {"agent_connectors": self.connectors}
+            ).set_values()
         agent = self._create_agent()
         agent.sign_in_group_ids = self.sign_in_group_ids
         self._add_approvers(agent)

@@ -8,6 +8,7 @@ from odoo.addons.agent_gateway.api import Json
 from .. import settings
 
 _TRIAL = "http://127.0.0.1:8765/mcp"
+_CLAUDE_CODE = "claude mcp add --scope user --transport http odoo"
 
 
 class Connector(models.TransientModel):
@@ -22,9 +23,7 @@ class Connector(models.TransientModel):
 
     @api.model
     def _open(self) -> Json:
-        return dict(
-            self.create({})._get_records_action(name=self.env._("Connector"), target="new")
-        )
+        return dict(self.create({})._get_records_action(name=self.env._("Connector"), target="new"))
 
     def _compute_steps(self) -> None:
         address, *_ = settings.connectors(self.env) or [_TRIAL]
@@ -36,6 +35,6 @@ class Connector(models.TransientModel):
                 "is_trial": not settings.connectors(self.env),
                 "serve_command": f"{bridge} --http --public-url {public}",
                 "doctor_command": f"{bridge} doctor --public-url {public}",
-                "claude_code_command": f"claude mcp add --scope user --transport http odoo {public}",
+                "claude_code_command": f"{_CLAUDE_CODE} {public}",
             }
         )

@@ -13,37 +13,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 GENESIS = "0" * 64
 MAX_LINE = 16 * 2**20
 # The hashed fields of each format version. A released version never changes: add another.
-FIELDS = {
-    1: frozenset(
-        {
-            "version",
-            "sequence",
-            "time",
-            "event",
-            "call_id",
-            "session_id",
-            "agent",
-            "agent_ref",
-            "key",
-            "operator",
-            "company",
-            "company_ref",
-            "actor",
-            "tool",
-            "summary",
-            "status",
-            "error",
-            "duration_ms",
-            "row_count",
-            "model",
-            "record_ids",
-            "proposal",
-            "digest",
-            "approver",
-            "previous_hash",
-        }
-    )
-}
+_FIRST = """version sequence time event call_id session_id agent agent_ref key operator company
+company_ref actor tool summary status error duration_ms row_count model record_ids proposal digest
+approver previous_hash"""
+FIELDS = {1: frozenset(_FIRST.split()), 2: frozenset([*_FIRST.split(), "client"])}
 
 Entry = dict[str, Any]
 
@@ -101,30 +74,23 @@ def _entries(path: Path) -> Iterator[tuple[int, Entry, str, Any]]:
                 continue
             try:
                 entry = _decode(line)
-                fields = _fields(number, entry["version"])
                 stored, end = entry.pop("hash"), entry.pop("export_end")
-                if type(sequence := entry["sequence"]) is not int:
+                if {type(entry["version"]), type(sequence := entry["sequence"])} != {int}:
                     raise ValueError("not an entry")
             except (ValueError, TypeError, LookupError, RecursionError):
                 raise Fault(number, "cut or garbled: this is not an entry in UTF-8 JSON.") from None
-            if entry.keys() != fields:
-                raise Fault(number, _other_fields(entry, fields))
+            if entry.keys() != FIELDS.get(entry["version"]):
+                raise Fault(number, _other_fields(entry))
             if hashlib.sha256(_canonical(entry).encode()).hexdigest() != stored:
                 raise Fault(number, f"entry {sequence} was changed: it does not match its hash.")
             yield number, entry, stored, end
 
 
-def _fields(number: int, version: object) -> frozenset[str]:
-    if type(version) is not int:
-        raise ValueError("not a version")
-    if version not in FIELDS:
-        known = f"this bridge reads only format version {' or '.join(map(str, FIELDS))}"
-        raise Fault(number, f"{known}, not {version}. Use the bridge of the addon's release.")
-    return FIELDS[version]
-
-
-def _other_fields(entry: Entry, fields: frozenset[str]) -> str:
+def _other_fields(entry: Entry) -> str:
     """Names from the file are escaped, so that none can pass for a line of the report."""
+    if not (fields := FIELDS.get(entry["version"])):
+        known = f"this bridge reads only format version {' or '.join(map(str, FIELDS))}"
+        return f"{known}, not {entry['version']}. Use the bridge of the addon's release."
     found = {"Missing": fields - entry.keys(), "Unknown": entry.keys() - fields}
     lists = [f"{kind}: {_canonical(sorted(some))[:200]}." for kind, some in found.items() if some]
     problem = f"does not have the fields of format version {entry['version']}"

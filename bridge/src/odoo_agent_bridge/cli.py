@@ -4,26 +4,22 @@ import argparse
 import asyncio
 import json
 import logging
+import os
 import re
 import sys
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 
-from . import __version__
+from . import __version__, discovery
+from .audit import Fault, verify
+from .configuration import CLIENTS, print_configuration
 from .gateway import Gateway
 from .openai import as_function
-from .refusals import Refusal, refusal, to_text
-from .settings import SettingsError, read_key, read_settings
+from .refusals import TEXTS, Refusal, refusal, to_text
+from .settings import SettingsError, read_settings, required
 
 DEFAULT_ADDRESS = "127.0.0.1:8765"
-ENVIRONMENT = "Settings: ODOO_URL, ODOO_DB, ODOO_API_KEY; optional ODOO_TIMEOUT, ODOO_CA_FILE."
-REPORT = """\
-OK: Odoo {odoo_version}, addon {addon_version}, bridge {bridge_version}
-Agent:       {agent}
-Company:     {company}
-Operator:    {operator}
-Key expires: {key_expires_at}
-Tools:       {tools}"""
 
 
 def main() -> int:
@@ -57,58 +53,52 @@ class _KeylessFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         # pydantic shortens the input that it quotes, which can part a key from its prefix.
-        return re.sub(r"(oag_)[\w-]+|(input_value=).*", r"\1\2***", super().format(record))
+        return re.sub(r"(oag[a-z]?_)[\w-]+|(input_value=).*", r"\1\2***", super().format(record))
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="odoo-agent-bridge", description="Connect an AI agent to Odoo.", epilog=ENVIRONMENT
-    )
+    about = {"description": "Connect an AI agent to Odoo.", "epilog": TEXTS["settings"]}
+    parser = argparse.ArgumentParser("odoo-agent-bridge", **about)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: object, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary, epilog=ENVIRONMENT)
+    def command(name: str, run: object, summary: str) -> Callable[..., object]:
+        added = commands.add_parser(name, help=summary, description=summary, epilog=parser.epilog)
         added.add_argument("--debug", action="store_true", help="log in detail to stderr")
         added.set_defaults(run=run)
-        return added
+        return added.add_argument
 
-    serve = command("serve", _serve, "serve MCP, over stdio unless --http is given (the default)")
-    serve.add_argument(
-        "--http",
-        nargs="?",
-        const=DEFAULT_ADDRESS,
-        type=_address,
-        metavar="[HOST:]PORT",
-        help=f"serve /mcp here (default {DEFAULT_ADDRESS}); the bearer token is the key",
+    add = command("serve", _serve, "serve MCP, over stdio unless --http is given (the default)")
+    where = f"serve /mcp here (default {DEFAULT_ADDRESS}); the bearer token is the key"
+    add(
+        "--http", nargs="?", const=DEFAULT_ADDRESS, type=_address, metavar="[HOST:]PORT", help=where
     )
-    serve.add_argument(
-        "--allow-host",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="accept this name in Host and Origin, besides loopback; may be repeated",
+    hosts = "accept this name in Host and Origin, besides loopback; may be repeated"
+    add("--allow-host", action="append", default=[], metavar="NAME", help=hosts)
+    add("--public-url", metavar="URL", help="where clients reach /mcp; lets people sign in")
+    add = command("doctor", _doctor, "check the set-up and name the fix")
+    add("--public-url", metavar="URL", help="check sign-in at this address, which needs no key")
+    add = command(
+        "config", print_configuration, "print a client's configuration, with this command's path"
     )
-    command("doctor", _doctor, "check the set-up and name the fix")
-    tools = command("tools", _tools, "print this agent's tools as JSON")
-    tools.add_argument("--format", choices=["mcp", "openai"], default="mcp")
-    call = command("call", _call, "run one tool and print its result or refusal as JSON")
-    call.add_argument("tool", metavar="TOOL")
-    call.add_argument("arguments", metavar="JSON", nargs="?", default="{}", help="- reads stdin")
-    audit = command("verify-audit", _verify_audit, "check an exported audit; needs no Odoo")
-    audit.epilog = None
-    audit.add_argument("file", type=Path, metavar="FILE")
-    audit.add_argument(
-        "--public-key", type=_hex, action="append", default=[], help="who may have signed it"
-    )
-    audit.add_argument("--head", type=_hex, help="the hash of an entry that it must hold")
+    add("client", choices=CLIENTS)
+    add("--name", default="odoo", help="what the client calls this server")
+    add = command("tools", _tools, "print this agent's tools as JSON")
+    add("--format", choices=["mcp", "openai"], default="mcp")
+    add = command("call", _call, "run one tool and print its result or refusal as JSON")
+    add("tool", metavar="TOOL")
+    add("arguments", metavar="JSON", nargs="?", default="{}", help="- reads stdin")
+    add = command("verify-audit", _verify_audit, "check an exported audit; needs no Odoo")
+    add("file", type=Path, metavar="FILE")
+    add("--public-key", type=_hex, action="append", default=[], help="who may have signed it")
+    add("--head", type=_hex, help="the hash of an entry that it must hold")
     return parser
 
 
 def _hex(text: str) -> str:
-    if not re.fullmatch(r"[0-9a-f]{64}", text.strip().lower()):
+    if not re.fullmatch(r"[0-9a-f]{64}", text := text.strip().lower()):
         raise argparse.ArgumentTypeError("give 64 hexadecimal digits, as `checkpoint` prints them")
-    return text.strip().lower()
+    return text
 
 
 def _address(text: str) -> tuple[str, int]:
@@ -119,15 +109,17 @@ def _address(text: str) -> tuple[str, int]:
 
 
 def _gateway() -> Gateway:
-    return Gateway(read_settings(), read_key(), session=uuid.uuid4().hex)
+    meaning = "a key issued on the agent's form in Odoo"
+    return Gateway(read_settings(), required("ODOO_API_KEY", meaning), uuid.uuid4().hex)
 
 
 def _serve(options: argparse.Namespace) -> None:
     if options.http:
         from .http import serve_http
 
-        host, port = options.http
-        serve_http(read_settings(), host, port, options.allow_host)
+        serve_http(read_settings(options.public_url), options.http, options.allow_host)
+    elif options.public_url:
+        raise SettingsError("--public-url needs --http.")
     else:
         gateway = _gateway()
         from .stdio import serve_stdio
@@ -135,10 +127,14 @@ def _serve(options: argparse.Namespace) -> None:
         asyncio.run(serve_stdio(gateway))
 
 
-def _doctor(_options: argparse.Namespace) -> None:
+def _doctor(options: argparse.Namespace) -> None:
+    if options.public_url:
+        print(asyncio.run(discovery.check(read_settings(options.public_url))))
+        if not os.environ.get("ODOO_API_KEY"):
+            return
     hello = asyncio.run(_gateway().hello())
     shown = {name: "none" if value is None else value for name, value in hello.items()}
-    print(REPORT.format(**shown, bridge_version=__version__))
+    print(TEXTS["doctor"].format(**shown, bridge_version=__version__))
     if not hello["tools"]:
         print("This agent can do nothing yet. Grant it tools or models on its form in Odoo.")
 
@@ -161,8 +157,6 @@ def _call(options: argparse.Namespace) -> None:
 
 
 def _verify_audit(options: argparse.Namespace) -> int:
-    from .audit import Fault, verify
-
     try:
         print(verify(options.file, options.public_key, options.head))
     except (Fault, OSError) as error:

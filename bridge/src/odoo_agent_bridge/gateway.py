@@ -6,15 +6,15 @@ import xmlrpc.client
 from dataclasses import dataclass, field
 from xml.parsers.expat import ExpatError
 
-from .refusals import Json, Refusal, refusal
+from httpx2 import Response
+
+from .refusals import TEXTS, Json, Refusal, refusal
 from .settings import Settings
-from .transport import Response, exchange
+from .transport import exchange
 
 PROTOCOL = 1
 ENDPOINT = "/xmlrpc/2/agent_gateway"
 MAX_REQUEST_BYTES = 1 << 20
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Gateway:
     settings: Settings
     key: str = field(repr=False)
     session: str
+    refusals: list[Json] = field(default_factory=list)
+    """Empty until a request is made. Then the addon's refusal of the last one, or ``{}``."""
 
     async def hello(self) -> Json:
-        """Who the key belongs to, and the versions of addon and Odoo."""
         return await self._request("hello")
 
     async def list_tools(self) -> Json:
-        """The tools that this key may use, as the result of MCP's ``tools/list``."""
         return await self._request("list_tools")
 
     async def call_tool(self, tool: str, arguments: Json) -> Json:
@@ -39,6 +39,8 @@ class Gateway:
 
     async def _request(self, method: str, **more: object) -> Json:
         caller = {"db": self.settings.db, "key": self.key, "session": self.session}
+        caller |= {"resource": self.settings.resource} if self.settings.resource else {}
+        self.refusals[:] = [{}]
         # ASCII JSON carries what XML-RPC cannot: null, large integers and control characters.
         text = json.dumps({"protocol": PROTOCOL, **caller, **more}, separators=(",", ":"))
         body = xmlrpc.client.dumps((text,), method).encode()
@@ -46,11 +48,12 @@ class Gateway:
             # Odoo may hang up on such a body mid-way, which would look like a lost reply.
             raise refusal("too_large", error="too_large")
         response = await exchange(self.settings, "POST", ENDPOINT, body)
-        log.debug("%s %r: HTTP %d", method, more.get("tool", ""), response.status)
+        logging.debug("%s %r: HTTP %d", method, more.get("tool", ""), response.status_code)
         match _decode(response):
             case {"result": dict(result)}:
                 return result
             case {"refusal": {"message": str()} as refused}:
+                self.refusals[:] = [dict(refused)]
                 raise Refusal(dict(refused))
             case xmlrpc.client.Fault(faultString=fault):
                 # Its text is a traceback, never passed on. This one is "no such service".
@@ -60,9 +63,9 @@ class Gateway:
         raise await self._explain_status(response)
 
     async def _explain_status(self, response: Response) -> Refusal:
-        url, status = self.settings.origin, response.status
-        if response.location and 300 <= status < 400:
-            return refusal("redirect", url, response.location[:200])
+        url, status = self.settings.origin, response.status_code
+        if response.is_redirect and (location := response.headers.get("location")):
+            return refusal("redirect", url, location[:200])
         if status == 404:
             return await self._explain_missing_route(response)
         if status >= 500 or status == 429:
@@ -74,18 +77,19 @@ class Gateway:
     async def _explain_missing_route(self, response: Response) -> Refusal:
         """Odoo answers alike without the addon and without a database; its login page differs."""
         login = await exchange(self.settings, "GET", "/web/login")
-        if "/web/database/" in login.location:
+        if "/web/database/" in login.headers.get("location", ""):
             return refusal("several_databases", self.settings.origin)
-        if response.status == 200:
-            return refusal("not_installed", self.settings.origin)
-        cause = "blocked" if login.status == 200 else "not_odoo"
-        return refusal(cause, self.settings.origin, response.status)
+        if response.status_code == 200:
+            fix = TEXTS["hosted" if self.settings.origin.endswith(".odoo.com") else "install"]
+            return refusal("not_installed", self.settings.origin, fix)
+        cause = "blocked" if login.status_code == 200 else "not_odoo"
+        return refusal(cause, self.settings.origin, response.status_code)
 
 
 def _decode(response: Response) -> object:
     """The addon's reply, Odoo's fault, or None for anything else."""
     try:
-        (text,), _ = xmlrpc.client.loads(response.body)
+        (text,), _ = xmlrpc.client.loads(response.content)
         return json.loads(str(text))
     except xmlrpc.client.Fault as fault:
         return fault

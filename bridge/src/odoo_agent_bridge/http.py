@@ -1,58 +1,68 @@
-"""MCP over stateless Streamable HTTP: many agents, each request's bearer token being its key."""
+"""MCP over stateless Streamable HTTP: many agents, each request bearing its own key or token."""
 
 import logging
+from contextlib import suppress
+from functools import partial
+from urllib.parse import urlsplit
 
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
-from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
+from . import discovery
+from .connections import MAX_OPEN, Impatient
 from .gateway import Gateway
-from .refusals import refusal
-from .server import Context, build_server
+from .refusals import Json, Refusal, refusal
+from .server import build_server
 from .settings import Settings, is_loopback
 
-LOOPBACK_NAMES = ["localhost", "127.0.0.1", "[::1]"]
 
-log = logging.getLogger(__name__)
-
-
-def serve_http(settings: Settings, host: str, port: int, allowed_names: list[str]) -> None:
+def serve_http(settings: Settings, address: tuple[str, int], allowed_names: list[str]) -> None:
     """Serve ``/mcp`` until interrupted."""
-
-    def gateway_for(context: Context) -> Gateway:
-        headers = context.request.headers if context.request else Headers()
-        # Stateless HTTP has no session, so the audit gets the caller's own label.
-        return Gateway(settings, _bearer(headers), headers.get("x-agent-session", "http")[:64])
-
-    if not is_loopback(host):
-        log.warning("Listening beyond loopback without TLS. Put an HTTPS proxy in front.")
+    if not is_loopback(address[0]):
+        logging.warning("Listening beyond loopback without TLS. Put an HTTPS proxy in front.")
     # Always passed: left to itself, the SDK checks nothing when it listens beyond loopback.
-    hosts = [name + suffix for name in LOOPBACK_NAMES + allowed_names for suffix in ("", ":*")]
+    names = ["localhost", "127.0.0.1", "[::1]", urlsplit(settings.resource).hostname]
+    hosts = [name + end for name in [*names, *allowed_names] if name for end in ("", ":*")]
     origins = [f"{scheme}://{name}" for scheme in ("http", "https") for name in hosts]
-    app = build_server(gateway_for).streamable_http_app(
-        stateless_http=True,
-        json_response=True,
-        transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
+    server = build_server(lambda context: context.request.state.gateway)  # type: ignore[union-attr]
+    security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+    app = server.streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=security
     )
+    app.add_middleware(BaseHTTPMiddleware, dispatch=partial(_guard, settings))
     logging.getLogger("uvicorn.error").setLevel(logging.INFO)  # It says where it listens.
-    uvicorn.run(_require_key(app), host=host, port=port, log_config=None, ws="none", lifespan="on")
+    limits: Json = {"http": Impatient, "limit_concurrency": MAX_OPEN, "backlog": 128, "ws": "none"}
+    uvicorn.run(app, host=address[0], port=address[1], log_config=None, lifespan="on", **limits)
 
 
-def _require_key(app: ASGIApp) -> ASGIApp:
-    """Answer 401 without a token. Whether a token is a valid key is for Odoo to say."""
+async def _guard(settings: Settings, request: Request, serve: RequestResponseEndpoint) -> Response:
+    """Odoo alone knows a good secret from a bad one. Its refusal of one becomes a 401."""
+    path = request.scope["path"] = request.scope["path"].rstrip("/") or "/"
+    if settings.resource and path.startswith(discovery.RESOURCE):
+        try:
+            return JSONResponse(await discovery.describe(settings))
+        except Refusal as refused:
+            return JSONResponse(refused.body, 503)
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not secret.strip():
+        return _unauthorized(settings, refusal("no_key", error="unauthenticated").body)
+    if request.method == "GET":  # Its stream would hold a connection, and never carry anything.
+        return Response(status_code=405, headers={"Allow": "POST"})
+    # Stateless HTTP has no session, so the audit gets the caller's own label.
+    session = request.headers.get("x-agent-session", "http")[:64]
+    gateway = request.state.gateway = Gateway(settings, secret.strip(), session)
+    response = await serve(request)
+    if response.status_code == 200 and not gateway.refusals:
+        with suppress(Refusal):  # Such as `initialize`, for which the server does not ask Odoo.
+            await gateway.hello()
+    denied = [body for body in gateway.refusals if body.get("error") == "unauthenticated"]
+    return _unauthorized(settings, denied[0], 'error="invalid_token"') if denied else response
 
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and not _bearer(Headers(scope=scope)):
-            body = refusal("no_key", error="unauthenticated").body
-            await JSONResponse(body, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
-        else:
-            await app(scope, receive, send)
 
-    return guarded
-
-
-def _bearer(headers: Headers) -> str:
-    scheme, _, token = headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
+def _unauthorized(settings: Settings, body: Json, *details: str) -> Response:
+    if settings.resource:
+        details = (f'resource_metadata="{discovery.address(settings)}"', *details)
+    return JSONResponse(body, 401, {"WWW-Authenticate": f"Bearer {', '.join(details)}".strip()})

@@ -2,7 +2,7 @@
 
 ``xmlrpc.client`` silently sends a request again when a connection drops, which can repeat a write,
 and it needs a thread for each call. This uses the transport of ``httpx2`` without its client, which
-would keep one agent's cookies for the next. A transport knows no redirects and no proxy variables.
+would keep one agent's cookies for the next. A transport follows no redirect.
 """
 
 import asyncio
@@ -12,27 +12,16 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cache
+from urllib.request import getproxies, proxy_bypass
 
 import httpx2
+from httpx2 import Response
 
 from . import __version__
 from .refusals import Refusal, refusal
-from .settings import Settings
+from .settings import Settings, is_loopback
 
-HEADERS = {
-    "User-Agent": f"odoo-agent-bridge/{__version__}",
-    "Content-Type": "text/xml",
-    "Connection": "close",
-}
-
-
-@dataclass(frozen=True)
-class Response:
-    """What came back; ``location`` is empty unless it is a redirect."""
-
-    status: int
-    location: str
-    body: bytes
+HEADERS = {"User-Agent": f"odoo-agent-bridge/{__version__}", "Content-Type": "text/xml"}
 
 
 @dataclass
@@ -50,33 +39,42 @@ class _Body:
 async def exchange(settings: Settings, method: str, path: str, body: bytes = b"") -> Response:
     """Send one request. A refusal tells whether it failed before or after it could have arrived."""
     url, content = settings.origin + settings.path + path, _Body(body)
-    headers = {**HEADERS, "Content-Length": str(len(body))}
+    headers = HEADERS | settings.headers | {"Connection": "close", "Content-Length": str(len(body))}
     request = httpx2.Request(method, url, headers=headers, content=content)
+    transport = _transport(settings.tls, _proxy(request.url))
     try:
         # One deadline for it all: those of httpx2 start again with each piece that arrives.
         async with asyncio.timeout(settings.timeout):
-            reply = await _transport(settings.tls).handle_async_request(request)
+            reply = await transport.handle_async_request(request)
             async with aclosing(reply):
-                received = b"".join([chunk async for chunk in reply.aiter_raw()])
+                await reply.aread()
     except TimeoutError:
         cause = "no_reply" if content.sent else "connect_timeout"
         raise refusal(cause, settings.origin, settings.timeout, "timeout") from None
+    except httpx2.ProxyError:
+        raise refusal("proxy_refused", settings.origin) from None
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         raise _not_connected(settings, error) from None
-    except (httpx2.TransportError, OSError):
+    except (httpx2.RequestError, OSError):
         raise refusal("reply_lost", settings.origin) from None
-    return Response(reply.status_code, reply.headers.get("location", ""), received)
+    return reply
+
+
+def _proxy(url: httpx2.URL) -> str | None:
+    direct = is_loopback(url.host) or proxy_bypass(url.netloc.decode())
+    named = None if direct else getproxies().get(url.scheme) or getproxies().get("all")
+    return f"http://{named}" if named and "://" not in named else named
 
 
 @cache
-def _transport(tls: ssl.SSLContext | None) -> httpx2.AsyncHTTPTransport:
+def _transport(tls: ssl.SSLContext | None, proxy: str | None) -> httpx2.AsyncHTTPTransport:
     return httpx2.AsyncHTTPTransport(
         # Plain HTTP uses none, and an empty one spares loading the system's authorities.
         verify=tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         # Odoo closes every connection anyway, and no call should wait for another's.
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
         trust_env=False,
-        retries=0,
+        proxy=proxy,
     )
 
 

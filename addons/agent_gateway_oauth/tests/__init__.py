@@ -1,0 +1,1 @@
+from . import test_addresses, test_set_up
