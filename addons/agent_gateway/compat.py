@@ -11,6 +11,8 @@ ALL_USER_GROUPS = "all_group_ids" if ODOO_19 else "groups_id"
 GROUP_MEMBERS = "all_user_ids" if ODOO_19 else "users"
 # Whether a contact's address and tax id are also copied up to its company.
 PARTNER_SYNCS_UPWARDS = ODOO_19
+# Odoo 18 recomputes the holder's name, which takes no right.
+PARTNER_COPIES = (("name", "res.partner.bank"),) if ODOO_19 else ()
 
 
 def sql_constraints(namespace: dict[str, Any], **constraints: tuple[str, str]) -> None:

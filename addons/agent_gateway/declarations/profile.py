@@ -94,6 +94,8 @@ class Profile:
     """Its own fields that this code reads, though only internal users may."""
     writes: tuple[str, ...] = ()
     """Its bookkeeping models, which it writes as that user. They are judged, and not shown."""
+    copies: tuple[tuple[str, str], ...] = ()
+    """Each a field, and a model that it writes as that user when the field changes."""
     statistics: tuple[str, ...] = ()
     """Models in which Odoo keeps counts about it. They too are judged, and not shown."""
     expected: tuple[Expected, ...] = ()

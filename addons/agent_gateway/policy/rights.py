@@ -33,7 +33,9 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
             if names:
                 for model in (grant.model, *env[grant.model]._inherits):
                     rights[model].add(operation)
-                for model in filter(env.__contains__, meaning.profile(env[grant.model]).writes):
+                profile = meaning.profile(env[grant.model])
+                copied = [model for name, model in profile.copies if name in names]
+                for model in filter(env.__contains__, (*profile.writes, *copied)):
                     rights[model].update(("read", "write"))
     for tool in map(installed(env).tools.__getitem__, policy.tools):
         creating = (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_CREATES) if tool.creates else ()

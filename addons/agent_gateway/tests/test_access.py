@@ -90,8 +90,15 @@ class TestAccess(ProposalCase):
         self.propose()
         stored = [m for m in self.env if m.startswith("agent.") and not self.env[m]._abstract]
         self.assertIn("agent.receipt", stored)
-        for user in (self.make_user("base.group_user"), self.agent.user_id):
-            for model in stored:
+        employee = self.make_user("base.group_user")
+        # Of these, an employee sees those that are their own as an operator.
+        own = ("agent.proposal", "agent.proposal.decision")
+        self.env[own[1]].create({"decision": "reject", "digests": "{}"})
+        for model in own:
+            self.assertTrue(self.env[model].search([]))
+            self.assertFalse(self.env[model].with_user(employee).search([]))
+        for user, closed in ((employee, set(stored) - set(own)), (self.agent.user_id, stored)):
+            for model in closed:
                 with self.subTest(model), self.assertRaises(AccessError):
                     self.env[model].with_user(user).search([])
 

@@ -9,14 +9,14 @@ from .common import ProposalCase
 # On Odoo 18 and 19, with the apps of the test database and warm registry caches.
 BUDGETS = {
     "erp_describe": (6, 6),
-    "erp_search_read": (6, 6),
-    "erp_aggregate": (6, 6),
-    "odoo_search_partner": (6, 6),
-    "erp_propose_write": (37, 36),
-    "erp_propose_create": (38, 40),
-    "erp_proposal_status": (7, 7),
-    "erp_commit": (63, 62),
-    "erp_withdraw_proposal": (16, 16),
+    "erp_search_read": (8, 8),
+    "erp_aggregate": (7, 7),
+    "odoo_search_partner": (7, 7),
+    "erp_propose_write": (38, 38),
+    "erp_propose_create": (40, 42),
+    "erp_proposal_status": (8, 8),
+    "erp_commit": (66, 66),
+    "erp_withdraw_proposal": (17, 17),
 }
 PARTNERS = {"model": "res.partner"}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from odoo import models
 
+from .. import compat
 from ..core import schema
 from ..core.canonical import Json
 from ..core.errors import invalid
@@ -139,7 +140,10 @@ class Partners(models.AbstractModel):
         )
         return [
             Profile(
-                model=PARTNER, supports=("snailmail.letter",), identity=("name", "email", *_PHONES)
+                model=PARTNER,
+                supports=("snailmail.letter",),
+                identity=("name", "email", *_PHONES),
+                copies=compat.PARTNER_COPIES,
             ),
             *lookup_tables(*_LOOKUP_TABLES),
             *lookup_tables("hr.department", named_by="complete_name"),

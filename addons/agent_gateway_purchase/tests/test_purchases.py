@@ -132,7 +132,9 @@ class TestPurchases(PurchaseCase):
         self.assertEqual(beyond["beyond_limits"], ["max_quantity"])
         units = [{"product": "Zinc Glue", "quantity": 23, "unit": "units"}]
         order = self.write(CREATE, key, vendor="maple mill", lines=units)["order"]
-        self.assertEqual(order["amount_untaxed"], 115)
+        # Odoo 19 applies an offer only in its own unit, and falls back on the cost.
+        price = self.glue.standard_price if ODOO_19 else 5
+        self.assertAlmostEqual(order["amount_untaxed"], 23 * price)
 
     def test_beyond_the_amount_a_person_approves_and_nothing_is_sent(self):
         key = self.role_key("buyer", limits={"purchase": {"max_amount": 100}})

@@ -11,6 +11,11 @@ from .shop import sell
 
 
 class TestNewDrafts(SalesCase):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.env.ref("uom.product_uom_dozen").active = True  # Odoo 19 ships it archived.
+
     def named(self, *lines, **more):
         return {"customer": "wombat", "lines": list(lines), "idempotency_key": str(lines), **more}
 

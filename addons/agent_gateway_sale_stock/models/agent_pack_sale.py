@@ -46,17 +46,21 @@ class Sales(models.AbstractModel):
         products = call.env[spec.products.model].browse(wanted)
         places = self._permitted_warehouses(call) if wanted else ()
         for warehouse in (place for place in places if place.id == order["warehouse_id"]):
-            for product_id, figures in self._stock_figures(call, products, warehouse).items():
-                known = [figures[k] for k in ("free", "forecast") if figures[k] != api.REDACTED]
-                if known and round(wanted[product_id], 6) > min(known):
-                    name = self._product_names(call, {product_id}).get(product_id)
-                    message = (
-                        f"Short stock of {name or f'product {product_id}'}:"
-                        f" {wanted[product_id]:.15g} wanted,"
-                        f" and {warehouse.code} can promise {max(min(known), 0):.15g}."
-                    )
-                    place = {"product_id": product_id, "warehouse": warehouse.code}
-                    yield {"code": "short_stock", "message": message, **place, **figures}
+            stock = self._stock_figures(call, products, warehouse)
+            known = {
+                i: [figures[k] for k in ("free", "forecast") if figures[k] != api.REDACTED]
+                for i, figures in stock.items()
+            }
+            short = [i for i in stock if known[i] and round(wanted[i], 6) > min(known[i])]
+            names = self._product_names(call, set(short))
+            for product_id in short:
+                message = (
+                    f"Short stock of {names.get(product_id) or f'product {product_id}'}:"
+                    f" {wanted[product_id]:.15g} wanted,"
+                    f" and {warehouse.code} can promise {max(min(known[product_id]), 0):.15g}."
+                )
+                place = {"product_id": product_id, "warehouse": warehouse.code}
+                yield {"code": "short_stock", "message": message, **place, **stock[product_id]}
 
     def _wanted(self, call: api.Call, lines: list[api.Json]) -> dict[int, float]:
         """The quantity of each stocked product in scope, in that product's own unit."""

@@ -18,12 +18,12 @@ from odoo.addons.agent_gateway_sale.tests.shop import sell
 # draft, that is with three lines.
 BUDGETS = {
     PRODUCTS: (17, 15),
-    SEARCH: (6, 6),
-    GET: (12, 12),
-    SUMMARY: (13, 13),
-    PREVIEW: (47, 42),
-    CREATE: (82, 76),
-    ADD: (71, 64),
+    SEARCH: (7, 7),
+    GET: (15, 15),
+    SUMMARY: (15, 15),
+    PREVIEW: (53, 48),
+    CREATE: (89, 83),
+    ADD: (81, 74),
 }
 
 

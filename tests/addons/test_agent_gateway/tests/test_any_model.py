@@ -63,7 +63,7 @@ class TestAnyModel(BusinessCase):
         key = self.writer({"res.partner": ["function"]})
         self.assertEqual(self.findings(key, "missing"), {})
         self.env["res.partner"].create({"name": "Sample"})
-        self.patch(type(self.customer), "write", lambda p, _: p.env["test.meter"].search([]))
+        self.patch(type(self.customer), "write", lambda p, _: p.env["test.meter"].create({}))
         self.refuse("policy_denied", key, self.customer, function="HQ")
         self.assertRegex(
             self.findings(key, "missing")["res.partner"], "(?s)trial write.*test.meter"

@@ -86,12 +86,10 @@ class TestUndo(BusinessCase):
         self.assertEqual((self.customer.phone, lead.phone), (False, "+1 555 010 2222"))
 
     def test_an_undo_that_would_move_journal_items_is_refused_at_either_step(self):
-        contact = self.customer.create({"name": "Solo"})
-        proposal = self.apply(
-            self.writer({"res.partner": ["parent_id"]}), contact, parent_id=self.customer.id
-        )
+        contact = self.customer.create({"name": "Solo", "parent_id": self.customer.id})
+        proposal = self.apply(self.writer({"res.partner": ["parent_id"]}), contact, parent_id=None)
         undo, invoice = self.undo(proposal, self.approver), self.make_invoice(contact)
         self.assertEqual(self.approve(undo.id, self.approver).state, "failed")
         with self.assertRaises(UserError):
             self.undo(proposal, self.approver)
-        self.assertEqual((contact.parent_id, invoice.line_ids.partner_id), (self.customer,) * 2)
+        self.assertEqual((contact.parent_id.id, invoice.line_ids.partner_id), (False, contact))
