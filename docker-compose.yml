@@ -3,8 +3,8 @@
 #   docker compose up --wait                                 the first start takes a few minutes
 #   docker compose exec odoo cat /var/lib/odoo/demo.json     logins and the agents' keys
 #
-# Odoo is then at http://127.0.0.1:8069, and MCP at http://127.0.0.1:8765/mcp with a key as the
-# bearer token.
+# Odoo is then at http://127.0.0.1:8069, and MCP at http://127.0.0.1:8765/mcp, where a client signs
+# in or sends a key as the bearer token.
 name: odoo-agent-gateway
 
 x-odoo: &odoo
@@ -58,7 +58,11 @@ services:
 
   bridge:
     build: {context: ., target: bridge}
-    command: [serve, --http, "0.0.0.0:8765"]
+    command:
+      - serve
+      - --http=0.0.0.0:8765
+      - --public-url=http://127.0.0.1:${BRIDGE_PORT:-8765}/mcp
+      - --allow-host=bridge  # Its name for other containers.
     environment:
       ODOO_URL: http://odoo:8069
       ODOO_DB: demo

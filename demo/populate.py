@@ -45,11 +45,13 @@ def issue_keys(env: Environment) -> dict[str, str]:
     policies = (POLICY.read_bytes(), roles.encode())
     names = [name for text in policies for name in files.load(env["agent.agent"], text).changes]
     agents = env["agent.agent"].search([("name", "in", names)])
+    agents.sign_in_group_ids = env.ref("base.group_user")
     return {agent.name: agent._issue_key() for agent in agents}
 
 
 def populate(env: Environment, url: str) -> dict[str, Any]:
     env["ir.config_parameter"].set_param("web.base.url", url)
+    env["ir.config_parameter"].set_param("web.base.url.freeze", "True")
     ensure_approver(env)
     return {
         "url": url,

@@ -5,7 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 apps=$(paste -s -d , demo/apps.txt)
-addons=agent_gateway,agent_gateway_sale,agent_gateway_sale_stock
+addons=agent_gateway,agent_gateway_oauth
 
 # Each step leaves a mark, so that a later start does not install anything a second time.
 if [ ! -e "$DEMO_DATA/apps.done" ]; then
@@ -17,7 +17,7 @@ if [ ! -e "$DEMO_DATA/addons.done" ]; then
     "$@" server -d "$DEMO_DB" -i "$addons" --stop-after-init --no-http
     touch "$DEMO_DATA/addons.done"
 else
-    "$@" server -d "$DEMO_DB" -u "$addons" --stop-after-init --no-http
+    "$@" server -d "$DEMO_DB" -i "$addons" -u "$addons" --stop-after-init --no-http
 fi
 
 details=$("$@" shell -d "$DEMO_DB" --no-http < demo/populate.py)

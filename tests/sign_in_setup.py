@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass
 
-import pytest
-
 from harness.sign_in import Flow, register
 from harness.site import Site, unique
 
 SELLER = ("sales_team.group_sale_salesman", "base.group_partner_manager")
 POLICY = {
     "mode": "read-write",
-    "tools": ["erp_describe", "erp_search_read", "erp_propose_write", "erp_proposal_status"]
-    + ["odoo_search_sale_order", "odoo_create_sale_order_draft", "odoo_log_note"],
+    "tools": [
+        "erp_describe",
+        "erp_search_read",
+        "erp_propose_write",
+        "erp_proposal_status",
+        "odoo_search_sale_order",
+        "odoo_create_sale_order_draft",
+        "odoo_log_note",
+    ],
     "models": {
         "res.partner": {
             "read": ["name", "email", "function"],
@@ -58,8 +63,3 @@ class Team:
         return self.odoo.sql(
             "SELECT (SELECT count(*) FROM agent_key), (SELECT count(*) FROM agent_oauth_token)"
         )
-
-
-@pytest.fixture(scope="module")
-def team(odoo):
-    return Team.of(odoo)

@@ -2,24 +2,32 @@
 
 import asyncio
 import json
+import socket
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx2
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from devtools.environments import bridge_executable
 from devtools.system import run
 from harness import Refused
-from harness.bridge import http_bridge, proxy, settings
+from harness.bridge import http_bridge, proxy, run_bridge, settings
 from harness.outside import old_client
 from harness.site import unique
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+HELLO = {
+    "protocolVersion": "2025-11-25",
+    "capabilities": {},
+    "clientInfo": {"name": "test", "version": "1"},
+}
 
 
 def search(partner_id):
@@ -145,14 +153,62 @@ def test_http_without_a_token_is_401_even_with_a_key_in_the_environment(http, wi
     assert wire.bodies == []
 
 
-def test_a_wrong_token_gets_odoos_refusal_and_no_tools(http):
-    async def look():
-        async with Client(over_http(http.url, "oag_" + "x" * 43)) as client:
-            with pytest.raises(MCPError) as caught:
-                await client.list_tools()
-        return caught.value.error.data
+@pytest.mark.parametrize("method", ["initialize", "ping", "tools/list", "tools/call"])
+def test_a_wrong_key_is_401_with_odoos_refusal(http, method):
+    params = {**HELLO, "name": "erp_describe"} if method != "ping" else {}
+    wrong = {"Authorization": "Bearer oag_" + "x" * 43}
+    response = post(http.url, wrong, PING | {"method": method, "params": params})
+    assert (response.status_code, response.json()["cause"]) == (401, "unknown_key")
 
-    assert asyncio.run(look())["cause"] == "unknown_key"
+
+def test_what_clients_ask_unprompted_is_served(http, key):
+    def result(method, url=http.url):
+        return post(url, {"Authorization": f"Bearer {key}"}, PING | {"method": method}).json()[
+            "result"
+        ]
+
+    assert result("resources/list")["resources"] == []
+    assert result("resources/templates/list")["resourceTemplates"] == []
+    assert all(tool["title"] for tool in result("tools/list", f"{http.url}/")["tools"])
+
+
+def test_silent_connections_and_stalled_bodies_are_dropped_and_block_nobody(odoo, key):
+    head = f"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n"
+    stalled = f"{head}Content-Type: application/json\r\nContent-Length: 4000000\r\n\r\n".encode()
+    with http_bridge(settings(odoo, "")) as bridge, ExitStack() as stack:
+        address, held = ("127.0.0.1", urlsplit(bridge.url).port), []
+        for sent in [b""] * 600 + [stalled + b" " * 3_000_000] * 100 + [b""]:
+            held.append(stack.enter_context(socket.create_connection(address, timeout=60)))
+            with suppress(OSError):
+                held[-1].sendall(sent)
+        assert post(bridge.url, {"Authorization": f"Bearer {key}"}).status_code == 200
+        status = Path(f"/proc/{bridge.pid}/status").read_text()
+        assert int(status.partition("VmHWM:")[2].split()[0]) < 100 * 1024
+        for connection in held:
+            with suppress(ConnectionResetError):
+                assert connection.recv(1) == b""
+
+
+def test_a_page_that_clients_would_cut_is_shortened_and_says_so(odoo):
+    values = [{"name": f"Long {n}", "function": "x" * 1500} for n in range(100)]
+    ids = odoo.admin("res.partner", "create", values)
+    rule = {"read": ["function"], "domain": [["id", "in", ids]]}
+    agent = odoo.gateway(odoo.make_agent({"models": {"res.partner": rule}, "max_records": 100}))
+    first = agent.call("erp_search_read", model="res.partner")
+    assert len(json.dumps(first)) < 100_000
+    assert first["has_more"]
+    assert f"offset {first['returned']}." in first["notes"][0]
+    rest = agent.call("erp_search_read", model="res.partner", offset=first["returned"])
+    assert sorted(row["id"] for row in first["records"] + rest["records"]) == ids
+
+
+def test_the_printed_configuration_starts_the_bridge_with_no_path(odoo, key):
+    printed = run_bridge(settings(odoo, key), "config", "claude-desktop").stdout
+    server = json.loads(printed)["mcpServers"]["odoo"]
+    assert run([server["command"], "doctor"], env={**server["env"], "PATH": ""}).startswith("OK")
+    code = run_bridge(settings(odoo, key), "config", "claude-code")
+    assert code.stdout.startswith("claude mcp add --scope user odoo --env ODOO_URL=")
+    assert "claude mcp remove --scope user odoo" in code.stderr
 
 
 @pytest.mark.parametrize(
@@ -248,8 +304,6 @@ def test_with_debug_logging_and_bad_input_stdout_is_json_rpc_and_no_log_has_the_
             return reply["error"]["message"]
         return json.loads(reply["result"]["content"][0]["text"]).get("error")
 
-    client = {"name": "test", "version": "1"}
-    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
     command, pipe = [bridge_executable(), "--debug"], subprocess.PIPE
     with (
         (tmp_path / "log").open("w") as log,
@@ -258,7 +312,7 @@ def test_with_debug_logging_and_bad_input_stdout_is_json_rpc_and_no_log_has_the_
         ) as bridge,
     ):
         print(key, file=bridge.stdin)  # Not JSON, so the SDK quotes it in the log.
-        ask("initialize", json.dumps(hello))
+        ask("initialize", json.dumps(HELLO))
         assert call('"limit":NaN') == "invalid_arguments"
         assert call('"limit":1e999') == "invalid_arguments"
         assert call(f'"offset":{10**30}') == "invalid_arguments"

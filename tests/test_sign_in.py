@@ -22,9 +22,14 @@ from devtools.system import LOOPBACK, free_port
 from harness.bridge import proxy, run_bridge, settings
 from harness.outside import started_checker
 from harness.sign_in import connector, register
-from sign_in_setup import team  # noqa: F401 (a fixture)
+from sign_in_setup import Team
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+
+
+@pytest.fixture(scope="module")
+def team(odoo):
+    return Team.of(odoo)
 
 
 @pytest.fixture(scope="module")
@@ -140,7 +145,7 @@ def test_two_people_connect_see_their_own_orders_refresh_and_revoke(odoo, team, 
     page.get_by_role("button", name="My Connections").click()
     expect(page.locator(".o_data_row")).to_have_count(1)
     page.get_by_role("button", name="Revoke").click()
-    page.locator(".modal").get_by_role("button", name="Revoke").click()
+    page.locator(".modal").get_by_role("button", name="Ok").click()
     expect(page.locator(".o_data_row")).to_contain_text("Revoked")
     assert post(bridge.url, program.tokens.access_token).status_code == 401
 
@@ -173,7 +178,10 @@ def test_discovery_needs_no_token_and_every_401_leads_to_it(odoo, bridge):
     known = f"{origin}/.well-known/oauth-protected-resource"
     for url in (known, f"{known}/mcp"):
         described = httpx2.get(url, trust_env=False).json()
-        assert described == {"resource": bridge.url, "authorization_servers": [odoo.url]}
+        assert (described["resource"], described["authorization_servers"]) == (
+            bridge.url,
+            [odoo.url],
+        )
     for secret in ("x", "oag_" + "x" * 43, "oagt_" + "x" * 43):
         refused = post(bridge.url, secret)
         assert refused.status_code == 401

@@ -15,9 +15,14 @@ from harness import Refused
 from harness.bridge import run_bridge
 from harness.sign_in import OAUTH, REDIRECT, Flow, query_of, register, web
 from harness.web_session import Denied, WebSession
-from sign_in_setup import Team, team  # noqa: F401 (a fixture)
+from sign_in_setup import Team
 
 CONTACTS = {"model": "res.partner", "fields": ["name"]}
+
+
+@pytest.fixture(scope="module")
+def team(odoo):
+    return Team.of(odoo)
 
 
 @pytest.fixture(scope="module")
@@ -241,7 +246,10 @@ def test_a_confidential_client_proves_itself_in_either_way(odoo, team):
     by_hand = odoo.admin("agent.oauth.client", "create", {"name": "Own", "redirect_uris": REDIRECT})
     shown = odoo.admin("agent.oauth.client", "action_new_secret", [by_hand])["params"]["message"]
     [entered] = odoo.admin("agent.oauth.client", "read", [by_hand], ["identifier"])
-    for client, secret in ((made["client_id"], made["client_secret"]), (entered["identifier"], shown)):
+    for client, secret in (
+        (made["client_id"], made["client_secret"]),
+        (entered["identifier"], shown),
+    ):
         flow = team.flow(client_id=client)
         code = flow.code()
         for wrong in ({}, {"client_secret": "x"}, {"auth": (client, "x")}):
@@ -276,7 +284,11 @@ def test_a_metadata_document_is_fetched_within_limits_and_no_redirect_is_followe
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
-            about = {"client_id": base + self.path, "client_name": "Doc", "redirect_uris": [REDIRECT]}
+            about = {
+                "client_id": base + self.path,
+                "client_name": "Doc",
+                "redirect_uris": [REDIRECT],
+            }
             about |= {"/other": {"client_id": "x"}, "/big": {"x": "x" * 20_000}}.get(self.path, {})
             self.send_response(302 if self.path == "/moved" else 200)
             self.send_header("Location", "/target")
@@ -310,7 +322,7 @@ def test_another_database_knows_neither_code_nor_token_and_the_bridge_verifies_t
     assert error_of(there.exchange(flow.code(), code_verifier=flow.verifier)) == "invalid_grant"
     assert not is_alive(there, flow.tokens())
     there.gateway(there.tokens()).call("erp_describe")
-    export = other.cli("export-audit")
+    export = other.cli("export-audit", "-")
     (tmp_path / "audit").write_text(export.stdout)
     assert {json.loads(line)["version"] for line in export.stdout.splitlines()} == {1, 2}
     assert run_bridge({}, "verify-audit", str(tmp_path / "audit")).stdout.startswith("OK")

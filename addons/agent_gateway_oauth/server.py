@@ -43,7 +43,7 @@ def metadata(env: Env) -> Json:
         "response_modes_supported": ["query"],
         "grant_types_supported": ["authorization_code", "refresh_token"],
         "code_challenge_methods_supported": ["S256"],
-        "scopes_supported": ["offline_access"],
+        "scopes_supported": ["odoo", "offline_access"],
         "token_endpoint_auth_methods_supported": registration.METHODS,
         "revocation_endpoint_auth_methods_supported": registration.METHODS,
         "client_id_metadata_document_supported": True,

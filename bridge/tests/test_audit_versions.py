@@ -40,16 +40,15 @@ def verify(tmp_path):
 
 def test_a_chain_of_two_versions_verifies_once_the_later_one_is_known(verify, monkeypatch):
     mixed = (FIRST, FIRST | CHECKPOINT, LATER, LATER | CHECKPOINT)
+    assert verify(*mixed).startswith("OK: entries 1 to 4")
+
+    monkeypatch.delitem(audit.FIELDS, 2)
+
     with pytest.raises(audit.Fault, match=r"line 3: .* only format version 1, not 2"):
         verify(*mixed)
 
-    monkeypatch.setitem(audit.FIELDS, 2, audit.FIELDS[1] | {"client"})
 
-    assert verify(*mixed).startswith("OK: entries 1 to 4")
-
-
-def test_an_entry_cannot_have_the_fields_of_another_known_version(verify, monkeypatch):
-    monkeypatch.setitem(audit.FIELDS, 2, audit.FIELDS[1] | {"client"})
+def test_an_entry_cannot_have_the_fields_of_another_known_version(verify):
     with pytest.raises(audit.Fault, match=r'line 2: .* version 1\. Unknown: \["client"\]\.$'):
         verify(FIRST, LATER | {"version": 1}, FIRST | CHECKPOINT)
     with pytest.raises(audit.Fault, match=r'line 2: .* version 2\. Missing: \["client"\]\.$'):

@@ -12,6 +12,7 @@ import xmlrpc.client
 from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx2
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -185,7 +186,7 @@ def test_a_path_in_the_url_is_kept_as_a_prefix(peer, monkeypatch):
     assert server.requests[0][1] == "/erp/xmlrpc/2/agent_gateway"
 
 
-def test_proxy_variables_are_ignored(peer, monkeypatch):
+def test_loopback_never_goes_through_a_proxy(peer, monkeypatch):
     proxy, server = peer(http(502)), peer(http(403))
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         for spelling in (name, name.upper()):
@@ -193,6 +194,42 @@ def test_proxy_variables_are_ignored(peer, monkeypatch):
     transport._transport.cache_clear()
     assert refused()["cause"] == "blocked"
     assert (len(server.requests), proxy.requests) == (1, [])
+
+
+def test_another_host_goes_through_the_proxy_unless_it_is_exempt(peer, monkeypatch):
+    proxy = peer(http(403))
+    monkeypatch.setenv("http_proxy", proxy.url.removeprefix("http://"))
+    monkeypatch.setenv("no_proxy", "direct.test")
+    monkeypatch.setenv("ODOO_URL", "http://odoo.test")
+    assert refused()["cause"] == "blocked"
+    assert proxy.requests[0][1] == "http://odoo.test/xmlrpc/2/agent_gateway"
+    assert transport._proxy(httpx2.URL("http://direct.test")) is None
+
+
+def test_odoo_online_is_told_that_it_cannot_have_the_addon(peer, monkeypatch):
+    fault = xmlrpc.client.Fault(1, "KeyError: 'agent_gateway'")
+    proxy = peer(http(200, xmlrpc.client.dumps(fault).encode()))
+    monkeypatch.setattr(transport, "_proxy", lambda _url: proxy.url)
+    monkeypatch.setenv("ODOO_URL", "http://example.odoo.com")
+    assert "On Odoo Online it cannot be installed, since" in refused()["message"]
+
+
+def test_extra_headers_are_sent_and_a_wrong_one_is_never_quoted(peer, monkeypatch):
+    server = peer(http(403))
+    monkeypatch.setenv("ODOO_HEADERS", '{"Authorization": "Basic YTpi"}')
+    refused()
+    assert server.headers[0]["Authorization"] == "Basic YTpi"
+    for wrong in (
+        "A: hush",
+        '{"A": "hush\\r\\nB: c"}',
+        '{"Content-Length": "1"}',
+        '{"A": 1}',
+        "[]",
+    ):
+        monkeypatch.setenv("ODOO_HEADERS", wrong)
+        with pytest.raises(SettingsError, match="ODOO_HEADERS") as caught:
+            read_settings()
+        assert "hush" not in str(caught.value)
 
 
 def test_a_request_has_a_length_and_nothing_of_the_call_before(peer):

@@ -7,7 +7,7 @@ import platform
 
 SECTIONS = (
     *("latency", "breakdown", "load", "proposals", "memory"),
-    *("search", "guards", "everyday", "roles", "scale", "audit_scale", "bridge_start"),
+    *("search", "guards", "everyday", "roles", "sign_in", "scale", "audit_scale", "bridge_start"),
 )
 
 

@@ -37,6 +37,7 @@ def run_bridge(
 class HttpBridge:
     url: str
     log: list[str]  # Complete once the bridge has ended.
+    pid: int
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def http_bridge(env: Mapping[str, str], *words: str) -> Iterator[HttpBridge]:
                 log.append(line)
                 if address := re.search(r"running on (\S+)", line):
                     rest.start()
-                    yield HttpBridge(f"{address[1]}/mcp", log)
+                    yield HttpBridge(f"{address[1]}/mcp", log, process.pid)
                     return
             raise RuntimeError(f"The bridge did not start:\n{''.join(log)}")
         finally:

@@ -95,14 +95,17 @@ def dialog(agent: Records, key: str, then: Json | None = None) -> Json:
     The browser draws it by itself. A form would send the key back with each request, and Odoo 19
     caches those on disk.
     """
-    texts = clients.configurations(
-        agent=agent.name, url=agent.get_base_url(), database=agent.env.cr.dbname, key=key
-    )
+    own = {"agent": agent.name, "url": agent.get_base_url(), "database": agent.env.cr.dbname}
+    shown = {
+        "configurations": clients.configurations(**own, key=key),
+        "commands": clients.commands(**own, key=key),
+        "name": clients.server_name(agent.name),
+    }
     return {
         "type": "ir.actions.client",
         "tag": "agent_gateway.show_key",
         "name": agent.env._("The Key Is Shown Once"),
         "target": "new",
         "context": {"default_key": key, "footer": False},
-        "params": {"configurations": texts, "next": then or False},
+        "params": {**shown, "next": then or False},
     }

@@ -31,5 +31,13 @@ def configurations(*, agent: str, url: str, database: str, key: str) -> dict[str
     }
 
 
+def commands(*, agent: str, url: str, database: str, key: str) -> dict[str, str]:
+    """For each client, what has the bridge print the same with its own full path."""
+    check = configurations(agent=agent, url=url, database=database, key=key)["terminal"]
+    start, name = check.removesuffix("doctor"), server_name(agent)
+    clients = ("claude_desktop", "cursor", "vs_code")
+    return {own: f"{start}config {own.replace('_', '-')} --name {name}" for own in clients}
+
+
 def _json(content: object) -> str:
     return json.dumps(content, indent=2)

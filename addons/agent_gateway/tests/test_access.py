@@ -93,6 +93,7 @@ class TestAccess(ProposalCase):
         employee = self.make_user("base.group_user")
         # Of these, an employee sees those that are their own as an operator.
         own = ("agent.proposal", "agent.proposal.decision")
+        own += ("agent.key",) if "agent.connector" in self.env else ()
         self.env[own[1]].create({"decision": "reject", "digests": "{}"})
         for model in own:
             self.assertTrue(self.env[model].search([]))
@@ -117,6 +118,7 @@ class TestAccess(ProposalCase):
             approve approve_many check_access checkpoint connect export_policy import issue
             open_call open_proposal open_records pause preview reject restore_rights resume revoke
             open_approval revoke_and_keep_proposals try undo verify waiting_proposals
+            agent_connections connector disconnect new_secret
         """
         self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})
 

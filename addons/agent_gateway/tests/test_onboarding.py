@@ -100,7 +100,17 @@ class TestConnect(GatewayCase):
         options = [word for name in env for word in ("--env", f"{name}={env[name]}")]
         self.assertEqual(
             shlex.split(texts["claude_code"]),
-            ["claude", "mcp", "add", "odoo-x-rm", *options, "--", "odoo-agent-bridge"],
+            [
+                "claude",
+                "mcp",
+                "add",
+                "--scope",
+                "user",
+                "odoo-x-rm",
+                *options,
+                "--",
+                "odoo-agent-bridge",
+            ],
         )
 
 

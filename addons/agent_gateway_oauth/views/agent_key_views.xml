@@ -3,7 +3,7 @@
     <record id="view_connection_list" model="ir.ui.view">
         <field name="model">agent.key</field>
         <field name="arch" type="xml">
-            <list create="0" delete="0" no_open="1" decoration-muted="state != 'active'">
+            <list create="0" delete="0" decoration-muted="state != 'active'">
                 <field name="client"/>
                 <field name="operator_id" string="Person" column_invisible="context.get('own_connections')"/>
                 <field name="agent_id"/>
@@ -11,7 +11,7 @@
                 <field name="create_date" string="Connected"/>
                 <field name="renewed_at"/>
                 <field name="state" widget="badge" decoration-success="state == 'active'"/>
-                <button name="action_disconnect" type="object" string="Revoke" invisible="state != 'active'" confirm-title="Revoke This Connection" confirm-label="Revoke"
+                <button name="action_disconnect" type="object" string="Revoke" invisible="state != 'active'"
                         confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
             </list>
         </field>
@@ -31,7 +31,7 @@
                         <field name="agent_id"/>
                         <field name="company_id"/>
                         <field name="create_date"/>
-                        <button name="action_disconnect" type="object" string="Revoke" class="btn btn-secondary btn-sm align-self-start mt-2" invisible="state != 'active'" confirm-title="Revoke This Connection" confirm-label="Revoke"
+                        <button name="action_disconnect" type="object" string="Revoke" class="btn btn-secondary btn-sm align-self-start mt-2" invisible="state != 'active'"
                                 confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
                     </t>
                 </templates>

@@ -10,6 +10,7 @@ from .transport import exchange
 
 RESOURCE = "/.well-known/oauth-protected-resource"
 SERVER = "/.well-known/oauth-authorization-server"
+SCOPES = {"scopes_supported": ["odoo"]}  # Clients want one to ask for.
 
 
 def address(settings: Settings) -> str:
@@ -27,7 +28,7 @@ async def describe(settings: Settings) -> Json:
     """RFC 9728. Odoo is asked for its public name, which ODOO_URL need not be."""
     if not (issuer := (await _get(settings, SERVER)).get("issuer")):
         raise refusal("no_sign_in", settings.origin)
-    return {"resource": settings.resource, "authorization_servers": [issuer]}
+    return {"resource": settings.resource, "authorization_servers": [issuer], **SCOPES}
 
 
 async def check(settings: Settings) -> str:

@@ -19,7 +19,14 @@ class ShowKey extends Component {
                 label: "Claude Desktop",
                 where: _t("Add this under Settings, Developer, Edit Config. Then restart Claude."),
             },
-            { id: "claude_code", label: "Claude Code", where: _t("Run this in a terminal.") },
+            {
+                id: "claude_code",
+                label: "Claude Code",
+                where: _t(
+                    "Run this in a terminal. To replace an earlier key, first run: %s",
+                    `claude mcp remove --scope user ${this.props.action.params.name}`
+                ),
+            },
             {
                 id: "cursor",
                 label: "Cursor",
@@ -41,6 +48,10 @@ class ShowKey extends Component {
 
     get configuration() {
         return this.props.action.params.configurations[this.state.client.id];
+    }
+
+    get command() {
+        return this.props.action.params.commands[this.state.client.id];
     }
 
     done() {

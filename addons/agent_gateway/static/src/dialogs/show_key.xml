@@ -9,7 +9,7 @@
             </t>
 
             <h4 class="mt-4">1. Install the bridge where the client runs</h4>
-            <p>It is not on PyPI. Run this in a copy of the project's repository. If the client then cannot find the command, give its full path in the configuration.</p>
+            <p>It is not on PyPI. Run this in a copy of the project's repository.</p>
             <t t-call="agent_gateway.CopyBlock">
                 <t t-set="text" t-value="'uv tool install ./bridge'"/>
                 <t t-set="name" t-value="'install'"/>
@@ -22,7 +22,14 @@
                         t-att-aria-selected="client.id === state.client.id ? 'true' : 'false'"
                         t-on-click="() => state.client = client" t-esc="client.label"/>
             </div>
-            <p t-esc="state.client.where"/>
+            <t t-if="command">
+                <p>Run this in a terminal. It prints the configuration below with the bridge's full path, which a desktop app needs.</p>
+                <t t-call="agent_gateway.CopyBlock">
+                    <t t-set="text" t-value="command"/>
+                    <t t-set="name" t-value="'command'"/>
+                </t>
+            </t>
+            <p class="mt-3" t-esc="state.client.where"/>
             <t t-call="agent_gateway.CopyBlock">
                 <t t-set="text" t-value="configuration"/>
                 <t t-set="name" t-value="'configuration'"/>
