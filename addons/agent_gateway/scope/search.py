@@ -63,7 +63,15 @@ def matching(scope: Bounds, text: str | None, names: Sequence[str]) -> Domain:
     if phones.is_number(text):
         found += [_by_digits(scope, n, text, query) for n in own if phones.is_phone_field(n)]
     query.add_where(lookups.any_of(found))
-    return [("id", "in", query)]
+    return [("id", "in", _first(scope, query) if len(text.split()) > 1 else query)]
+
+
+def _first(scope: Bounds, matches: Query) -> Query:
+    """Few records match several words. PostgreSQL expects many, and would try each in order."""
+    query = scope.everything()
+    # Raw query: an array is made once, before anything else.
+    query.add_where(SQL("%s = ANY(ARRAY(%s))", scope.column("id", query), matches.select()))
+    return query
 
 
 def in_fields(scope: Bounds, text: str, names: Sequence[str]) -> Domain | None:
@@ -122,7 +130,8 @@ def _links_to(scope: Bounds, related: _Related, pattern: str, query: Query) -> S
     link, found = related.link, SQL("related.name ~ %s", pattern)
     if link.type == "many2one":
         linked = SQL("related.id = %s", scope.column(link.name, query))
-        return SQL("EXISTS (SELECT FROM %s WHERE %s AND %s)", _names_of(related), linked, found)
+        # For EXISTS, PostgreSQL would first match every record of the related model.
+        return SQL("(SELECT %s FROM %s WHERE %s)", found, _names_of(related), linked)
     own, table, other = map(SQL.identifier, (link.column1, link.relation, link.column2))
     return SQL(
         "%s IN (SELECT %s FROM %s JOIN %s ON related.id = %s WHERE %s)",
