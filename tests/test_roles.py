@@ -44,9 +44,7 @@ def test_a_tracking_number_is_proposed_and_packs_go_with_proposals_waiting(site)
     )
     person = WebSession(site, "admin", "admin")
 
-    transfer = agent.call("odoo_search_transfer", direction="outgoing", state="done")["transfers"][
-        0
-    ]
+    transfer = agent.call("odoo_search_transfer", direction="outgoing")["transfers"][0]
     change = {
         "model": "stock.picking",
         "ids": [transfer["id"]],

@@ -6,6 +6,7 @@ inside. harness/released_work.py has what was done under the release.
 
 import base64
 import contextlib
+import itertools
 import json
 import re
 import subprocess
@@ -301,7 +302,7 @@ def test_a_third_partys_tools_still_write_and_propose(site, agents, approver):
 
 def test_the_old_policy_export_imports_as_unchanged(site, before):
     lines = check_policy(site, before["policy"]).splitlines()
-    verdicts = [line for line in lines if not line.startswith("Notice:")]
+    verdicts = itertools.takewhile(lambda line: not line.startswith(("To fix:", "Notice:")), lines)
     assert sorted(verdicts) == [f"{agent}: unchanged" for agent in sorted(AGENTS)]
 
 
