@@ -29,6 +29,9 @@
         "views/agent_audit_links.xml",
         "views/res_config_settings_views.xml",
     ],
-    "assets": {"web.assets_backend": ["agent_gateway/static/src/**/*"]},
+    "assets": {
+        "web.assets_backend": ["agent_gateway/static/src/**/*"],
+        "web.assets_backend_lazy": ["agent_gateway/static/lazy/*"],
+    },
     "uninstall_hook": "uninstall",
 }

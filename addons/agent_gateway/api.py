@@ -1,6 +1,7 @@
 """All that a pack imports. ``docs/extending.md`` shows how these fit together."""
 
 from .agents import keys
+from .changes.sections import Caution, name_of
 from .chatter import notes
 from .compat import ODOO_19, sql_constraints
 from .core import schema
@@ -33,11 +34,11 @@ from .scope.scope import Scope, rename_rows, rows_of
 
 __all__ = [
     "AMOUNTS", "CHATTER_TOOLS", "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES",
-    "REDACTED", "Action", "Apart", "Call", "Caller", "Document", "Domain", "Env", "Expected",
-    "Json", "Level", "Limits", "Lines", "Named", "Names", "Part", "Party", "Policy", "Preset",
-    "Problem", "Products", "Profile", "Reads", "Records", "Refusal", "Scope", "Totals", "Verdict",
-    "Wording", "all_reads", "callers", "choosing", "cut", "duplicates", "groups", "installed",
-    "invalid", "keys", "link", "lookup_tables", "moment", "notes", "parties", "parts",
-    "policy_format", "quote", "record_names", "record_url", "rename_rows", "renamed", "reveal",
-    "role", "rows_of", "schema", "sha256", "sql_constraints", "tool",
+    "REDACTED", "Action", "Apart", "Call", "Caller", "Caution", "Document", "Domain", "Env",
+    "Expected", "Json", "Level", "Limits", "Lines", "Named", "Names", "Part", "Party", "Policy",
+    "Preset", "Problem", "Products", "Profile", "Reads", "Records", "Refusal", "Scope", "Totals",
+    "Verdict", "Wording", "all_reads", "callers", "choosing", "cut", "duplicates", "groups",
+    "installed", "invalid", "keys", "link", "lookup_tables", "moment", "name_of", "notes",
+    "parties", "parts", "policy_format", "quote", "record_names", "record_url", "rename_rows",
+    "renamed", "reveal", "role", "rows_of", "schema", "sha256", "sql_constraints", "tool",
 ]  # fmt: skip

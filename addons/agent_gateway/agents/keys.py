@@ -79,7 +79,7 @@ def end(keys: Records, event: str, *, keep_proposals: bool = False) -> None:
         events.of_key(key, f"{event}, its proposals kept" if keep_proposals else event)
         waiting = [("key_id", "=", key.id), ("state", "in", stored.OPEN)]
         for proposal in () if keep_proposals else key.agent_id.proposal_ids.search(waiting):
-            stored.cancel(proposal, "The key that made this proposal was revoked.")
+            stored.cancel_with_key(proposal)
     _withdraw_warnings(keys)
 
 

@@ -25,6 +25,28 @@ _INSERT = """
     INSERT INTO agent_audit ({}) VALUES %s
     ON CONFLICT (call_id) WHERE event = 'outcome' DO NOTHING
 """
+_PROTECT = """
+    CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN
+        IF TG_OP = 'DELETE' AND current_setting('agent_gateway.pruning', true) = 'on' THEN
+            RETURN NULL;
+        END IF;
+        RAISE EXCEPTION 'agent_audit is append-only' USING ERRCODE = 'insufficient_privilege';
+    END $$;
+    DO $$ BEGIN
+        IF to_regclass('agent_audit_one_outcome') IS NULL THEN
+            CREATE UNIQUE INDEX agent_audit_one_outcome
+                ON agent_audit (call_id) WHERE event = 'outcome';
+        END IF;
+        IF NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = 'agent_audit'::regclass
+                          AND tgname = 'agent_audit_append_only' AND tgenabled <> 'D') THEN
+            DROP TRIGGER IF EXISTS agent_audit_append_only ON agent_audit;
+            CREATE TRIGGER agent_audit_append_only
+                BEFORE UPDATE OR DELETE OR TRUNCATE ON agent_audit
+                FOR EACH STATEMENT EXECUTE FUNCTION agent_audit_refuse();
+        END IF;
+    END $$
+"""
 _BATCH = 1000
 
 
@@ -36,6 +58,12 @@ class Head:
     hash: str
     time: str
     probed: Any
+
+
+def protect(cr: Cursor) -> None:
+    """What exists is left alone: a lock on the table would wait for a back-up, and stop calls."""
+    # Raw query: Odoo declares no triggers, nor on 18 an index that is both partial and unique.
+    cr.execute(_PROTECT)
 
 
 def lock(cr: Cursor, probe: SQL = _NULL) -> Head:

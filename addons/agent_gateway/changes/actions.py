@@ -38,6 +38,8 @@ def request(scope: Scope, record_id: int, name: str, sent: object) -> Json:
 
 
 class NamedAction(Operation):
+    diffs_fields = True
+
     def __init__(self, model: str, payload: Json) -> None:
         self.model, self.id = model, payload["id"]
         self.name, self.arguments = payload["action"], payload["arguments"]

@@ -58,4 +58,4 @@ def check_stored(records: Records, diff: Sequence[Entry], born: Born | None = No
                     "business_rule",
                     f"An automation in Odoo would store another {name} than the approved one,"
                     " so nothing was changed.",
-                )
+                ).because("automation")

@@ -1,7 +1,7 @@
 """What a proposal asks of each kind of change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from odoo.exceptions import AccessError
@@ -12,12 +12,15 @@ from ..core.errors import Refusal, never_possible
 from ..orm.types import Env, Records
 from ..scope.call import Call
 from .plan import Entry, Plan
-from .sections import Section, sections
+from .sections import Caution, Section, sections
 from .trace import Trace
 
 
 class Operation(ABC):
     """One request. Methods that take an environment run as the person who is looking at it."""
+
+    diffs_fields = False
+    """Whether its diff holds the plain values of fields, which can be read again."""
 
     @abstractmethod
     def title(self, env: Env, plan: Plan) -> str:
@@ -30,6 +33,10 @@ class Operation(ABC):
     def rehearse_again(self, call: Call, approved: Plan) -> Plan:
         """At the commit, to see that it would still do what was approved."""
         return self.rehearse(call)
+
+    def rebased(self, env: Env, plan: Plan, later: Plan, applied: Sequence[Plan]) -> Plan:
+        """The plan, less what only other proposals ``applied`` to its record have moved."""
+        return plan
 
     @abstractmethod
     def lock(self, call: Call, plan: Plan) -> None:
@@ -63,6 +70,10 @@ class Operation(ABC):
     def sections(self, env: Env, plan: Plan) -> list[Section]:
         """The change itself, as this person may see it."""
         return sections(env, plan.diff)
+
+    def caution(self, env: Env, warning: Json) -> Caution | None:
+        """One of the agent's warnings, in this person's words. None if a section shows it."""
+        return Caution(warning["message"])
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypedDict
 
 from ..core.canonical import Json
+from ..core.errors import Refusal
 
 
 @dataclass(frozen=True)
@@ -89,3 +90,19 @@ class Plan:
             for name in effect["copied"]
         ]
         return [self.diff, self.terms, copies]
+
+
+class Stale(Refusal):
+    """What a plan rests on has changed. ``later`` is what the same request would do now."""
+
+    def __init__(self, approved: Plan, later: Plan) -> None:
+        moved = {
+            name: None
+            for then, now in zip(approved.diff, later.diff, strict=False)
+            for name, both in then["changes"].items()
+            if now["changes"].get(name) != both
+        }
+        what = ", ".join(moved) or "a price, a term or a value that Odoo copies"
+        message = f"The data changed after the proposal was made ({what}), so nothing was written."
+        super().__init__("stale", message)
+        self.later = later

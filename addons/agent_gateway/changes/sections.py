@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from odoo.tools import format_date, format_datetime, html2plaintext
 
@@ -35,6 +35,12 @@ class Section:
     url: str | None
     rows: list[Row]
     is_new: bool = False
+    step: int | None = None
+
+
+class Caution(NamedTuple):
+    text: str
+    url: str | None = None
 
 
 def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
@@ -47,9 +53,36 @@ def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
     return [_section(env[entry["model"]], entry, names[entry["model"]]) for entry in entries]
 
 
-def numbered(env: Env, steps: list[Section]) -> list[Section]:
-    kinds = (env._("Step %(n)s: %(kind)s", n=n, kind=one.kind) for n, one in enumerate(steps, 1))
-    return [replace(step, kind=kind) for step, kind in zip(steps, kinds, strict=True)]
+def numbered(steps: list[Section]) -> list[Section]:
+    return [replace(step, step=number) for number, step in enumerate(steps, 1)]
+
+
+def compared(env: Env, then: list[Section], now: list[Section]) -> list[Section]:
+    """The sections of a plan with today's old values, and a word on each row that has moved."""
+    later = {(one.url or place, one.step): one for place, one in enumerate(now)}
+    pairs = ((one, later.get((one.url or place, one.step), one)) for place, one in enumerate(then))
+    return [
+        replace(one, rows=[_compared(env, row, other.rows, n) for n, row in enumerate(one.rows)])
+        for one, other in pairs
+    ]
+
+
+def _compared(env: Env, row: Row, rows: list[Row], place: int) -> Row:
+    now = next((one for one in (*rows[place:], *rows) if one.label == row.label), row)
+    if now.old != row.old:
+        was = env._("Changed since the proposal was made. It was: %s", row.old or env._("empty"))
+        return replace(row, old=now.old, warning=was)
+    if now.new != row.new:
+        return replace(row, warning=env._("By now this would be: %s", now.new or env._("empty")))
+    return row
+
+
+def name_of(record: Records) -> str:
+    return _names(record).get(record.id, f"#{record.id}")
+
+
+def url_of(record: Records) -> str:
+    return f"/odoo/{record._name}/{record.id}"
 
 
 def _names(records: Records) -> dict[int, str]:
@@ -63,16 +96,19 @@ def _section(model: Records, entry: Entry, names: dict[int, str]) -> Section:
     env, record_id = model.env, entry["id"]
     kind = env["ir.model"]._get(model._name).name
     readable = record_id in names if record_id else model.has_access("read")
-    rows = [
-        _row(model, model._fields[name], values, readable=readable)
+    rows = {
+        name: _row(model, model._fields[name], values, readable=readable)
         for name, values in entry["changes"].items()
         if name in model._fields
-    ]
+    }
     if not record_id:
-        return Section(kind, env._("New record"), None, rows, is_new=True)
+        naming = [row for name, row in rows.items() if name == "name" and row.new]
+        title = env._("New record: %s", naming[0].new) if naming else env._("New record")
+        return Section(kind, title, None, list(rows.values()), is_new=True)
     if not readable:
-        return Section(kind, env._("A record that is deleted or hidden from you"), None, rows)
-    return Section(kind, names[record_id], f"/odoo/{model._name}/{record_id}", rows)
+        title = env._("A record that is deleted or hidden from you")
+        return Section(kind, title, None, list(rows.values()))
+    return Section(kind, names[record_id], url_of(model.browse(record_id)), list(rows.values()))
 
 
 def _row(model: Records, field: Field, values: Json, *, readable: bool) -> Row:

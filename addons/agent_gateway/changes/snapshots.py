@@ -1,12 +1,14 @@
 """Field values as JSON, for storing in a proposal and comparing later."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from odoo.tools import SQL
 
 from ..core.canonical import Json
-from ..orm.types import LIST_TYPES, TIME_TYPES, Field, Records
+from ..orm.types import LIST_TYPES, TIME_TYPES, Env, Field, Records
+from .plan import Entry, Plan
 
 Snapshot = dict[int, Json]
 
@@ -31,6 +33,22 @@ def _as_json(field: Field, value: Any) -> Any:
 
 def changes(before: Json, after: Json) -> Json:
     return {name: {"from": before.get(name), "to": after[name]} for name in after}
+
+
+def refreshed(env: Env, plan: Plan) -> Plan:
+    """A plan whose diff begins at the values that its records hold now."""
+    held: dict[str, Snapshot] = {}
+    for model in {entry["model"] for entry in plan.diff if entry["id"]}:
+        own = [entry for entry in plan.diff if entry["model"] == model and entry["id"]]
+        records = env[model].browse({entry["id"] for entry in own}).exists()
+        held[model] = take(records, {name for entry in own for name in entry["changes"]})
+
+    def today(entry: Entry) -> Entry:
+        now = held.get(entry["model"], {}).get(entry["id"] or 0)
+        after = {name: both["to"] for name, both in entry["changes"].items()}
+        return {**entry, "changes": changes(now, after)} if now else entry
+
+    return replace(plan, diff=list(map(today, plan.diff)))
 
 
 def lock(records: Records) -> None:

@@ -16,7 +16,7 @@ from . import diffs, guards, lists, notices, snapshots, watch, writing
 from .operation import Operation, check_fields, model_label, moved_to_level_2, names_what_exists
 from .plan import Effect, Entry, Plan, Step
 from .references import Born
-from .sections import Section, numbered
+from .sections import Caution, Section, numbered
 from .trace import Trace
 
 # What Odoo fills in here is part of what is approved. Other defaults may be a time or a number.
@@ -24,6 +24,8 @@ _TERMS = (*patterns.LINE_PRICE_FIELDS, *patterns.DOCUMENT_PARTY_FIELDS)
 
 
 class Steps(Operation):
+    diffs_fields = True
+
     def __init__(self, op: str, model: str, payload: Json) -> None:
         """``write`` and ``create`` have one step as their payload, and ``changes`` has a list."""
         listed = payload["steps"] if op == "changes" else [{"op": op, "model": model, **payload}]
@@ -149,7 +151,12 @@ class Steps(Operation):
 
     def sections(self, env: Env, plan: Plan) -> list[Section]:
         found = super().sections(env, plan)
-        return numbered(env, found) if self.is_list else found
+        return numbered(found) if self.is_list else found
+
+    def caution(self, env: Env, warning: Json) -> Caution | None:
+        if warning["code"] == "text_lost":
+            return Caution(env._("The agent replaces a text that it could not read in full."))
+        return None
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
         return names_what_exists(env, plan.diff) and names_what_exists(env, overwritten_alike(plan))

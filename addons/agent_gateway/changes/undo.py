@@ -16,7 +16,7 @@ from ..orm.types import Env, Records
 from ..policy import denials, meaning
 from . import confirmed, guards, snapshots, watch
 from .operation import moved_to_level_2, names_what_exists
-from .plan import Entry, Plan
+from .plan import Entry, Plan, Stale
 from .sections import Section, sections
 from .steps import check_may_write, overwritten_alike
 from .trace import Trace
@@ -24,6 +24,8 @@ from .trace import Trace
 
 class Undo:
     """The part of an operation that concerns people."""
+
+    diffs_fields = True
 
     def sections(self, env: Env, plan: Plan) -> list[Section]:
         return sections(env, plan.diff)
@@ -108,12 +110,12 @@ def holds(env: Env, plan: Plan, side: str) -> bool:
     return True
 
 
-def revert(env: Env, plan: Plan) -> list[Records]:
+def revert(env: Env, plan: Plan) -> tuple[list[Records], Trace]:
     groups = _records(env, plan)
     for records in groups:
         snapshots.lock(records)
     if not holds(env, plan, "from"):
-        raise Refusal("stale", "The records have changed since, so nothing was undone.")
+        raise Stale(plan, snapshots.refreshed(env, plan))
     for entry in plan.diff:
         if not _is_harmless(env, entry):
             guards.check_open(env[entry["model"]].browse(entry["id"]))
@@ -124,8 +126,8 @@ def revert(env: Env, plan: Plan) -> list[Records]:
         raise moved_to_level_2()
     if not holds(env, plan, "to"):
         message = "Odoo would not store the old values, so nothing was undone."
-        raise Refusal("business_rule", message)
-    return groups
+        raise Refusal("business_rule", message).because("automation")
+    return groups, trace
 
 
 def _is_harmless(env: Env, entry: Entry) -> bool:

@@ -74,7 +74,7 @@ def real_run(env: Env, call: Call | None, approved: Plan | None) -> Iterator[Tra
         raise NeedsPerson().withholding(f"It needs a person for: {', '.join(trace.concerns)}")
     if approved and not messages.outsiders(trace.messages) <= messages.outsiders(approved.messages):
         message = "Odoo would now send a message that the approver was not shown."
-        raise Refusal("stale", f"{message} Nothing was written or sent.")
+        raise Refusal("stale", f"{message} Nothing was written or sent.").because("message")
 
 
 def judge(trace: Trace, call: Call | None) -> None:

@@ -1,1 +1,1 @@
-from . import endpoint
+from . import endpoint, export

@@ -33,6 +33,12 @@ class Refusal(Exception):
         self.message = message
         self.details = details
         self.withheld: str | None = None
+        self.reason = code
+        """Chooses the sentence that a person reads in its place: see ``proposals/failures.py``."""
+
+    def because(self, reason: str) -> "Refusal":
+        self.reason = reason
+        return self
 
     def withholding(self, explanation: str) -> "Refusal":
         """With what the agent must not be told. It is kept for administrators, by call."""
@@ -58,13 +64,14 @@ class Settled(Refusal):
     @classmethod
     def of(cls, refusal: Refusal) -> "Settled":
         settled = cls(refusal.code, refusal.message, **refusal.details)
-        settled.withheld = refusal.withheld
+        settled.withheld, settled.reason = refusal.withheld, refusal.reason
         return settled
 
 
 def never_possible(message: str, **details: Any) -> Refusal:
     ending = "No policy and no approval can allow it: a person does it in Odoo."
-    return Refusal("policy_denied", f"{message} {ending}", cause="never_possible", **details)
+    refusal = Refusal("policy_denied", f"{message} {ending}", cause="never_possible", **details)
+    return refusal.because("never_possible")
 
 
 def not_in_policy(message: str) -> Refusal:

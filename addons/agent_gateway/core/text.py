@@ -27,6 +27,10 @@ def _is_hidden(char: str) -> bool:
     return unicodedata.category(char) in _HIDDEN_CATEGORIES or bool(_BLANK.match(char))
 
 
+def is_blank(text: str) -> bool:
+    return all(char.isspace() or _is_hidden(char) for char in text)
+
+
 def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

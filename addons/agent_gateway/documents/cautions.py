@@ -27,7 +27,8 @@ def reads(spec: Document) -> dict[str, Reads]:
 
 def check(records: Records, caution: str, subject: str) -> None:
     if caution and not ODOO_19 and "block" in records.mapped(caution):
-        raise Refusal("business_rule", f"{subject} is blocked by a warning. Tell the user.")
+        message = f"{subject} is blocked by a warning. Tell the user."
+        raise Refusal("business_rule", message).because("blocked")
 
 
 def warnings(kit: Kit, values: Json) -> Iterator[Json]:

@@ -209,10 +209,20 @@ def hand_over(kit: Kit, draft: Records, request: Json) -> None:
     draft = draft.sudo().with_context(mail_activity_quick_update=True)
     if note := request.get("note"):
         notes.log(kit.call, draft, note)
-    if owner := draft[kit.spec.owner.field]:
+    for owner in draft[kit.spec.owner.field] or _stand_ins(kit, draft):
         draft.activity_schedule(
             "mail.mail_activity_data_todo",
             date_deadline=fields.Date.context_today(draft),
             summary=draft.with_context(lang=owner.lang).env._("Review an agent's draft"),
             user_id=owner.id,
         )
+
+
+def _stand_ins(kit: Kit, draft: Records) -> Records:
+    """Who hears of a draft that nobody is in charge of: its approver, or else the named ones."""
+    users, logins = draft.env["res.users"], kit.call.policy.document["approvers"]
+    if kit.call.approver_id:
+        return users.browse(kit.call.approver_id)
+    named = [("login", "in", logins), ("company_ids", "in", kit.call.caller.company_id)]
+    found = users.search(named) if logins else users
+    return found.filtered(lambda user: draft.with_user(user).has_access("read"))

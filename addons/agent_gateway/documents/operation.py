@@ -1,11 +1,14 @@
 """A draft, or a further line on one, that is beyond the agent's limits and waits for a person."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from odoo.exceptions import AccessError
 
 from ..changes import snapshots, watch
 from ..changes.operation import Operation
 from ..changes.plan import Entry, Plan
-from ..changes.sections import Section
+from ..changes.sections import Caution, Section
 from ..changes.trace import Trace
 from ..core.canonical import Json
 from ..core.errors import Refusal
@@ -58,6 +61,21 @@ class Draft(Operation):
         plan.effects = [effect for effect in plan.effects if effect["model"] not in own]
         return plan
 
+    def rebased(self, env: Env, plan: Plan, later: Plan, applied: Sequence[Plan]) -> Plan:
+        """Totals that moved by just what the latest approved changes to this draft add up to."""
+        [entry], now = plan.diff, later.diff[0]["changes"]
+        if self.is_new:
+            return plan
+        rounding = env["res.currency"].browse(now["currency_id"]["to"]).rounding
+        gap = {name: now[name]["from"] - entry["changes"][name]["from"] for name in AMOUNTS}
+        for count, other in enumerate(reversed(applied), 1):
+            moved = other.diff[0]["changes"]
+            gap = {name: gap[name] - (moved[name]["to"] - moved[name]["from"]) for name in gap}
+            if all(abs(left) <= rounding * (count + 0.5) for left in gap.values()):
+                changes = {**entry["changes"], **{name: now[name] for name in AMOUNTS}}
+                return replace(plan, diff=[{**entry, "changes": changes}])
+        return plan
+
     def _before(self, kit: Kit) -> Json:
         return self._header(drafting.existing(kit, self.request))
 
@@ -82,7 +100,7 @@ class Draft(Operation):
                 "business_rule",
                 f"An automation in Odoo would store another {self.spec.noun} than the approved one,"
                 " so nothing was changed.",
-            )
+            ).because("automation")
         drafting.hand_over(kit, draft, self.request)
         return [draft]
 
@@ -125,6 +143,10 @@ class Draft(Operation):
         if not self._may(env, "read", plan):
             return [sections.hidden(env, wording)]
         return [sections.priced(env, self.spec, wording, plan)]
+
+    def caution(self, env: Env, warning: Json) -> Caution | None:
+        caution: Caution = env[self.pack]._caution(warning)
+        return caution
 
     def _may(self, env: Env, operation: str, plan: Plan) -> bool:
         """Whether a person has a right on the draft, or would have it once that exists."""

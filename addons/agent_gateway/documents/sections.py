@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from odoo.tools import format_amount
 
 from ..changes.plan import Entry, Plan
-from ..changes.sections import Row, Section, sections
+from ..changes.sections import Caution, Row, Section, name_of, sections, url_of
 from ..core.canonical import Json
 from ..core.text import reveal
 from ..declarations.contacts import PARTNER
@@ -31,6 +31,28 @@ def terms(spec: Document) -> tuple[str, ...]:
 def hidden(env: Env, wording: Wording) -> Section:
     row = Row(env._("Lines and totals"), None, None, hidden=True)
     return Section("", wording.name, None, [row], is_new=True)
+
+
+def caution(env: Env, spec: Document, warning: Json) -> Caution:
+    """A warning of the kit's own. One that is unknown here stands as the agent got it."""
+    code, message = warning["code"], reveal(warning["message"])
+    product = env[spec.products.model].browse(warning.get("product_id"))
+    if code == "likely_duplicate":
+        other = env[spec.model].browse(warning[spec.own_id])
+        text = env._("Likely duplicate: %s is recent, and much the same.", name_of(other))
+        return Caution(text, url_of(other) if other.has_access("read") else None)
+    if code == f"{spec.party.key}_warning":
+        return Caution(env._("Warning on this contact: %s", message))
+    if code == "product_warning":
+        names = {"product": name_of(product), "text": message}
+        return Caution(env._("Warning on %(product)s: %(text)s", **names))
+    if code == "price_changed":
+        prices = {side: f"{warning[side]:.15g}" for side in ("was", "now")}
+        text = env._("%(product)s cost %(was)s in the document that is copied, and %(now)s now.")
+        return Caution(text % {"product": name_of(product), **prices})
+    if code == "lines_left_out":
+        return Caution(env._("Some lines of the document that is copied are left out."))
+    return Caution(message)
 
 
 def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:

@@ -23,6 +23,7 @@ from . import (
     agent_secret,
     agent_tool_rule,
     agent_tools,
+    agent_touch,
     agent_write_ledger,
     base,
     ir_actions_actions,

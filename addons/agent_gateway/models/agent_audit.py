@@ -8,10 +8,14 @@ from odoo.tools import SQL
 from odoo.tools.sql import create_index
 
 from .. import compat
+from ..audit import store
 from ..audit.notary import Notary
 from ..audit.verification import Fault
 from ..core.canonical import Json
 from ..core.text import reveal
+from ..proposals import trail
+
+EXPORT_ROUTE = "/agent_gateway/audit.jsonl"
 
 
 class Audit(models.Model):
@@ -81,6 +85,10 @@ class Audit(models.Model):
         exportable=False,
         help="Why the call was refused, with the values that the agent was not told.",
     )
+    # Not sanitised: it comes from a QWeb template, which escapes every value.
+    written = fields.Html(
+        "What It Changed", compute="_compute_written", sanitize=False, exportable=False
+    )
 
     compat.sql_constraints(
         locals(), sequence_unique=("UNIQUE (sequence)", "The chain has one entry at each place.")
@@ -88,25 +96,8 @@ class Audit(models.Model):
 
     def init(self) -> None:
         create_index(self.env.cr, "agent_audit_agent_time", self._table, ["agent_ref", "time"])
-        # Raw query: Odoo declares no triggers, nor on 18 an index that is both partial and unique.
-        self.env.cr.execute(
-            """
-            CREATE UNIQUE INDEX IF NOT EXISTS agent_audit_one_outcome
-                ON agent_audit (call_id) WHERE event = 'outcome';
-            CREATE OR REPLACE FUNCTION agent_audit_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
-            BEGIN
-                IF TG_OP = 'DELETE' AND current_setting('agent_gateway.pruning', true) = 'on' THEN
-                    RETURN NULL;
-                END IF;
-                RAISE EXCEPTION 'agent_audit is append-only'
-                    USING ERRCODE = 'insufficient_privilege';
-            END $$;
-            DROP TRIGGER IF EXISTS agent_audit_append_only ON agent_audit;
-            CREATE TRIGGER agent_audit_append_only
-                BEFORE UPDATE OR DELETE OR TRUNCATE ON agent_audit
-                FOR EACH STATEMENT EXECUTE FUNCTION agent_audit_refuse();
-            """
-        )
+        create_index(self.env.cr, "agent_audit_proposal", self._table, ["proposal"], where="proposal > 0")
+        store.protect(self.env.cr)
 
     def _check_seal(self) -> None:
         raise AccessError(self.env._("Audit entries cannot be created, changed or deleted."))
@@ -138,6 +129,12 @@ class Audit(models.Model):
         for entry in self:
             entry.explanation = entry.error and texts.get(entry.call_id)
 
+    @api.depends_context("uid", "lang")
+    def _compute_written(self) -> None:
+        for entry in self:
+            values = entry.call_id and trail.written_by(entry)
+            entry.written = values and self.env["ir.qweb"]._render("agent_gateway.written", values)
+
     def _search_record_ref(self, operator: str, value: Any) -> list[Any]:
         if operator not in ("=", "in"):
             raise UserError(self.env._("A record's ID can only be searched for exactly."))
@@ -149,19 +146,15 @@ class Audit(models.Model):
         return ["|"] * (len(patterns) - 1) + patterns if patterns else [("id", "=", 0)]
 
     def _search_is_write(self, operator: str, value: Any) -> list[Any]:
-        """The outcomes of calls that had an intent."""
+        """The outcomes of calls that had an intent and wrote something."""
         intents = self._search([("event", "=", "intent")]).select("call_id")
-        outcomes = self._search([("event", "=", "outcome")])
+        outcomes = self._search(
+            [("event", "=", "outcome"), ("status", "=", "ok"), ("row_count", ">", 0)]
+        )
         # Raw query: no relation joins the two entries, since the audit has no foreign key.
         outcomes.add_where(SQL("call_id IN (%s)", intents))
         wanted = (operator in ("=", "in")) == bool(value)
         return [("id", "in" if wanted else "not in", outcomes)]
-
-    @api.model
-    def _offer_to_auditors(self, action_id: int) -> None:
-        """A data file cannot name the field, which differs between Odoo's versions."""
-        action = self.env["ir.actions.server"].browse(action_id)
-        action[compat.USER_GROUPS] = self.env.ref("agent_gateway.group_auditor")
 
     @api.model
     def _action_for(self, name: str, domain: list[Any]) -> Json:
@@ -172,7 +165,7 @@ class Audit(models.Model):
 
     @api.model
     def _action_for_record(self, model: str, record_id: int) -> Json:
-        domain = [("model", "=", model), ("record_ref", "=", record_id)]
+        domain = trail.entries_about(self.env[model].browse(record_id))
         return self._action_for(self.env._("Agent Audit"), domain)
 
     def action_open_call(self) -> Json:
@@ -216,12 +209,40 @@ class Audit(models.Model):
             )
         return _notice("success", self.env._("Signed"), message)
 
+    def action_export(self) -> Json:
+        """Sign the chain, and download it up to that checkpoint."""
+        self._check_sees_all()
+        try:
+            entry = self._notary().checkpoint("exported")
+        except (Fault, OSError) as error:
+            return _notice("danger", self.env._("Nothing was signed"), str(error))
+        message = self.env._("Verify the file against this public key: %s", entry["key"])
+        warning = self._notary().warning()
+        notice = _notice("warning" if warning else "info", self.env._("Signed"), message)
+        url = f"{EXPORT_ROUTE}?end={entry['sequence']}"
+        notice["params"].update(
+            message=" ".join(filter(None, [warning, message])),
+            next={"type": "ir.actions.act_url", "url": url, "target": "download"},
+        )
+        return notice
+
+    def _check_sees_all(self) -> None:
+        """A part of the chain would not verify."""
+        # sudo: only a count.
+        if self.search_count([]) != self.sudo().search_count([]):
+            message = self.env._(
+                "An export holds every company's entries, and you may not see them all."
+                " Ask a settings administrator."
+            )
+            raise AccessError(message)
+
     def _notary(self) -> Notary:
         self.browse().check_access("read")
         return Notary(self.env)
 
 
 def _notice(kind: str, title: str, message: str) -> Json:
-    params: Json = {"type": kind, "title": title, "message": message, "sticky": True}
+    """Good news goes by itself, or it would still stand beside a later failure."""
+    params: Json = {"type": kind, "title": title, "message": message, "sticky": kind != "success"}
     params["next"] = {"type": "ir.actions.act_window_close"}  # Reloads the list.
     return {"type": "ir.actions.client", "tag": "display_notification", "params": params}

@@ -7,6 +7,7 @@ from typing import Any
 
 from odoo import models
 
+from ..changes.sections import Caution
 from ..core.canonical import Json
 from ..core.domain import Domain
 from ..declarations.contacts import PARTNER
@@ -22,6 +23,7 @@ from ..documents import (
     replies,
     requests,
     resolving,
+    sections,
     tools,
     totals,
 )
@@ -85,6 +87,10 @@ class DocumentPack(models.AbstractModel):
         """``values`` are plain, so each warning must heed the masks for itself."""
         kit = Kit(call, self)
         return [*cautions.warnings(kit, values), *duplicates.warnings(kit, values)]
+
+    def _caution(self, warning: Json) -> Caution:
+        """One of ``_warnings`` in the words of the approver, as whom this runs."""
+        return sections.caution(self.env, self._spec, warning)
 
     def _hides_money(self, call: Call) -> bool:
         """For a hook to ask before it shows an amount of its own."""

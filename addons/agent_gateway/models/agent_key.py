@@ -1,6 +1,7 @@
 """Keys. They live in a table of their own, where none of Odoo's other doors looks."""
 
 from odoo import api, fields, models
+from odoo.tools.sql import column_exists
 
 from .. import compat
 from ..agents import keys
@@ -37,7 +38,8 @@ class Key(models.Model):
     def init(self) -> None:
         # Raw query: the key's hash is a column and not a field, so the ORM cannot read, export or
         # filter on it, not even as superuser.
-        self.env.cr.execute("ALTER TABLE agent_key ADD COLUMN IF NOT EXISTS hash varchar UNIQUE")
+        if not column_exists(self.env.cr, self._table, "hash"):
+            self.env.cr.execute("ALTER TABLE agent_key ADD COLUMN hash varchar UNIQUE")
 
     compat.sql_constraints(locals(), prefix_unique=("UNIQUE (prefix)", "Issue the key again."))
 

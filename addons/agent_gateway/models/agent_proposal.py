@@ -5,7 +5,7 @@ from odoo.addons.base.models.res_users import check_identity
 
 from ..core.canonical import Json
 from ..orm.types import Records
-from ..proposals import approvers, deciding, filing, review, stored, undoing
+from ..proposals import approvers, deciding, filing, naming, review, stored, targets, undoing
 from ..scope.call import Call
 
 
@@ -16,12 +16,13 @@ class Proposal(models.Model):
     _order = "id desc"
     _mail_post_access = "read"
 
-    name = fields.Char("Change", required=True)
+    name = fields.Char("Title", required=True, help="In the agent's language.")
     state = fields.Selection(
         [
             ("pending", "Waiting"),
             ("approved", "Approved"),
             ("committed", "Applied"),
+            ("undone", "Undone"),
             ("rejected", "Rejected"),
             ("withdrawn", "Withdrawn"),
             ("expired", "Expired"),
@@ -45,6 +46,8 @@ class Proposal(models.Model):
     # unmasked values: people see them through `review`, which applies their own rights.
     payload = fields.Text(required=True, groups=fields.NO_ACCESS)
     plan = fields.Text(required=True, groups=fields.NO_ACCESS)
+    later_plan = fields.Text(groups=fields.NO_ACCESS)
+    targets = fields.Text(groups=fields.NO_ACCESS)
     fingerprint = fields.Char(groups=fields.NO_ACCESS)
     nonce = fields.Char(required=True, groups=fields.NO_ACCESS)
     reason = fields.Text("Agent's Reason", groups=fields.NO_ACCESS)
@@ -56,31 +59,55 @@ class Proposal(models.Model):
     decided_at = fields.Datetime("Decided")
     approval = fields.Char(groups=fields.NO_ACCESS)
     decision_reason = fields.Text("Reason for Rejection")
-    failure = fields.Text("Why It Was Not Applied")
+    failure = fields.Text("What the Agent Was Told")
+    failure_reason = fields.Char(groups=fields.NO_ACCESS)
     written = fields.Char("Written IDs")
     undone_id = fields.Many2one("agent.proposal", "Undoes", index="btree_not_null")
 
     # Not sanitised: it comes from a QWeb template, which escapes every value.
     review = fields.Html(compute="_compute_review", sanitize=False)
-    subject = fields.Char("Records", compute="_compute_subject")
+    title = fields.Char("Change", compute="_compute_title")
+    subject = fields.Char("Records", compute="_compute_subject", search="_search_subject")
+    problem = fields.Text("Why It Was Not Applied", compute="_compute_problem")
     time_left = fields.Char(compute="_compute_time_left")
     obstacle = fields.Char(compute="_compute_obstacle", help="Why you cannot approve this.")
     may_decide = fields.Boolean(compute="_compute_obstacle")
     can_be_undone = fields.Boolean(compute="_compute_can_be_undone")
     waits_for_me = fields.Boolean(compute="_compute_obstacle", search="_search_waits_for_me")
 
-    @api.depends("plan")
+    @api.depends("plan", "state")
     @api.depends_context("uid", "lang")
     def _compute_review(self) -> None:
         for proposal in self:
             values = review.values(proposal)
             proposal.review = self.env["ir.qweb"]._render("agent_gateway.review", values)
 
-    @api.depends("plan")
+    @api.depends("name")
+    @api.depends_context("lang")
+    def _compute_title(self) -> None:
+        for proposal in self:
+            proposal.title = naming.title(proposal)
+
+    @api.depends("name")
+    @api.depends_context("lang")
+    def _compute_display_name(self) -> None:
+        for proposal in self:
+            proposal.display_name = proposal.title
+
+    @api.depends("plan", "written")
     @api.depends_context("uid", "lang")
     def _compute_subject(self) -> None:
         for proposal in self:
-            proposal.subject = review.subject(proposal)
+            proposal.subject = naming.subject(proposal)
+
+    def _search_subject(self, operator: str, value: object) -> list[object]:
+        return [("id", "in", targets.named(self.search([]), operator, value))]
+
+    @api.depends("failure")
+    @api.depends_context("lang")
+    def _compute_problem(self) -> None:
+        for proposal in self:
+            proposal.problem = review.problem(proposal)
 
     @api.depends("state", "expires_at")
     @api.depends_context("lang")
@@ -141,6 +168,13 @@ class Proposal(models.Model):
 
     def action_approve_many(self) -> Json:
         return self.env["agent.proposal.decision"]._open(self, "approve")
+
+    def action_review(self) -> Json:
+        """The chosen proposals, or with none chosen the oldest that wait for this person."""
+        decisions = self.env["agent.proposal.decision"]
+        mine = [("waits_for_me", "=", True)]
+        chosen = self or self.search(mine, order="id", limit=decisions.MAX_PROPOSALS)
+        return decisions._open(chosen, "either")
 
     def action_undo(self) -> Json:
         self.ensure_one()

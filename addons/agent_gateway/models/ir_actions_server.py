@@ -4,6 +4,7 @@ from typing import Any
 
 from odoo import models
 
+from .. import compat
 from ..changes.trace import current, recording
 
 
@@ -24,3 +25,7 @@ class ServerAction(models.Model):
             result = super().run()
             trace.env.flush_all()
         return result
+
+    def _agent_offer_to(self, group: str) -> None:
+        """A data file cannot name the field, which differs between Odoo's versions."""
+        self[compat.USER_GROUPS] = self.env.ref(group)

@@ -11,6 +11,7 @@ from ..core.errors import Refusal
 from ..core.text import cut, inert, reveal
 from ..policy.compiled import Policy
 from ..scope.caller import Caller
+from . import summary
 from .quotas import Allowance
 
 _KEY = re.compile(r"oag[a-z]?_[\w-]{9,}")  # Tokens have a fourth letter.
@@ -41,6 +42,8 @@ class Attempt:
     allowances: list[Allowance] = field(default_factory=list)
     """The call quotas that have yet to be charged."""
     summary: str | None = None
+    target: Json = field(default_factory=dict)
+    """What a refused call named, in case it ended before its tool said so."""
     facts: Json = field(default_factory=dict)
     rows_read: int = 0
     lookups: dict[str, set[str]] = field(default_factory=dict)
@@ -70,4 +73,9 @@ class Attempt:
         if refusal:
             status = "error" if refusal.code == "internal_error" else "refused"
             entry.update(status=status, error=refusal.code, row_count=None)
+            if "model" not in self.facts:
+                entry.update(self.target)
+            if self.caller or self.actor:
+                why = _KEY.sub("(a key)", summary.reason(refusal, self.policy))
+                entry["summary"] = f"{entry['summary'] or ''} Refused: {why}".strip()
         return entry

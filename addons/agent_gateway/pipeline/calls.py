@@ -11,10 +11,9 @@ from ..declarations.installed import installed
 from ..declarations.tool import Level
 from ..orm.types import Env
 from ..scope.caller import Caller
-from . import callers, gates, quotas, recorder
+from . import callers, gates, quotas, recorder, summary
 from .attempt import Attempt
 from .running import Run, roll_back
-from .summary import summarise
 
 _logger = logging.getLogger(__name__)
 
@@ -29,10 +28,12 @@ def serve(env: Env, attempt: Attempt, caller: Caller | None, sent: object) -> st
         attempt.policy = policy
         arguments = tool.arguments.parse(sent)
         secret = env["agent.secret"]._get()
-        attempt.summary = summarise(arguments, tool.arguments.schema, policy, secret)
+        attempt.summary = summary.summarise(arguments, tool.arguments.schema, policy, secret)
         run = Run(env, attempt, admitted, arguments)
         reply = run.write() if tool.level is Level.DRAFT else run.read()
     except Exception as error:
+        if caller:
+            attempt.target = summary.target(env, attempt.tool, sent)
         return _refuse(env, attempt, error)
     if refusal := recorder.outcome(env, attempt):
         return compact({"refusal": refusal.reply(attempt.id)})

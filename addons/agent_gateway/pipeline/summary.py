@@ -4,15 +4,26 @@ An argument can repeat a value that the agent was not meant to see, by a guess o
 so the summary is masked like a reply.
 """
 
+import contextlib
+import re
 from typing import Any
 
+from ..core import shapes
+from ..core.arguments import parse_structure
 from ..core.canonical import Json, compact
 from ..core.domain import CHILD_OF, OPERATORS
+from ..core.errors import Refusal
 from ..core.masks import REDACTED, initials, mask
-from ..core.text import cut
+from ..core.text import cut, reveal
+from ..declarations.contacts import PARTNER
+from ..declarations.installed import installed
+from ..orm.types import Env
 from ..policy.compiled import Grant, Policy
 
 MAX_LENGTH = 1000
+MAX_REASON = 300
+_QUOTED = re.compile(r"(?<!\w)'(.+?)'(?!\w)")
+_TECHNICAL = re.compile(r"[a-z]+([._][a-z0-9]+)+")
 # Arguments that hold names from the schema or the caller's own labels, never business data.
 _NAMES = frozenset(
     {"model", "action", "fields", "order", "group_by", "measures", "having", "idempotency_key"}
@@ -27,6 +38,8 @@ def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str
             shown[name] = value
         elif name == "domain" and isinstance(value, list):
             shown[name] = [_term(term, grant, policy) for term in value[:50]]
+        elif name in ("email", "phone") and policy.has_masks:
+            shown[name] = initials(str(value))
         elif name == "values":
             shown[name] = _values(value, grant, policy, secret)
         elif name == "changes" and isinstance(value, list):
@@ -34,6 +47,42 @@ def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str
         else:
             shown[name] = _free(value, schema["properties"][name], policy)
     return cut(compact(shown), MAX_LENGTH)
+
+
+def reason(refusal: Refusal, policy: Policy | None) -> str:
+    """What the agent was told, with the arguments that it repeats masked as in a summary."""
+
+    def masked(match: re.Match[str]) -> str:
+        return match[0] if _TECHNICAL.fullmatch(match[1]) else f"'{_text(match[1], policy)}'"
+
+    return reveal(cut(_QUOTED.sub(masked, refusal.message), MAX_REASON))
+
+
+def target(env: Env, tool: str, sent: Any) -> Json:
+    """The model and ids in arguments that may be malformed."""
+    given: Any = {}
+    with contextlib.suppress(Refusal):
+        given = parse_structure(sent, "") if isinstance(sent, str) else sent
+    if not isinstance(given, dict):
+        return {}
+    named = {"ids": given.get("model"), "id": given.get("model"), "partner_id": PARTNER}
+    catalogue = installed(env)
+    if tool in catalogue.tools and (spec := catalogue.documents.get(catalogue.tools[tool].pack)):
+        named = {spec.own_id: spec.model, spec.party_id: PARTNER}
+    key = next((key for key in named if key in given), "ids")
+    model, ids = named.get(key), given.get(key)
+    if not (isinstance(model, str) and model in env):
+        return {}
+    ids = [i for i in (ids if isinstance(ids, list) else [ids])[:100] if type(i) is int]
+    return {"model": model, "record_ids": ",".join(str(i) for i in ids if 0 < i < 2**31) or None}
+
+
+def _text(text: str, policy: Policy | None) -> str:
+    """Its initials where the policy has masks. Without any, the tools' own cover two shapes."""
+    if policy is None or policy.has_own_masks:
+        return initials(text)
+    hidden = shapes.masked(text, email="email", phone="last4") if policy.has_masks else text
+    return cut(hidden, 80)
 
 
 def _values(values: Any, grant: Grant | None, policy: Policy, secret: str) -> Any:
@@ -74,7 +123,6 @@ def _value(field: str, value: Any, grant: Grant | None, policy: Policy) -> Any:
 
 
 def _free(value: Any, schema: Json, policy: Policy) -> Any:
-    """Free text is reduced to its initials whenever the agent has a mask."""
     if isinstance(value, list):
         return [_free(item, schema.get("items", {}), policy) for item in value[:20]]
     if isinstance(value, dict):
@@ -82,4 +130,4 @@ def _free(value: Any, schema: Json, policy: Policy) -> Any:
         return {key: _free(item, properties.get(key, {}), policy) for key, item in value.items()}
     if not isinstance(value, str) or "enum" in schema or "format" in schema:
         return value
-    return initials(value) if policy.has_masks else cut(value, 80)
+    return _text(value, policy)

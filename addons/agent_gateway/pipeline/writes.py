@@ -11,7 +11,7 @@ from ..core.canonical import Json
 from ..core.errors import Settled
 from ..orm.types import Env, Records
 from ..scope.call import Call
-from . import ledger, receipts
+from . import ledger, receipts, touches
 from .attempt import Attempt
 
 
@@ -69,4 +69,5 @@ def guarded(call: Call, count: int, approved: Plan | None = None) -> Iterator[Tr
     with watch.real_run(call.env, call, approved) as trace:
         yield trace
     ledger.charge(call, count)
+    touches.keep(trace, call.id)
     call.facts["row_count"] = count

@@ -77,6 +77,11 @@ class Policy:
     def has_masks(self) -> bool:
         return any(grant.masks for grant in self.all_grants)
 
+    @property
+    def has_own_masks(self) -> bool:
+        """Whether a rule masks a field. Tools also mask email and phone by default."""
+        return any(rule.get("mask") for rule in self.document["models"].values())
+
     def naming_grant(self, pack: str, model: str) -> Grant | None:
         """The grant under which a pack's replies name a related record of this model.
 

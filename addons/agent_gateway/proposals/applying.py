@@ -8,14 +8,16 @@ import psycopg2
 from markupsafe import Markup
 from odoo.exceptions import UserError
 
+from ..changes.plan import Plan, Stale
 from ..changes.watch import NeedsPerson
+from ..core.canonical import compact
 from ..core.errors import RETRYABLE, Refusal, Settled
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
 from ..pipeline import callers, gates, writes
 from ..scope import faults
 from ..scope.call import Call, record_url
-from . import approvers, stored
+from . import approvers, stored, targets
 
 _logger = logging.getLogger(__name__)
 
@@ -30,6 +32,8 @@ def commit(proposal: Records, call: Call) -> None:
     status = stored.status(proposal)
     if status == "committed":
         return
+    if status == "undone":
+        raise Refusal("invalid_state", "This proposal was applied, and a person has undone it.")
     if status not in stored.OPEN:
         reason = proposal.decision_reason or proposal.failure or ""
         message = f"This proposal is {status} and changed nothing. {reason}".strip()
@@ -64,21 +68,18 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
     """Make the change. If it fails, the data is untouched and the proposal says why."""
     try:
         with all_or_nothing(proposal.env):
-            if not stored.has_digest(proposal, proposal.digest):
-                raise Refusal("approval_invalid", "The proposal was altered after it was made.")
-            if not approvers.is_intact(proposal):
-                message = "A model, field or app that this proposal names no longer exists."
-                raise Refusal("invalid_state", message)
+            check_sound(proposal)
             written = change()
             for records in written:
                 _log_on(records, proposal)
     except NeedsPerson as error:
         message = "This change now needs a person's approval, so nothing was written."
-        refusal = Refusal("stale", f"{message} Propose it again.").withholding(error.withheld or "")
+        refusal = Refusal("stale", f"{message} Propose it again.").because("needs_person")
+        refusal.withholding(error.withheld or "")
     except Refusal as error:
         refusal = error
     except UserError as error:
-        refusal = Refusal("business_rule", str(error))
+        refusal = Refusal("business_rule", str(error)).because("odoo")
     except psycopg2.OperationalError:
         raise
     except Exception:
@@ -87,23 +88,35 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
     else:
         ids = [str(record_id) for records in written for record_id in records.ids]
         stored.move_to(proposal, "committed", written=",".join(ids))
+        if made := stored.made(proposal):
+            proposal._unsealed().targets = targets.of(proposal.env, stored.plan_of(proposal), made)
         return None
     if refusal.code not in TRANSIENT:
         state = "stale" if refusal.code == "stale" else "failed"
-        stored.move_to(proposal, state, failure=refusal.message)
+        later = isinstance(refusal, Stale) and compact(refusal.later.stored(proposal.model))
+        why = {"failure": refusal.message, "failure_reason": refusal.reason, "later_plan": later}
+        stored.move_to(proposal, state, **why)
     return refusal
+
+
+def check_sound(proposal: Records) -> None:
+    if not stored.has_digest(proposal, proposal.digest):
+        message = "The proposal was altered after it was made."
+        raise Refusal("approval_invalid", message).because("altered")
+    if not approvers.is_intact(proposal):
+        message = "A model, field or app that this proposal names no longer exists."
+        raise Refusal("invalid_state", message).because("orphan")
 
 
 def apply(proposal: Records, call_id: str) -> list[Records]:
     """Every gate again, as of now: agent, operator, policy, old values and guards."""
     own = proposal._unsealed()
-    call = _admitted(own).call(own.env, call_id)
+    call = admitted(own).call(own.env, call_id)
+    call.approver_id = own.approver_id.id or None
     operation, plan = stored.operation_of(own), stored.plan_of(own)
     with faults.explained(call):
         operation.lock(call, plan)
-        if operation.rehearse_again(call, plan).overwritten() != plan.overwritten():
-            message = "The data changed after the proposal was made, so nothing was written."
-            raise Refusal("stale", message)
+        plan = still_as_approved(own, call, plan)
         with writes.guarded(call, len(plan.diff), plan if own.approver_id else None) as trace:
             written = operation.perform(call, plan, trace)
     if own.approver_id:
@@ -111,21 +124,40 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
     return written
 
 
-def _admitted(own: Records) -> gates.Admitted:
+def still_as_approved(own: Records, call: Call, plan: Plan) -> Plan:
+    """Rehearse again. Returns the plan to apply, or raises ``Stale``."""
+    operation = stored.operation_of(own)
+    later = operation.rehearse_again(call, plan)
+    if later.overwritten() != plan.overwritten():
+        plan = operation.rebased(call.env, plan, later, _applied_to_the_same(own, plan))
+    if later.overwritten() != plan.overwritten():
+        raise Stale(plan, later)
+    return plan
+
+
+def _applied_to_the_same(own: Records, plan: Plan) -> list[Plan]:
+    record_id = plan.diff[0]["id"] if len(plan.diff) == 1 else None
+    same = [("op", "=", own.op), ("targets", "like", targets.tag(own.model, record_id or 0))]
+    found = own.search([*same, ("state", "=", "committed")], order="write_date desc", limit=50)
+    plans = map(stored.plan_of, found.sorted(lambda one: (one.write_date, one.id)))
+    return [other for other in plans if other.diff[0]["id"] == record_id]
+
+
+def admitted(own: Records) -> gates.Admitted:
     """A proposal outlives its key, unless that was revoked and took its proposals with it."""
     gone = "This proposal's key, company or operator is no longer valid, so nothing was written."
     if own.key_id.cancels_proposals:
-        raise Refusal("invalid_state", gone)
+        raise Refusal("invalid_state", gone).because("caller")
     caller = callers.keyless(own.env, own.agent_id.id, own.company_id.id, own.operator_id.id)
     try:
-        admitted = gates.admit(own.env, caller, own.tool)
+        found = gates.admit(own.env, caller, own.tool)
     except Refusal as refusal:
         if refusal.code != "unauthenticated":
             raise
-        raise Refusal("invalid_state", gone) from None
-    if admitted.caller.owner != own.owner:  # As after the operator's deletion.
-        raise Refusal("approval_invalid", gone)
-    return admitted
+        raise Refusal("invalid_state", gone).because("caller") from None
+    if found.caller.owner != own.owner:  # As after the operator's deletion.
+        raise Refusal("approval_invalid", gone).because("caller")
+    return found
 
 
 def _log_on(records: Records, proposal: Records) -> None:

@@ -1,21 +1,16 @@
 """Who may decide on a proposal."""
 
-import itertools
 from typing import Any
 
-from odoo import fields, http
-from odoo.api import SUPERUSER_ID
+from odoo import http
 from odoo.exceptions import AccessError
 
-from .. import compat
 from ..changes.operation import Operation
 from ..changes.undo import Undo
 from ..orm.types import Env, Records
 from . import stored
 
 GROUP = "agent_gateway.group_approver"
-TO_DO = "agent_gateway.activity_review"
-MAX_ACTIVITIES = 20
 
 
 def env_of(proposal: Records, user: Records) -> Env:
@@ -89,16 +84,3 @@ def may_approve(proposal: Records, user: Records) -> bool:
     except AccessError:
         return False
     return True
-
-
-def ask(proposal: Records) -> None:
-    """An activity for each person who could approve. It goes when the proposal is decided."""
-    own = proposal._unsealed()
-    candidates = own.agent_id.approver_ids or own.env.ref(GROUP)[compat.GROUP_MEMBERS]
-    if own.agent_id.approval_by == "operator":
-        candidates = own.operator_id
-    able = (u for u in candidates if own.company_id in u.company_ids and may_approve(own, u))
-    # As the system user, since an agent's user may not schedule activities. No mail is sent.
-    scheduler = own.with_user(SUPERUSER_ID).with_context(mail_activity_quick_update=True)
-    for user in list(itertools.islice(able, MAX_ACTIVITIES)):
-        scheduler.activity_schedule(TO_DO, date_deadline=fields.Date.today(), user_id=user.id)

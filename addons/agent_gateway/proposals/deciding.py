@@ -7,20 +7,23 @@ from odoo.exceptions import UserError
 
 from ..core.canonical import Json
 from ..core.errors import Settled
-from ..core.text import cut
+from ..core.text import cut, is_blank
 from ..orm.types import Records
 from ..pipeline import clicks
 from ..pipeline.attempt import Attempt
 from ..pipeline.writes import Done
-from . import applying, approvers, stored, undoing
+from . import applying, approvers, failures, naming, stored, undoing
 
 MAX_REASON = 1000
+MAX_LINKS = 10
 
 
 def reject(proposal: Records, reason: str | None) -> None:
     approvers.check_signed_in(proposal)
     stored.lock(proposal)
     _check_state(proposal, stored.OPEN)
+    if reason and is_blank(str(reason)):
+        raise UserError(proposal.env._("Give a reason in words. The agent is told it."))
     text = cut(str(reason).strip(), MAX_REASON) if reason else False
     stored.move_to(proposal, "rejected", **_decided_now(proposal), decision_reason=text)
     stored.record_decision(proposal, "rejected", summary=text or None)
@@ -52,13 +55,17 @@ def approve(proposals: Records, digests: Sequence[object]) -> Json:
         except UserError as error:
             problem = str(error)
         if problem:
-            problems.append(f"#{proposal.id}: {problem}" if len(proposals) > 1 else problem)
-    env = proposals.env
+            problems.append(about(proposal, problem) if len(proposals) > 1 else problem)
+    env, made = proposals.env, [link for one in proposals for link in naming.made(one)]
     if len(proposals) > 1:
-        return notice([env._("Approved: %s.", len(proposals) - len(problems))], problems)
+        return notice([env._("Approved: %s.", len(proposals) - len(problems))], problems, made)
     applied = proposals._unsealed().state == "committed"
     done = env._("Approved and applied.") if applied else env._("Approved.")
-    return notice([] if problems else [done], problems)
+    return notice([] if problems else [done], problems, made)
+
+
+def about(proposal: Records, problem: object) -> str:
+    return f"{naming.subject(proposal)} (#{proposal.id}): {problem}"
 
 
 def _approve_one(proposal: Records) -> str | None:
@@ -75,7 +82,7 @@ def _approve_one(proposal: Records) -> str | None:
     attempt = Attempt(tool="approve", actor=env.user.login)
     attempt.facts = {**stored.parties(own), **stored.facts(own), "approver": env.user.login}
     refusal = clicks.serve(env, attempt, lambda: _settle(proposal, attempt))
-    return refusal.message if refusal else None
+    return failures.sentence(env, refusal.reason, refusal.message) if refusal else None
 
 
 def _settle(proposal: Records, attempt: Attempt) -> Done:
@@ -95,7 +102,7 @@ def _settle(proposal: Records, attempt: Attempt) -> Done:
 
 def _apply(proposal: Records, call_id: str) -> list[Records]:
     if proposal.op == stored.UNDO:
-        return undoing.apply(proposal)
+        return undoing.apply(proposal, call_id)
     # Business code that looks at the request would find the approver's session in it.
     with http.borrow_request():
         return applying.apply(proposal, call_id)
@@ -105,13 +112,17 @@ def _decided_now(proposal: Records) -> Json:
     return {"approver_id": proposal.env.uid, "decided_at": fields.Datetime.now()}
 
 
-def notice(lines: list[str], problems: list[str]) -> Json:
+def notice(lines: list[str], problems: list[str], made: Sequence[tuple[str, str]] = ()) -> Json:
+    links = [{"label": name, "url": url} for name, url in made[:MAX_LINKS]]
+    # The browser puts a link in place of each %s, so they come before any record's name.
+    lines = [*lines, ", ".join(["%s"] * len(links))] if links else lines
     return {
         "type": "ir.actions.client",
         "tag": "display_notification",
         "params": {
             "type": "warning" if problems else "success",
             "message": " ".join([*lines, *problems]),
+            "links": links,
             "sticky": bool(problems),
             "next": {"type": "ir.actions.act_window_close"},
         },

@@ -12,15 +12,15 @@ from ..declarations.installed import installed
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
-from . import approvers, duplicates, stored
+from . import approvers, asking, duplicates, naming, stored, targets
 
 MAX_WAITING = 200
-MAX_TITLE = 200
 _NEXT = {
     "pending": "Give the user the url. A person must approve it in Odoo; you cannot.",
     "unattended": "Call erp_commit to apply it.",
     "approved": "A person approved it. Call erp_commit to apply it.",
     "committed": "It has been applied. Nothing is left to do.",
+    "undone": "It was applied, and a person has undone it. Do not propose it again unasked.",
     "rejected": "A person rejected it. Tell the user why, and do not propose the same again.",
     "withdrawn": "It was withdrawn and changed nothing.",
     "expired": "It expired and changed nothing. Propose it again if it is still wanted.",
@@ -61,7 +61,7 @@ def propose(
         raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
     return file(
         proposals,
-        name=cut(operation.title(call.env, plan), MAX_TITLE),
+        name=cut(operation.title(call.env, plan), naming.MAX_TITLE),
         agent_id=call.caller.agent_id,
         key_id=call.caller.key_id,
         company_id=call.caller.company_id,
@@ -85,9 +85,10 @@ def propose(
 def file(proposals: Records, **values: object) -> Records:
     own = proposals._unsealed().with_context(tracking_disable=True)
     proposal = own.create({**values, "nonce": secrets.token_hex(16)})
-    proposal.digest = stored.true_digest(proposal)
+    about = targets.of(own.env, stored.plan_of(proposal), [])
+    proposal.write({"digest": stored.true_digest(proposal), "targets": about})
     if proposal.approval_required:
-        approvers.ask(proposal)
+        asking.ask(proposal)
     return proposal
 
 
@@ -134,7 +135,7 @@ def for_agent(proposal: Records, call: Call) -> Json:
         }
     if proposal.failure:
         described["failure"] = proposal.failure
-    if status == "committed":
+    if status in ("committed", "undone"):
         described["written"] = stored.written(proposal)
         for entry in described["diff"] if proposal.op == "changes" else ():
             entry["id"] = described["written"][entry["step"] - 1]

@@ -1,51 +1,53 @@
 """The review: a proposal as the person who opens it sees it."""
 
 import re
+from dataclasses import replace
 
 from babel.dates import format_timedelta
 from odoo import fields
 from odoo.exceptions import AccessError
 from odoo.tools.misc import get_lang
 
+from ..changes import bundles
 from ..changes.operation import model_label
-from ..changes.plan import Message
-from ..changes.sections import Section, sections
+from ..changes.plan import Effect, Message, Plan
+from ..changes.sections import Caution, Section, compared, name_of, sections, url_of
 from ..core.canonical import Json
-from ..core.text import cut, reveal
+from ..core.text import reveal
 from ..orm.types import Env, Records
-from . import approvers, duplicates, stored
+from ..policy import meaning
+from . import applying, approvers, duplicates, failures, forecast, naming, stored
 
-MAX_EFFECTS = 50
-
-
-def _reader(proposal: Records) -> Env:
-    """The reader's rights, in the proposal's company if that is theirs."""
-    env, own = proposal.env, proposal._unsealed()
-    in_company = own.company_id in own.env.user.company_ids
-    return approvers.env_of(own, own.env.user) if in_company and not env.su else env
-
-
-def _change(proposal: Records) -> list[Section]:
-    if not approvers.is_intact(proposal):
-        return sections(_reader(proposal), stored.plan_of(proposal).diff)
-    return approvers.change_of(proposal).sections(_reader(proposal), stored.plan_of(proposal))
+MAX_EFFECTS = 200
 
 
 def values(proposal: Records) -> Json:
     """For the template ``agent_gateway.review``."""
-    env, plan = proposal.env, stored.plan_of(proposal)
-    change = _change(proposal)
+    env, reader, found = proposal.env, naming.reader(proposal), forecast.of(proposal)
+    plan, refusal = found.plan, found.refusal
+    further, defaults = _apart(env, plan)
+    change, effects = naming.change(proposal, plan), sections(reader, further[:MAX_EFFECTS])
+    if later := found.later:
+        change = compared(env, change, naming.change(proposal, later))
+        effects = compared(env, effects, sections(reader, _apart(env, later)[0][:MAX_EFFECTS]))
+    is_hidden = any(row.hidden for section in change for row in section.rows)
     return {
-        "is_orphan": not approvers.is_intact(proposal),
+        "bundled": lambda listed: bundles.of(env, listed),
+        "is_orphan": not (refusal or approvers.is_intact(proposal)),
+        "refusal": refusal and failures.sentence(env, refusal.reason, refusal.message),
+        "is_passing": refusal and refusal.code in applying.TRANSIENT,
+        "made": naming.made(proposal),
         "concerns": [_concerns(env)[name] for name in plan.concerns],
         "duplicates": _duplicates(proposal),
+        # Warnings and messages are made from the records, so they are for those who may read them.
+        "cautions": [] if is_hidden else _cautions(proposal, found.warnings),
+        "hides_messages": is_hidden,
         "sections": change,
         "messages": [_message(env, message) for message in plan.messages],
-        # A message is made from the record, so it is for those who may read the whole change.
-        "hides_messages": any(row.hidden for section in change for row in section.rows),
-        "stays": sections(_reader(proposal), plan.details.get("stays", ())),
-        "effects": sections(_reader(proposal), plan.effects[:MAX_EFFECTS]),
-        "more_effects": max(len(plan.effects) - MAX_EFFECTS, 0),
+        "stays": sections(reader, plan.details.get("stays", ())),
+        "effects": effects,
+        "more_effects": max(len(further) - MAX_EFFECTS, 0),
+        "defaults": _named_like(change, sections(reader, defaults)),
         "created": [(model_label(env, model), count) for model, count in plan.created.items()],
         "deleted": [(model_label(env, model), count) for model, count in plan.deleted.items()],
         "automations": [reveal(name) for name in plan.automations],
@@ -53,11 +55,37 @@ def values(proposal: Records) -> Json:
     }
 
 
+def _apart(env: Env, plan: Plan) -> tuple[list[Effect], list[Effect]]:
+    """The side effects worth a look, and the mere defaults of new records."""
+    terms, further, defaults = {name.rpartition(".")[2] for name in plan.terms}, [], []
+    for effect in (effect for effect in plan.effects if effect["model"] in env):
+        changes = effect["changes"]
+        weighty = {*terms, *meaning.state_fields(env[effect["model"]])}
+        kept = {name: both for name, both in changes.items() if effect["id"] or name in weighty}
+        rest = {name: both for name, both in changes.items() if name not in kept}
+        further += [Effect(**{**effect, "changes": kept})] if kept else []
+        defaults += [Effect(**{**effect, "changes": rest})] if rest else []
+    return further, defaults
+
+
+def _named_like(change: list[Section], defaults: list[Section]) -> list[Section]:
+    new = [section for section in change if section.is_new]
+    if len(new) != len(defaults):
+        return defaults
+    return [replace(own, rows=one.rows) for own, one in zip(new, defaults, strict=True)]
+
+
+def _cautions(proposal: Records, warnings: list[Json]) -> list[Caution]:
+    operation = warnings and stored.operation_of(proposal)
+    found = (operation.caution(naming.reader(proposal), one) for one in warnings if operation)
+    return list(dict.fromkeys(filter(None, found)))
+
+
 def _duplicates(proposal: Records) -> list[tuple[str, str]]:
     if proposal.state != "pending" or not approvers.is_intact(proposal):
         return []
-    found = duplicates.for_person(_reader(proposal), stored.plan_of(proposal))
-    return [(reveal(one.display_name), f"/odoo/{one._name}/{one.id}") for one in found]
+    found = duplicates.for_person(naming.reader(proposal), stored.plan_of(proposal))
+    return [(name_of(one), url_of(one)) for one in found]
 
 
 def _concerns(env: Env) -> dict[str, str]:
@@ -90,8 +118,14 @@ def _message(env: Env, message: Message) -> Json:
     }
 
 
-def subject(proposal: Records) -> str:
-    return cut(", ".join(section.title for section in _change(proposal)[:4]), 120)
+def problem(proposal: Records) -> str | None:
+    """Why a closed proposal was not applied."""
+    env, own = proposal.env, proposal._unsealed()
+    if not own.failure:
+        return None
+    if reason := own.failure_reason or {"stale": "stale", "withdrawn": "revoked"}.get(own.state):
+        return " ".join([failures.sentence(env, reason, own.failure), env._("Nothing was changed.")])
+    return str(env._("It could not be applied. The agent was told: %s", own.failure))
 
 
 def time_left(proposal: Records) -> str | None:

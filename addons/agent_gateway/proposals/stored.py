@@ -45,6 +45,22 @@ def plan_of(proposal: Records) -> Plan:
     return Plan.read(own.model, json.loads(own.plan))
 
 
+def later_plan_of(proposal: Records) -> Plan | None:
+    """What a stale proposal would have done at the time that it was refused."""
+    own = proposal._unsealed()
+    return Plan.read(own.model, json.loads(own.later_plan)) if own.later_plan else None
+
+
+def made(proposal: Records) -> list[Records]:
+    """The records that an applied proposal has created."""
+    own, ids = proposal._unsealed(), written(proposal)
+    diff = plan_of(own).diff if ids else []
+    if len(ids) != len(diff):  # An addon's own kind of change.
+        return []
+    new = ((entry["model"], i) for entry, i in zip(diff, ids, strict=True) if not entry["id"])
+    return [own.env[model].browse(i) for model, i in new if model in own.env]
+
+
 def written(proposal: Records) -> list[int]:
     return [int(record_id) for record_id in (proposal.written or "").split(",") if record_id]
 
@@ -97,8 +113,8 @@ def facts(proposal: Records) -> Json:
     own = proposal._unsealed()
     diff = plan_of(own).diff
     ids = [entry["id"] for entry in diff]
-    if made := written(own):
-        ids = [*made]
+    if done := written(own):
+        ids = [*done]
     if len(ids) == len(diff):  # An entry names one model, and a plan may have several.
         ids = [i for i, entry in zip(ids, diff, strict=True) if entry["model"] == own.model]
     return {
@@ -132,8 +148,9 @@ def expire(proposal: Records) -> None:
     record_decision(proposal, "expired", actor=None)
 
 
-def cancel(proposal: Records, why: str) -> None:
+def cancel_with_key(proposal: Records) -> None:
     lock(proposal)
     if proposal.state in OPEN:
-        move_to(proposal, "withdrawn", failure=why)
+        why = "The key that made this proposal was revoked."
+        move_to(proposal, "withdrawn", failure=why, failure_reason="revoked")
         record_decision(proposal, "withdrawn", summary=why)

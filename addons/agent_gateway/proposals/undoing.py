@@ -10,6 +10,7 @@ from ..changes import undo
 from ..core.canonical import compact
 from ..core.errors import Refusal
 from ..orm.types import Env, Records
+from ..pipeline import touches
 from . import approvers, filing, stored
 
 
@@ -33,6 +34,7 @@ def prepare(proposal: Records) -> Records:
     except Refusal:
         message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
         raise UserError(message) from None
+    reverse.lang = plan.lang
     now = fields.Datetime.now()
     waiting = [("undone_id", "=", own.id), ("state", "=", "pending"), ("expires_at", ">", now)]
     return own.search(waiting, limit=1) or filing.file(
@@ -53,9 +55,13 @@ def prepare(proposal: Records) -> Records:
     )
 
 
-def apply(proposal: Records) -> list[Records]:
-    lang = json.loads(proposal._unsealed().payload)["lang"]
-    return undo.revert(_as_made(proposal, lang), stored.plan_of(proposal))
+def apply(proposal: Records, call_id: str) -> list[Records]:
+    own = proposal._unsealed()
+    lang = json.loads(own.payload)["lang"]
+    written, trace = undo.revert(_as_made(proposal, lang), stored.plan_of(proposal))
+    touches.keep(trace, call_id)
+    stored.move_to(own.undone_id, "undone")
+    return written
 
 
 def _as_made(proposal: Records, lang: str | None) -> Env:

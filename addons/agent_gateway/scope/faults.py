@@ -16,7 +16,7 @@ from .access import Access
 
 _WRITING = frozenset({"write", "create", "flush_all"})
 _NO_WORDING = "A rule in Odoo refuses these values."
-_WITHHELD = "An administrator can read Odoo's whole sentence in the audit, by the call_id."
+WITHHELD = "An administrator can read Odoo's whole sentence in the audit, by the call_id."
 
 
 @contextlib.contextmanager
@@ -32,7 +32,7 @@ def explained(call: Access) -> Iterator[None]:
     except Exception as error:
         if isinstance(error, Refusal) or not _is_odoos_answer_to_a_write(error):
             raise
-        message = f"Odoo cannot take one of these values. Check their form. {_WITHHELD}"
+        message = f"Odoo cannot take one of these values. Check their form. {WITHHELD}"
         raise Refusal("business_rule", message).withholding(repr(error)) from error
 
 
@@ -58,7 +58,7 @@ def _refusal(call: Access, error: Exception) -> Refusal | None:
     if isinstance(error, errors.QueryCanceled):
         return Refusal("timeout", "The database took too long. Narrow the request and try again.")
     if isinstance(error, psycopg2.IntegrityError):
-        return Refusal("business_rule", _constraint_sentence(call, error))
+        return Refusal("business_rule", _constraint_sentence(call, error)).because("odoo")
     if isinstance(error, psycopg2.DataError):
         return Refusal("invalid_arguments", "A value is outside what the database can hold.")
     if isinstance(error, errors.ProgramLimitExceeded):
@@ -68,7 +68,8 @@ def _refusal(call: Access, error: Exception) -> Refusal | None:
     sentence = str(error.args[0])
     fixed = cut(wording.fixed(error, sentence, call.env.lang) or _NO_WORDING, 4000)
     has_gaps = wording.GAP in fixed or fixed == _NO_WORDING
-    return Refusal("business_rule", f"{fixed} ({_WITHHELD})" if has_gaps else fixed)
+    refusal = Refusal("business_rule", f"{fixed} ({WITHHELD})" if has_gaps else fixed)
+    return refusal if fixed == _NO_WORDING else refusal.because("odoo")
 
 
 def _constraint_sentence(call: Access, error: psycopg2.IntegrityError) -> str:

@@ -24,6 +24,11 @@
         <field name="groups" eval="[Command.link(ref('group_auditor'))]"/>
         <field name="domain_force">[(1, '=', 1)]</field>
     </record>
+    <record id="rule_activity_own" model="ir.rule">
+        <field name="name">An activity on a proposal names records that only its own user may see</field>
+        <field name="model_id" ref="mail.model_mail_activity"/>
+        <field name="domain_force">['|', ('res_model', '!=', 'agent.proposal'), ('user_id', '=', user.id)]</field>
+    </record>
     <record id="rule_audit_company" model="ir.rule">
         <field name="name">Auditors see the entries of their own companies, and of their agents</field>
         <field name="model_id" ref="model_agent_audit"/>

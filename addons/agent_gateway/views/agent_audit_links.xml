@@ -3,7 +3,7 @@
     <record id="action_agent_audit" model="ir.actions.act_window">
         <field name="name">Audit</field>
         <field name="res_model">agent.audit</field>
-        <field name="view_mode">list,graph,pivot,form</field>
+        <field name="view_mode">list,form</field>
         <field name="domain">[('agent_ref', '=', active_id)]</field>
     </record>
     <record id="view_agent_form_audit" model="ir.ui.view">
@@ -25,5 +25,5 @@
         <field name="state">code</field>
         <field name="code">action = model._action_for_record(env.context.get("active_model"), env.context.get("active_id"))</field>
     </record>
-    <function model="agent.audit" name="_offer_to_auditors" eval="[ref('action_record_audit')]"/>
+    <function model="ir.actions.server" name="_agent_offer_to" eval="[[ref('action_record_audit')], 'agent_gateway.group_auditor']"/>
 </odoo>

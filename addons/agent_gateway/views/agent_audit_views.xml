@@ -7,6 +7,7 @@
                 <header>
                     <button name="action_verify" type="object" string="Verify" display="always" class="btn-primary"/>
                     <button name="action_checkpoint" type="object" string="Sign a Checkpoint" display="always"/>
+                    <button name="action_export" type="object" string="Signed Export" display="always"/>
                 </header>
                 <field name="sequence" width="60px" options="{'enable_formatting': false}"/>
                 <field name="time"/>
@@ -24,7 +25,7 @@
                        decoration-danger="status in ('error', 'unknown')"/>
                 <field name="error" optional="show"/>
                 <field name="model" optional="show"/>
-                <field name="row_count" optional="show"/>
+                <field name="row_count" optional="show" width="60px"/>
                 <field name="duration_ms" optional="hide"/>
                 <field name="summary" optional="hide"/>
             </list>
@@ -67,6 +68,8 @@
                     </group>
                     <separator string="Summary" invisible="not summary"/>
                     <field name="summary" invisible="not summary" class="font-monospace text-break"/>
+                    <separator string="What It Changed" invisible="not written"/>
+                    <field name="written" class="w-100" invisible="not written"/>
                     <div groups="base.group_system">
                         <separator string="Odoo's Own Words" invisible="not explanation"/>
                         <field name="explanation" invisible="not explanation" class="text-break"/>
@@ -106,7 +109,7 @@
                                  ('time', '&lt;', datetime.datetime.combine(context_today(), datetime.time(0, 0, 0)).to_utc().strftime('%Y-%m-%d %H:%M:%S'))]"/>
                 <filter name="period" string="Period" date="time"/>
                 <separator/>
-                <filter name="calls" string="Calls" domain="[('event', '=', 'outcome')]"/>
+                <filter name="calls" string="Calls" domain="[('event', '=', 'outcome'), ('tool', '!=', 'approve')]"/>
                 <filter name="writes" string="Writes" domain="[('is_write', '=', True)]"/>
                 <filter name="decisions" string="Decisions" domain="[('event', '=', 'decision')]"/>
                 <filter name="administration" string="Policies and Keys" domain="[('event', 'in', ('policy', 'key'))]"/>
@@ -133,7 +136,7 @@
     <record id="view_audit_graph" model="ir.ui.view">
         <field name="model">agent.audit</field>
         <field name="arch" type="xml">
-            <graph type="bar" stacked="1">
+            <graph type="bar" stacked="1" js_class="agent_audit_graph">
                 <field name="time" interval="day"/>
                 <field name="status"/>
             </graph>
@@ -155,11 +158,20 @@
     <record id="action_audit" model="ir.actions.act_window">
         <field name="name">Audit</field>
         <field name="res_model">agent.audit</field>
-        <field name="view_mode">list,graph,pivot,form</field>
+        <field name="view_mode">list,form</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_empty_folder">No entries</p>
             <p>Every call by an agent, every decision and every change of a policy or key is listed here.</p>
         </field>
     </record>
+    <!-- One entry for each call. The whole audit has two for a write, and others besides. -->
+    <record id="action_audit_statistics" model="ir.actions.act_window">
+        <field name="name">Statistics</field>
+        <field name="res_model">agent.audit</field>
+        <field name="view_mode">graph,pivot,list,form</field>
+        <field name="domain">[('event', '=', 'outcome')]</field>
+        <field name="context">{'search_default_calls': 1}</field>
+    </record>
+    <menuitem id="menu_statistics" parent="menu_root" action="action_audit_statistics" sequence="35" groups="group_auditor"/>
     <menuitem id="menu_audit" parent="menu_root" action="action_audit" sequence="30" groups="group_auditor"/>
 </odoo>

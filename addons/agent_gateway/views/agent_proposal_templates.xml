@@ -3,6 +3,7 @@
     <template id="review_section">
         <div class="o_agent_section border rounded mb-2">
             <div class="px-2 py-1 bg-100 border-bottom">
+                <span t-if="section.step" class="text-muted me-1">Step <t t-out="section.step"/>:</span>
                 <span class="text-muted me-1" t-out="section.kind"/>
                 <a t-if="section.url" class="fw-bold" t-att-href="section.url" target="_blank"><bdi t-out="section.title"/></a>
                 <bdi t-else="" class="fw-bold" t-out="section.title"/>
@@ -26,8 +27,47 @@
         </div>
     </template>
 
+    <template id="review_sections">
+        <t t-set="bundles" t-value="bundled(listed)"/>
+        <t t-if="bundles">
+            <div class="o_agent_summary mb-3">
+                <div class="fw-bold">Summary, with the unusual first</div>
+                <ul class="mb-0"><li t-foreach="bundles" t-as="bundle"><bdi t-out="bundle.title"/></li></ul>
+            </div>
+            <t t-foreach="bundles" t-as="bundle">
+                <t t-if="bundle.is_open"><t t-foreach="bundle.sections" t-as="section" t-call="agent_gateway.review_section"/></t>
+                <details t-else="" class="mb-2">
+                    <summary class="py-1"><bdi t-out="bundle.title"/></summary>
+                    <t t-foreach="bundle.sections" t-as="section" t-call="agent_gateway.review_section"/>
+                </details>
+            </t>
+        </t>
+        <t t-else=""><t t-foreach="listed" t-as="section" t-call="agent_gateway.review_section"/></t>
+    </template>
+
+    <template id="review_made">
+        <div t-if="made" class="alert alert-success o_agent_made" role="status">
+            <span class="fw-bold me-2">Created:</span>
+            <a t-foreach="made" t-as="new" class="me-3" t-att-href="new[1]"><bdi t-out="new[0]"/></a>
+        </div>
+    </template>
+
+    <template id="written">
+        <div class="o_agent_review">
+            <t t-call="agent_gateway.review_made"/>
+            <t t-call="agent_gateway.review_sections"/>
+            <div t-if="is_cut" class="text-muted">It changed more records than are shown here.</div>
+        </div>
+    </template>
+
     <template id="review">
         <div class="o_agent_review">
+            <div t-if="refusal" t-attf-class="alert #{'alert-warning' if is_passing else 'alert-danger'} o_agent_forecast" role="status">
+                <div t-if="is_passing" class="fw-bold">This cannot be applied at the moment</div>
+                <div t-else="" class="fw-bold">This can no longer be applied</div>
+                <div t-out="refusal"/>
+            </div>
+            <t t-call="agent_gateway.review_made"/>
             <div t-if="is_orphan" class="alert alert-warning" role="status">A model, field or app that this proposal names no longer exists, so it can no longer be applied or undone.</div>
             <div t-if="concerns" class="alert alert-warning" role="status">
                 <div class="fw-bold">Why this always needs a person</div>
@@ -37,7 +77,15 @@
                 <div class="fw-bold">Likely duplicate: this may exist already</div>
                 <div t-foreach="duplicates" t-as="found"><a t-att-href="found[1]" target="_blank"><bdi t-out="found[0]"/></a></div>
             </div>
-            <t t-foreach="sections" t-as="section" t-call="agent_gateway.review_section"/>
+            <div t-if="cautions" class="alert alert-warning o_agent_cautions" role="status">
+                <div class="fw-bold">The agent was warned</div>
+                <div t-foreach="cautions" t-as="caution">
+                    <a t-if="caution.url" t-att-href="caution.url" target="_blank"><bdi t-out="caution.text"/></a>
+                    <bdi t-else="" t-out="caution.text"/>
+                </div>
+            </div>
+            <t t-set="listed" t-value="sections"/>
+            <t t-call="agent_gateway.review_sections"/>
             <t t-if="messages">
                 <h5 class="mt-3">What Odoo sends with it</h5>
                 <div t-if="hides_messages" class="text-muted fst-italic">Hidden from you</div>
@@ -69,11 +117,16 @@
             </div>
             <t t-if="effects or created or deleted">
                 <h5 class="mt-3">What Odoo changes with it</h5>
-                <t t-foreach="effects" t-as="section" t-call="agent_gateway.review_section"/>
+                <t t-set="listed" t-value="effects"/>
+                <t t-call="agent_gateway.review_sections"/>
                 <div t-if="more_effects">Further records changed: <t t-out="more_effects"/></div>
                 <div t-foreach="created" t-as="count">Created: <t t-out="count[0]"/> (<t t-out="count[1]"/>)</div>
                 <div t-foreach="deleted" t-as="count" class="text-danger">Deleted: <t t-out="count[0]"/> (<t t-out="count[1]"/>)</div>
             </t>
+            <details t-if="defaults" class="mt-3 o_agent_defaults">
+                <summary class="text-muted py-1">Defaults that Odoo fills in</summary>
+                <t t-foreach="defaults" t-as="section" t-call="agent_gateway.review_section"/>
+            </details>
         </div>
     </template>
 </odoo>

@@ -6,14 +6,14 @@
             <!-- With the focus on Approve, a space meant to scroll the page would approve. -->
             <form create="0" edit="0" delete="0" duplicate="0" disable_autofocus="1">
                 <header>
-                    <field name="state" widget="statusbar" statusbar_visible="pending,committed"/>
+                    <field name="state" widget="statusbar" statusbar_visible="pending"/>
                 </header>
                 <div class="alert alert-info mb-2" role="status" invisible="not obstacle"><field name="obstacle"/></div>
-                <div class="alert alert-warning mb-2" role="status" invisible="not failure"><field name="failure"/></div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not problem"><field name="problem"/></div>
                 <sheet>
                     <!-- Not in the header, which Odoo 18 folds into a menu on a phone. -->
                     <div class="d-flex flex-wrap justify-content-between gap-2 mb-2">
-                        <h2 class="mb-0"><field name="name"/></h2>
+                        <h2 class="mb-0"><field name="title"/></h2>
                         <div class="d-flex align-items-start gap-2">
                             <button name="approve" type="object" string="Approve" class="btn-primary" context="{'digest': digest}"
                                     invisible="state != 'pending' or obstacle" data-hotkey="q"/>
@@ -54,12 +54,12 @@
         <field name="arch" type="xml">
             <list create="0" edit="0" delete="0" duplicate="0" import="0" export_xlsx="0">
                 <header>
-                    <button name="action_approve_many" type="object" string="Approve" class="btn-primary" groups="agent_gateway.group_approver"/>
-                    <button name="action_reject" type="object" string="Reject" groups="agent_gateway.group_approver"/>
+                    <button name="action_approve_many" type="object" string="Approve" class="btn-primary"/>
+                    <button name="action_reject" type="object" string="Reject"/>
                 </header>
                 <field name="id" string="No."/>
-                <field name="name"/>
                 <field name="subject"/>
+                <field name="title"/>
                 <field name="agent_id"/>
                 <field name="operator_id" optional="show"/>
                 <field name="company_id" groups="base.group_multi_company" optional="hide"/>
@@ -76,10 +76,13 @@
         <field name="model">agent.proposal</field>
         <field name="arch" type="xml">
             <kanban create="0" records_draggable="0">
+                <header>
+                    <button name="action_review" type="object" string="Review All" class="btn-primary" display="always"/>
+                </header>
                 <templates>
                     <t t-name="card">
                         <field name="subject" class="fw-bold"/>
-                        <field name="name"/>
+                        <field name="title"/>
                         <footer class="gap-2">
                             <field name="agent_id" class="text-muted"/>
                             <field name="time_left" class="ms-auto text-muted"/>
@@ -95,6 +98,7 @@
         <field name="model">agent.proposal</field>
         <field name="arch" type="xml">
             <search>
+                <field name="subject" string="Record"/>
                 <field name="name"/>
                 <field name="operator_id"/>
                 <field name="approver_id"/>
@@ -102,7 +106,8 @@
                 <separator/>
                 <filter name="waiting" string="Waiting" domain="[('state', '=', 'pending')]"/>
                 <filter name="applied" string="Applied" domain="[('state', '=', 'committed')]"/>
-                <filter name="not_applied" string="Not applied" domain="[('state', 'not in', ('pending', 'approved', 'committed'))]"/>
+                <filter name="not_applied" string="Not applied" domain="[('state', 'not in', ('pending', 'approved', 'committed', 'undone'))]"/>
+                <filter name="undone" string="Undone" domain="[('state', '=', 'undone')]"/>
                 <separator/>
                 <filter name="proposed" string="Proposed" date="create_date"/>
                 <group>

@@ -7,17 +7,20 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ..core.canonical import Json
+from ..core.text import is_blank
 from ..orm.types import Records
 from ..proposals import deciding, stored
-
-MAX_PROPOSALS = 50
 
 
 class Decision(models.TransientModel):
     _name = "agent.proposal.decision"
     _description = "Decide on Agent Proposals"
 
-    decision = fields.Selection([("approve", "Approve"), ("reject", "Reject")], required=True)
+    MAX_PROPOSALS = 50
+
+    decision = fields.Selection(
+        [("approve", "Approve"), ("reject", "Reject"), ("either", "Review")], required=True
+    )
     proposal_ids = fields.Many2many("agent.proposal", string="Proposals")
     digests = fields.Text(required=True, help="Each proposal's digest when this dialog opened.")
     # Not sanitised: it comes from a QWeb template, which escapes every value.
@@ -29,13 +32,13 @@ class Decision(models.TransientModel):
         waiting = proposals.filtered(lambda proposal: proposal.state in stored.OPEN)
         if not waiting:
             raise UserError(self.env._("None of these proposals is waiting."))
-        if len(waiting) > MAX_PROPOSALS:
-            raise UserError(self.env._("Decide on at most %s proposals at once.", MAX_PROPOSALS))
+        if len(waiting) > (most := self.MAX_PROPOSALS):
+            raise UserError(self.env._("Decide on at most %s proposals at once.", most))
         digests = json.dumps([(proposal.id, proposal.digest) for proposal in waiting])
         wizard = self.create(
             {"decision": decision, "proposal_ids": waiting.ids, "digests": digests}
         )
-        title = self.env._("Approve") if decision == "approve" else self.env._("Reject")
+        title = dict(self._fields["decision"]._description_selection(self.env))[decision]
         return wizard._get_records_action(target="new", name=title)
 
     def _shown(self) -> tuple[Records, list[str]]:
@@ -48,7 +51,7 @@ class Decision(models.TransientModel):
     def _compute_review(self) -> None:
         for wizard in self:
             wizard.review = Markup().join(
-                Markup('<h4 class="mt-3">#%s %s</h4>%s') % (p.id, p.name, p.review)
+                Markup('<h4 class="mt-3">#%s %s</h4>%s') % (p.id, p.title, p.review)
                 for p in wizard._shown()[0]
             )
 
@@ -58,11 +61,13 @@ class Decision(models.TransientModel):
 
     def action_reject(self) -> Json:
         proposals, _ = self._shown()
+        if is_blank(self.reason or ""):
+            raise UserError(self.env._("Give a reason in words. The agent is told it."))
         problems = []
         for proposal in proposals:
             try:
                 proposal.reject(self.reason)
             except UserError as error:
-                problems.append(f"#{proposal.id}: {error}")
+                problems.append(deciding.about(proposal, error))
         done = self.env._("Rejected: %s.", len(proposals) - len(problems))
         return deciding.notice([done], problems)

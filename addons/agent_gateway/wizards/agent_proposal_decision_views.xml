@@ -3,15 +3,28 @@
     <record id="view_proposal_decision" model="ir.ui.view">
         <field name="model">agent.proposal.decision</field>
         <field name="arch" type="xml">
-            <form>
+            <form disable_autofocus="1">
                 <field name="reason" class="w-100" placeholder="Why? The agent is told this." invisible="decision != 'reject'" required="decision == 'reject'"/>
                 <field name="review" class="w-100"/>
+                <field name="reason" class="w-100" placeholder="To reject, say why. The agent is told this." invisible="decision != 'either'"/>
                 <footer>
-                    <button name="action_approve" type="object" string="Approve All" class="btn-primary" invisible="decision != 'approve'"/>
+                    <button name="action_approve" type="object" string="Approve All" class="btn-primary" invisible="decision == 'reject'"/>
+                    <button name="action_reject" type="object" string="Reject All" invisible="decision != 'either'"/>
                     <button name="action_reject" type="object" string="Reject" class="btn-primary" invisible="decision != 'reject'"/>
                     <button special="cancel" string="Cancel"/>
                 </footer>
             </form>
         </field>
     </record>
+
+    <!-- On a phone, Odoo shows a list's buttons only in a menu that has an entry of its own. -->
+    <record id="action_review_proposals" model="ir.actions.server">
+        <field name="name">Review</field>
+        <field name="model_id" ref="model_agent_proposal"/>
+        <field name="binding_model_id" ref="model_agent_proposal"/>
+        <field name="binding_view_types">list,kanban</field>
+        <field name="state">code</field>
+        <field name="code">action = records.action_review()</field>
+    </record>
+    <function model="ir.actions.server" name="_agent_offer_to" eval="[[ref('action_review_proposals')], 'base.group_user']"/>
 </odoo>

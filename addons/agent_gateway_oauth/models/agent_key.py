@@ -11,6 +11,7 @@ class Key(models.Model):
     renewed_at = fields.Datetime("Last Renewed", help="A client in use renews every hour.")
 
     def action_disconnect(self) -> None:
-        """The record rules show a person their own, and an administrator their companies'."""
         self.check_access("read")
+        if any(key.operator_id != self.env.user or not key.client for key in self):
+            keys.check_manager(self.env)
         keys.end(self, "revoked")

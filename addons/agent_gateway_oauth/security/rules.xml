@@ -7,9 +7,9 @@
         <field name="domain_force">[('operator_id', '=', user.id), ('client', '!=', False)]</field>
     </record>
     <record id="rule_key_admin" model="ir.rule">
-        <field name="name">Gateway administrators see every key that the rule on companies leaves</field>
+        <field name="name">Auditors see every key that the rule on companies leaves</field>
         <field name="model_id" ref="agent_gateway.model_agent_key"/>
-        <field name="groups" eval="[Command.link(ref('agent_gateway.group_admin'))]"/>
+        <field name="groups" eval="[Command.link(ref('agent_gateway.group_auditor'))]"/>
         <field name="domain_force">[(1, '=', 1)]</field>
     </record>
 </odoo>

@@ -76,7 +76,12 @@ class Purchases(models.AbstractModel):
         for number, line in enumerate(lines, 1):
             if (own := units.get(line["product_id"])) and own.id != line[UNIT]:
                 message = f"Line {number} counts {own.browse(line[UNIT]).name}, not {own.name}."
-                yield {"code": "other_unit", "message": message}
+                yield {"code": "other_unit", "message": message, "line": number}
+
+    def _caution(self, warning: api.Json) -> api.Caution:
+        if warning["code"] != "other_unit":
+            return super()._caution(warning)
+        return api.Caution(self.env._("Line %s is not in its product's own unit.", warning["line"]))
 
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
         return api.all_reads(super()._further_reads(tool), self._product_reads())

@@ -6,7 +6,12 @@
         <field name="arch" type="xml">
             <group name="partner_details" position="inside">
                 <field name="agent_name" invisible="not agent_name"/>
+                <field name="agent_shows_discount" invisible="1" groups="!sale.group_discount_per_so_line"/>
             </group>
+            <!-- An agent can give a discount while the setting Discounts hides that column. -->
+            <xpath expr="//field[@name='order_line']/list//field[@name='discount']" position="after">
+                <field name="discount" groups="!sale.group_discount_per_so_line" width="90px" column_invisible="not parent.agent_shows_discount"/>
+            </xpath>
         </field>
     </record>
 

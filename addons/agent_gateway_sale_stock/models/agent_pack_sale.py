@@ -33,6 +33,19 @@ class Sales(models.AbstractModel):
     def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
         return [*super()._warnings(call, values), *self._shortages(call, values)]
 
+    def _caution(self, warning: api.Json) -> api.Caution:
+        if warning["code"] != "short_stock":
+            return super()._caution(warning)
+        known = [warning[key] for key in ("free", "forecast") if warning[key] != api.REDACTED]
+        return api.Caution(
+            self.env._(
+                "Short stock of %(product)s: %(warehouse)s can promise %(quantity)s.",
+                product=api.name_of(self.env["product.product"].browse(warning["product_id"])),
+                warehouse=warning["warehouse"],
+                quantity=f"{max(min(known), 0):.15g}",
+            )
+        )
+
     def _shortages(self, call: api.Call, order: api.Json) -> Iterator[api.Json]:
         """Products of which the order needs more than its warehouse has free, or will have."""
         spec = self._spec

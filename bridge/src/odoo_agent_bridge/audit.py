@@ -17,6 +17,8 @@ _FIRST = """version sequence time event call_id session_id agent agent_ref key o
 company_ref actor tool summary status error duration_ms row_count model record_ids proposal digest
 approver previous_hash"""
 FIELDS = {1: frozenset(_FIRST.split()), 2: frozenset([*_FIRST.split(), "client"])}
+_GARBLED = "cut or garbled: this is not an entry in UTF-8 JSON."
+_SPREADSHEET = "this is a spreadsheet (XLSX or CSV), which holds no signature. Use Signed Export."
 
 Entry = dict[str, Any]
 
@@ -78,7 +80,8 @@ def _entries(path: Path) -> Iterator[tuple[int, Entry, str, Any]]:
                 if {type(entry["version"]), type(sequence := entry["sequence"])} != {int}:
                     raise ValueError("not an entry")
             except (ValueError, TypeError, LookupError, RecursionError):
-                raise Fault(number, "cut or garbled: this is not an entry in UTF-8 JSON.") from None
+                sheet = number == 1 and line.startswith(("PK", '"Entry"', "Entry,"))
+                raise Fault(number, _SPREADSHEET if sheet else _GARBLED) from None
             if entry.keys() != FIELDS.get(entry["version"]):
                 raise Fault(number, _other_fields(entry))
             if hashlib.sha256(_canonical(entry).encode()).hexdigest() != stored:
