@@ -33,7 +33,8 @@ def usage() -> str:
     commands = "".join(f"  {name:12} {command.__doc__}\n" for name, command in COMMANDS.items())
     return (
         f"usage: ./dev COMMAND [ARGUMENTS]\n\n{commands}\n"
-        "ODOO_SRC names an Odoo 18 or 19 checkout; without it, Debian's Odoo 19 is used.\n"
+        "ODOO_SRC names an Odoo 18 or 19 checkout; without it, Debian's Odoo 19 is used,\n"
+        "or with no Debian mirror a clone of Odoo 18 from ODOO_GIT.\n"
         "ODOO_PORT moves the demo from port 8069. See docs/development.md."
     )
 

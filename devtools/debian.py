@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from devtools.console import DevError, step
+from devtools.console import step
 from devtools.places import CACHE, built, digest
 from devtools.system import on_path, run
 
@@ -18,23 +18,23 @@ def debian_odoo() -> Path:
     return built(CACHE / f"debian-{digest(PACKAGES)}", _unpack) / "usr/lib/python3/dist-packages"
 
 
-def _mirror() -> str:
-    """The Debian mirror that this machine already uses."""
+def mirror() -> str | None:
+    """The Debian mirror that this machine already uses, if any."""
     if on_path("apt-get"):
         query = ["apt-get", "indextargets", "--format", "$(REPO_URI)"]
         if mirrors := run([*query, "Label: Debian"]).split():
             return mirrors[0]
         # Labels are unknown until the first `apt-get update`.
-        for mirror in run([*query, "--no-release-info"]).split():
-            if mirror.endswith("/debian/"):
-                return mirror
-    raise DevError(f"ODOO_SRC is not set, and there is no Debian mirror to get Odoo from. {FIX}")
+        for address in run([*query, "--no-release-info"]).split():
+            if address.endswith("/debian/"):
+                return address
+    return None
 
 
 def _unpack(folder: Path) -> None:
     with step("Fetching Debian's Odoo 19"), tempfile.TemporaryDirectory(dir=folder) as scratch:
         sources = Path(scratch, "sources.list")
-        sources.write_text(f"deb [signed-by={KEYRING}] {_mirror()} unstable main\n")
+        sources.write_text(f"deb [signed-by={KEYRING}] {mirror()} unstable main\n")
         Path(scratch, "lists/partial").mkdir(parents=True)
         apt = [
             "apt-get",

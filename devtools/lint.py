@@ -51,7 +51,8 @@ def _type_check_odoo_side(source: Source) -> bool:
     packages = [f"--package=odoo.addons.{addon.name}" for addon in addons]
     modules = ["--module=demo.offline", "--module=demo.populate", "--module=devtools.mypy_odoo"]
     cache = f"--cache-dir={STATE}/mypy/odoo{source.version}"
-    return _check("mypy: addons", "mypy", cache, *packages, *modules, MYPYPATH=str(view))
+    options = (cache, "--python-version=3.10")
+    return _check("mypy: addons", "mypy", *options, *packages, *modules, MYPYPATH=str(view))
 
 
 def _as_odoo_imports_them(source: Source, addons: list[Path]) -> Path:

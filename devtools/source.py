@@ -1,4 +1,4 @@
-"""Which Odoo to run: the checkout in ODOO_SRC, or else Debian's package."""
+"""Which Odoo to run: the checkout in ODOO_SRC, Debian's package, or else a clone."""
 
 import os
 import runpy
@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from devtools.console import DevError, say
-from devtools.debian import debian_odoo
+from devtools.console import DevError, say, step
+from devtools.debian import debian_odoo, mirror
+from devtools.places import CACHE, built, digest
+from devtools.system import run
 
 SUPPORTED = (18, 19)
+PUBLIC_REPOSITORY = "https://github.com/odoo/odoo.git"
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,24 @@ def _read(path: Path) -> Source:
     return Source(path, version)
 
 
+def _clone(url: str) -> Path:
+    def fetch(folder: Path) -> None:
+        fix = "Set ODOO_GIT to a repository with the branch 18.0, or ODOO_SRC to a checkout."
+        with step("Cloning Odoo 18"):
+            run(["git", "clone", "--depth=1", "--branch=18.0", "--", url, folder / "odoo"], fix=fix)
+
+    return built(CACHE / f"clone-{digest(url)}", fetch) / "odoo"
+
+
 @cache
 def find_source() -> Source:
     if checkout := os.environ.get("ODOO_SRC"):
         source = _read(Path(checkout).expanduser().resolve())
         os.environ["ODOO_SRC"] = str(source.path)  # Child processes start in another folder.
         say(f"Using Odoo {source.version} from ODOO_SRC ({source.path})")
+    elif not mirror():
+        source = _read(_clone(os.environ.get("ODOO_GIT") or PUBLIC_REPOSITORY))
+        say(f"Using Odoo {source.version} from a clone (set ODOO_SRC for another)")
     else:
         source = _read(debian_odoo())
         say(f"Using Odoo {source.version} from Debian's package (set ODOO_SRC for another)")

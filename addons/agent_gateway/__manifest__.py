@@ -33,5 +33,8 @@
         "web.assets_backend": ["agent_gateway/static/src/**/*"],
         "web.assets_backend_lazy": ["agent_gateway/static/lazy/*"],
     },
+    "post_load": "check",
+    "pre_init_hook": "check",
+    "post_init_hook": "install",
     "uninstall_hook": "uninstall",
 }

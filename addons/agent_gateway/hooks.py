@@ -1,7 +1,13 @@
-"""What Odoo's own uninstall would leave behind."""
+"""What a first install sets, and what Odoo's own uninstall would leave behind."""
 
 from .agents import identity
 from .orm.types import Env
+from .proposals import retention
+
+
+def install(env: Env) -> None:
+    """An upgrade does not come here, so it removes nothing that was stored before."""
+    env["ir.config_parameter"].set_param("agent_gateway.retention_days", retention.FIRST_DAYS)
 
 
 def uninstall(env: Env) -> None:

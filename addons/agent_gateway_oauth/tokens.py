@@ -44,7 +44,7 @@ def present(client: Records, kind: str, secret: str) -> Records:
 
 
 def still_holds(token: Records) -> bool:
-    is_open = not token.key_id or token.key_id.state == "active"
+    is_open = not token.key_id or token.key_id.is_live
     return is_open and token.company_id in token.agent_id._companies_for(token.user_id)
 
 

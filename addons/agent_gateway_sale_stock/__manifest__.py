@@ -1,5 +1,5 @@
 {
-    "name": "Agent Gateway: Sales and Stock",
+    "name": "Agent Gateway: Sale Stock",
     "summary": "An agent's quotations ship from a permitted warehouse, and warn of short stock",
     "version": "1.1.0",
     "category": "Sales/Sales",

@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from odoo import fields
 from odoo.api import SUPERUSER_ID
@@ -18,6 +19,7 @@ from . import events, expiry
 PREFIX_LENGTH = 12
 DEFAULT_DAYS = 90
 MAX_DAYS = 3650
+OVERLAP = timedelta(days=7)
 
 
 def check_manager(env: Env) -> None:
@@ -33,12 +35,14 @@ def check_company(env: Env, company: Records) -> None:
 def issue(agent: Records, company: Records, operator: Records, days: int) -> str:
     env = agent.env
     check_manager(env)
-    if not company:
-        main = env.ref("base.main_company")
-        company = main if main in agent.company_ids else agent.company_ids[:1]
     agent.check_access("read")
+    # sudo: to check a company and an operator that need not be ticked in the switcher.
+    companies, operator = agent.sudo().company_ids, operator and operator.sudo()
+    company = (
+        company.sudo() if company else (companies & env.ref("base.main_company")) or companies[:1]
+    )
     check_company(env, company)
-    if company not in agent.company_ids:
+    if company not in companies:
         raise UserError(env._("%s is not one of this agent's companies.", company.name))
     if operator and (operator.share or not operator.active or company not in operator.company_ids):
         raise UserError(env._("The operator must be an active internal user of %s.", company.name))
@@ -50,6 +54,26 @@ def issue(agent: Records, company: Records, operator: Records, days: int) -> str
     env.cr.execute(SQL("UPDATE agent_key SET hash = %s WHERE id = %s", sha256(secret), key.id))
     _withdraw_warnings(key)
     return secret
+
+
+def rotate(key: Records) -> str:
+    """A new key with the same company, operator and lifetime. The old one works a little longer."""
+    check_manager(key.env)
+    key.check_access("read")
+    if key.client:
+        raise UserError(key.env._("A connection made by signing in renews itself."))
+    days = max(round((key.expires_at - key.create_date) / timedelta(days=1)), 1)
+    secret: str = key.agent_id._issue_key(key.company_id, key.operator_id, days)
+    if key.is_live and key.expires_at > (end := fields.Datetime.now() + OVERLAP):
+        key._unsealed().expires_at = end
+        events.of_key(key._unsealed(), f"rotated, expires {end} UTC")
+    return secret
+
+
+def latest(agent: Records) -> Records:
+    """The key that a further one should be like: the newest with an operator, or else any."""
+    issued = agent.key_ids.filtered(lambda key: not key.client).sorted("id", reverse=True)
+    return (issued.filtered("operator_id") or issued)[:1]
 
 
 def add(agent: Records, company: Records, operator: Records, days: int, **more: object) -> Records:
@@ -96,10 +120,17 @@ def dialog(agent: Records, key: str, then: Json | None = None) -> Json:
     caches those on disk.
     """
     own = {"agent": agent.name, "url": agent.get_base_url(), "database": agent.env.cr.dbname}
+    address = urlsplit(own["url"])
+    is_plain = address.scheme == "http" and address.hostname not in (
+        "localhost",
+        "127.0.0.1",
+        "::1",
+    )
     shown = {
         "configurations": clients.configurations(**own, key=key),
         "commands": clients.commands(**own, key=key),
         "name": clients.server_name(agent.name),
+        "plain_url": is_plain and own["url"],
     }
     return {
         "type": "ir.actions.client",

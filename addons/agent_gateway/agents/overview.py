@@ -1,16 +1,17 @@
 """The figures of the overview of agents. None is stored, so a call writes nothing for them."""
 
+import math
 from datetime import datetime
 
 import pytz
 
 from .. import compat
 from ..core.canonical import Json
+from ..core.sentences import say
 from ..orm.types import Records
 from ..orm.values import day_bounds
 from ..pipeline import callers, quotas
-from ..pipeline.settings import setting
-from ..policy import grants
+from ..policy import grants, idle
 
 # Both parts walk the index on (agent_ref, time): one from its end, one over today alone.
 _USAGE = """
@@ -25,16 +26,6 @@ _USAGE = """
            coalesce(sum(row_count) FILTER (WHERE event = 'flood'), 0)
       FROM visible WHERE time >= %(midnight)s
 """
-
-
-def state(agent: Records) -> str:
-    holds = {
-        "archived": not agent.active,
-        "paused": agent.paused,
-        "stopped": setting(agent.env, "stop_calls"),
-        "keyless": "active" not in agent.key_ids.mapped("state"),
-    }
-    return next((state for state in holds if holds[state]), "ready")
 
 
 def usage(agent: Records) -> Json:
@@ -60,16 +51,24 @@ def quota_left(agent: Records) -> Json:
     env, saved = agent.env, agent._origin.id or 0
     caller = callers.keyless(env, saved, env.company.id, None)
     if not caller:
-        return {"rows_left": 0, "writes_left": 0}
-    left = quotas.remaining(env, caller, agent._policy(saved, caller.revision))
+        return {"rows_left": 0, "writes_left": 0, "storage_left": 0}
+    policy = agent._policy(saved, caller.revision)
+    left = quotas.remaining(env, caller, policy)
     return {
         "rows_left": left["rows_per_day"]["left"],
         "writes_left": left["writes_per_day"]["left"],
+        "storage_left": math.ceil(quotas.left(env, quotas.storage(caller, policy, 0)) / 1000),
     }
 
 
 def withdrawn_grants(agent: Records) -> str:
-    return "\n".join(grants.withdrawn(agent.env, agent._policy_document())) if agent else ""
+    found = grants.withdrawn(agent.env, agent._policy_document()) if agent else []
+    return "\n".join(say(agent.env, one) for one in found)
+
+
+def idle_parts(agent: Records) -> str:
+    found = idle.warnings(agent.env, agent._policy(agent.id, agent.revision)) if agent else []
+    return "\n".join(say(agent.env, one) for one in found)
 
 
 def people_who_approve(companies: Records) -> Records:

@@ -9,6 +9,7 @@ from odoo.fields import Command
 
 from ..core.canonical import canonical, sha256
 from ..core.errors import Refusal
+from ..core.sentences import say
 from ..core.text import cut
 from ..orm.types import Records
 from ..policy import files, policy_format
@@ -19,14 +20,16 @@ _logger = logging.getLogger(__name__)
 
 def policy_changed(agents: Records) -> None:
     """Check the policy, bring the user's rights in line, and record the change."""
-    for agent in agents.with_context(active_test=True):
+    # sudo: only a settings administrator gets here, and the agent's user, approvers and companies
+    # need not be among those ticked in that person's switcher.
+    for agent in agents.sudo().with_context(active_test=True):
         document = agent._policy_document()
         problems = [
             *policy_format.out_of_range(document, policy_format.keys(**agent._policy_keys())),
             *agent._policy_problems(document),
         ]
         if problems:
-            raise ValidationError("\n".join(map(str, problems)))
+            raise ValidationError("\n".join(say(agent.env, one.sentence) for one in problems))
         recorded = {"name": agent.name, "active": agent.active, **document}
         if agent.lost_approver:
             recorded["approvers"] = "nobody"
@@ -56,7 +59,7 @@ def addons_changed(agents: Records) -> None:
 
 def _note_withdrawals(agent: Records) -> None:
     """Once for each state of affairs, in the audit and in the agent's own log."""
-    notice = overview.withdrawn_grants(agent)
+    notice = overview.withdrawn_grants(agent.with_context(lang=None))
     if notice and notice not in agent.message_ids.mapped("subject"):
         events.of_agent(agent, notice)
         agent._message_log(subject=notice, body=Markup("<br>").join(notice.splitlines()))

@@ -12,7 +12,7 @@ from ..orm.types import Env, Records
 from ..policy import meaning, patterns
 from ..scope import faults
 from ..scope.call import Call
-from . import diffs, guards, lists, notices, snapshots, watch, writing
+from . import diffs, guards, lists, notices, snapshots, watch, weight, writing
 from .operation import Operation, check_fields, model_label, moved_to_level_2, names_what_exists
 from .plan import Effect, Entry, Plan, Step
 from .references import Born
@@ -39,6 +39,9 @@ class Steps(Operation):
         """Each step with its part of the diff."""
         entries = iter(plan.diff)
         return ((step, list(itertools.islice(entries, len(step.ids) or 1))) for step in self.steps)
+
+    def check_size(self, call: Call) -> None:
+        weight.check(call, self.steps)
 
     def title(self, env: Env, plan: Plan) -> str:
         return "; ".join(dict.fromkeys(_title(env, step) for step in self.steps))

@@ -13,5 +13,7 @@ class AgentGateway(Command):
     name: Any = "agent_gateway"
 
     def run(self, args: list[str]) -> None:
+        if sentence := importlib.import_module("odoo.addons.agent_gateway").lacking():
+            sys.exit(sentence)
         runner = importlib.import_module("odoo.addons.agent_gateway.cli.runner")
         sys.exit(runner.main(args))

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from .sentences import Joined, _lt
+
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Blank or zero-width on screen, though Unicode files them as letters, marks or symbols.
 _BLANK = re.compile(
@@ -49,7 +51,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
         *difflib.get_close_matches(typed, spelling, n=1, cutoff=0.8),
         *(other for other in spelling if sorted(other) == sorted(typed)),
     ]
-    return f" Did you mean '{spelling[nearest[0]]}'?" if nearest else ""
+    return (
+        Joined(" ", _lt("Did you mean '%(name)s'?", name=spelling[nearest[0]])) if nearest else ""
+    )
 
 
 def inert(text: str) -> str:

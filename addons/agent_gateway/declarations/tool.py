@@ -64,6 +64,7 @@ class Tool:
     by_name: bool = False
     show: str | None = None
     destructive: bool = False
+    heavy: bool = False
     title: str = ""
     pack: str = ""
     """The model that has the method. The catalogue fills it in."""
@@ -115,6 +116,7 @@ def tool(
     by_name: bool = False,
     show: str | None = None,
     destructive: bool = False,
+    heavy: bool = False,
     title: str = "",
 ) -> Callable[[Method], Method]:
     """Declare a tool. The method's docstring is its description, and it takes a ``Call``.
@@ -129,6 +131,7 @@ def tool(
     :param show: a method that turns this one's result, which is stored with the idempotency key
         and should hold ids only, into the reply. A replay runs it under that day's policy.
     :param destructive: whether it can replace existing values.
+    :param heavy: for a reading tool that works hard. It counts for ``calls_at_once``, as writes do.
     :param title: what a client shows to people. By default, the name without its first word.
     """
     _check(name, level, arguments, show)
@@ -149,6 +152,7 @@ def tool(
             by_name=by_name,
             show=show,
             destructive=destructive,
+            heavy=heavy,
             title=title,
         )
         return method

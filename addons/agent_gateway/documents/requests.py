@@ -5,16 +5,18 @@ import contextlib
 from ..changes import watch
 from ..core.canonical import Json
 from ..orm.savepoints import all_or_nothing
+from ..pipeline import quotas
 from ..proposals import filing
 from . import copies, drafting, limits, replies
 from .kit import Kit
 
 
 def preview(kit: Kit, request: Json) -> Json:
+    kit.call.rows_read += len(request["lines"])
+    quotas.check_rows(kit.call, kit.call.rows_read)
     drafting.check(kit, request)
     values = {**_foreseen(kit, request), "name": None}
     kit.call.touched(kit.spec.model, [])
-    kit.call.rows_read += len(request["lines"])
     return {
         kit.spec.key: replies.masked(kit.unapproved(), values),
         "beyond_limits": limits.exceeded(kit, request, lambda: values),

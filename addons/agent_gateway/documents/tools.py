@@ -137,7 +137,13 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
         result = schema.result(**document, beyond_limits=beyond, warnings=_WARNINGS)
         wanted = schema.arguments(optional=request)
         yield _tool(
-            spec.preview, "_preview_document", reads, wanted, result, supports=spec.supports
+            spec.preview,
+            "_preview_document",
+            reads,
+            wanted,
+            result,
+            supports=spec.supports,
+            heavy=True,
         )
     result = schema.result(
         **document,

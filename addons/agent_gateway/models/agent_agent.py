@@ -12,14 +12,14 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tools import escape_psql, format_date, ormcache
 
 from .. import compat
-from ..agents import access_check, events, expiry, identity, keys, overview, revisions
+from ..agents import access_check, events, expiry, identity, keys, overview, revisions, status
 from ..core.canonical import Json
 from ..core.text import reveal
 from ..orm.types import Records
 from ..policy import checks, document, groups
 from ..policy.compiled import Policy
 from ..policy.compiling import compile_policy
-from ..policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY
+from ..policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, STORED_MB_PER_DAY
 from ..policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
@@ -31,7 +31,7 @@ _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
 class Agent(models.Model):
     _name = "agent.agent"
-    _inherit = ["mail.thread", "mail.activity.mixin"]
+    _inherit = ["agent.all.companies", "mail.thread", "mail.activity.mixin"]
     _description = "Agent"
     _order = "name"
 
@@ -96,6 +96,15 @@ class Agent(models.Model):
         "Lookups a Day",
         default=LOOKUPS_PER_DAY,
         help="Each tests one whole value against a masked field.",
+    )
+    calls_at_once = fields.Integer(
+        "Heavy Calls at Once",
+        help="Writes, previews and slow reads. 0 allows one, and short bursts of small ones.",
+    )
+    stored_mb_per_day = fields.Integer(
+        "Megabytes Stored a Day",
+        default=STORED_MB_PER_DAY,
+        help="What its proposals and other writes add to the database, withdrawn or not.",
     )
     writes_per_day = fields.Integer(
         "Records Written a Day",
@@ -182,15 +191,19 @@ class Agent(models.Model):
     state = fields.Selection(
         [
             ("ready", "Ready"),
+            ("reading", "Reads only"),
+            ("spent", "Quota spent"),
             ("keyless", "No key"),
+            ("faulty", "Cannot work"),
             ("paused", "Paused"),
             ("stopped", "Stopped"),
             ("archived", "Archived"),
         ],
         "Status",
         compute="_compute_state",
-        help="No key: none that works. Stopped: all calls are stopped in the settings.",
+        help="Whether it works now. Its form says why not.",
     )
+    state_reason = fields.Char("Reason", compute="_compute_state")
     last_call = fields.Datetime(
         compute="_compute_usage", help="Answered or refused. Try a Tool does not count."
     )
@@ -206,6 +219,9 @@ class Agent(models.Model):
     writes_left = fields.Integer(
         compute="_compute_quota_left", help="Records that the agent may still write today."
     )
+    storage_left = fields.Integer(
+        compute="_compute_quota_left", help="Megabytes that the agent may still store today."
+    )
     waiting_count = fields.Integer(
         "Waiting", compute="_compute_waiting_count", help="Proposals that wait for a person."
     )
@@ -215,6 +231,7 @@ class Agent(models.Model):
         help="The tools that the saved policy leaves, given its mode, grants and model rules.",
     )
     withdrawn_grants = fields.Text(compute="_compute_withdrawn_grants")
+    idle_parts = fields.Text(compute="_compute_withdrawn_grants")
     lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
     key_expires_soon = fields.Datetime(
         "Key Expires",
@@ -235,6 +252,10 @@ class Agent(models.Model):
             if not name or len(name) > MAX_NAME or name != reveal(" ".join(name.split())):
                 message = self.env._("An agent's name is up to %s visible characters.", MAX_NAME)
                 raise ValidationError(message)
+            same = [("name", "=ilike", escape_psql(name))]
+            # sudo: a policy file names the agents of all companies, in any letter case.
+            if self.sudo().with_context(active_test=False).search_count(same) > 1:
+                raise ValidationError(self.env._("Another agent has this name."))
 
     @api.model_create_multi
     def create(self, vals_list: list[Json]) -> Records:
@@ -268,7 +289,7 @@ class Agent(models.Model):
             raise UserError(message % agent.name)
         for agent in self:
             events.of_agent(agent, "deleted")
-        identity.retire(self)
+        identity.retire(self.sudo())  # sudo: its user may be in a company that is not ticked.
         return super().unlink()
 
     def copy_data(self, default: Json | None = None) -> Any:
@@ -284,7 +305,7 @@ class Agent(models.Model):
 
     def _editing(self) -> Records:
         """For the steps of one change, which is checked and recorded once, at its end."""
-        return self.with_context(agent_gateway_editing=_EDITING)
+        return self._everywhere().with_context(agent_gateway_editing=_EDITING)
 
     def _is_editing(self) -> bool:
         return self.env.context.get("agent_gateway_editing") is _EDITING
@@ -313,7 +334,8 @@ class Agent(models.Model):
 
     def _policy_document(self) -> Json:
         """This agent's section of a policy file."""
-        return document.of_agent(self)
+        # sudo: an approver or company that the reader cannot see is still part of the policy.
+        return document.of_agent(self.sudo())
 
     @api.model
     def _policy_problems(self, section: Json) -> Iterator[Problem]:
@@ -338,7 +360,8 @@ class Agent(models.Model):
         return self.env(user=SUPERUSER_ID, context={})[self._name].browse(agent_id)._compile()
 
     def _compile(self) -> Policy:
-        own = compile_policy(self.env, self._policy_document(), self.revision, self.company_ids.ids)
+        companies = self.sudo().company_ids.ids  # sudo: as for the document.
+        own = compile_policy(self.env, self._policy_document(), self.revision, companies)
         supports = tuple((self.supporting_models or "").split())
         # sudo: to read the record rules of the agent's own groups.
         narrowed = frozenset(groups.narrowed_by(groups.extra(self).sudo()))
@@ -355,7 +378,7 @@ class Agent(models.Model):
         self, company: Records = None, operator: Records = None, days: int = keys.DEFAULT_DAYS
     ) -> str:
         """A new key, which is not stored and cannot be shown again."""
-        return keys.issue(self.ensure_one(), company, operator, days)
+        return keys.issue(self.ensure_one()._everywhere(), company, operator, days)
 
     def _warn_of_expiry(self) -> None:
         expiry.warn(self)
@@ -366,13 +389,18 @@ class Agent(models.Model):
             agent.extra_group_ids = groups.extra(agent)
 
     def _inverse_extra_groups(self) -> None:
-        for agent in self:
+        for agent in self.sudo():  # sudo: after `_check_editor`, whatever the user's company.
             identity.set_extra_groups(agent, agent.extra_group_ids)
 
     @api.depends("active", "paused", "key_ids.revoked")
+    @api.depends_context("lang")
     def _compute_state(self) -> None:
         for agent in self:
-            agent.state = overview.state(agent)
+            agent.state, agent.state_reason = status.of_agent(agent, needs_key=agent._needs_key())
+
+    def _needs_key(self) -> bool:
+        """False where an addon offers another way in."""
+        return True
 
     @api.depends_context("uid")
     def _compute_usage(self) -> None:
@@ -389,9 +417,11 @@ class Agent(models.Model):
             agent.usable_tools = ", ".join(agent._origin._tool_names())
 
     @api.depends("revision")
+    @api.depends_context("lang")
     def _compute_withdrawn_grants(self) -> None:
         for agent in self:
             agent.withdrawn_grants = overview.withdrawn_grants(agent._origin)
+            agent.idle_parts = overview.idle_parts(agent._origin)
 
     @api.depends_context("uid")
     def _compute_waiting_count(self) -> None:
@@ -430,15 +460,15 @@ class Agent(models.Model):
         return {**action, "domain": self._waiting(), "context": {}}
 
     def action_check_access(self) -> Json:
-        return self.env["agent.access.check"]._open(self.ensure_one())
+        return self.env["agent.access.check"]._open(self.ensure_one()._everywhere())
 
     def action_export_policy(self) -> Json:
         return self.env["agent.policy.export"]._download(self)
 
     def action_restore_rights(self) -> None:
         """Generate the user's rights again, after someone has edited them by hand."""
-        for agent in self:
-            agent._check_editor({"extra_group_ids": []})
+        self._check_editor({"extra_group_ids": []})
+        for agent in self.sudo():  # sudo: its user may be in a company that is not ticked.
             identity.sync(agent, agent._compile())
             agent._try_policy()
 

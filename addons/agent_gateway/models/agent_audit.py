@@ -96,7 +96,9 @@ class Audit(models.Model):
 
     def init(self) -> None:
         create_index(self.env.cr, "agent_audit_agent_time", self._table, ["agent_ref", "time"])
-        create_index(self.env.cr, "agent_audit_proposal", self._table, ["proposal"], where="proposal > 0")
+        create_index(
+            self.env.cr, "agent_audit_proposal", self._table, ["proposal"], where="proposal > 0"
+        )
         store.protect(self.env.cr)
 
     def _check_seal(self) -> None:

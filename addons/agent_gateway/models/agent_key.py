@@ -4,7 +4,8 @@ from odoo import api, fields, models
 from odoo.tools.sql import column_exists
 
 from .. import compat
-from ..agents import keys
+from ..agents import keys, status
+from ..core.canonical import Json
 
 
 class Key(models.Model):
@@ -31,9 +32,18 @@ class Key(models.Model):
     keeps_proposals = fields.Boolean(help="Its waiting proposals were spared when it was revoked.")
     cancels_proposals = fields.Boolean(compute="_compute_state")
     state = fields.Selection(
-        [("active", "Active"), ("expired", "Expired"), ("revoked", "Revoked")],
-        compute="_compute_state",
+        [
+            ("active", "Active"),
+            ("unusable", "Cannot work"),
+            ("expired", "Expired"),
+            ("revoked", "Revoked"),
+        ],
+        compute="_compute_problem",
     )
+    is_live = fields.Boolean(
+        "In Force", compute="_compute_state", help="Neither revoked nor expired."
+    )
+    problem = fields.Char(compute="_compute_problem")
 
     def init(self) -> None:
         # Raw query: the key's hash is a column and not a field, so the ORM cannot read, export or
@@ -46,9 +56,21 @@ class Key(models.Model):
     @api.depends("revoked", "keeps_proposals", "expires_at")
     def _compute_state(self) -> None:
         for key in self:
-            expired = key.expires_at <= fields.Datetime.now()
-            key.state = "revoked" if key.revoked else "expired" if expired else "active"
+            key.is_live = not key.revoked and key.expires_at > fields.Datetime.now()
             key.cancels_proposals = key.revoked and not key.keeps_proposals
+
+    @api.depends("is_live", "operator_id.active", "operator_id.company_ids", "agent_id.company_ids")
+    @api.depends_context("lang")
+    def _compute_problem(self) -> None:
+        for key in self:
+            key.problem = key.is_live and status.problem_of(key)
+            if key.is_live:
+                key.state = "unusable" if key.problem else "active"
+            else:
+                key.state = "revoked" if key.revoked else "expired"
+
+    def action_rotate(self) -> Json:
+        return keys.dialog(self.agent_id, keys.rotate(self.ensure_one()))
 
     def action_revoke(self) -> None:
         keys.revoke(self)

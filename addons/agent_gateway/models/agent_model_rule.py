@@ -1,8 +1,10 @@
 """What an agent may do with one model."""
 
 from odoo import api, fields, models
+from odoo.exceptions import ValidationError
 
 from .. import compat
+from ..policy import editor
 from ..policy.checks import FIELD_LISTS
 from .agent_agent import MODES
 
@@ -29,6 +31,7 @@ class ModelRule(models.Model):
         help="Read only, here or on the agent, wins over the write and create grants.",
     )
     domain = fields.Text("Records", help="The agent reaches only the records that match.")
+    domain_problem = fields.Char(compute="_compute_domain_problem")
     archived = fields.Boolean(
         "Archived Records", help="The agent may ask for archived records, which come marked."
     )
@@ -65,6 +68,18 @@ class ModelRule(models.Model):
             rule.summary = "\n".join(
                 f"{label}: {', '.join(names)}" for label, names in named if names
             )
+
+    @api.depends("domain", "model_id")
+    @api.depends_context("lang")
+    def _compute_domain_problem(self) -> None:
+        for rule in self:
+            known = rule.model in self.env
+            rule.domain_problem = known and editor.problem(self.env[rule.model], rule.domain)
+
+    @api.constrains("domain", "model_id")
+    def _check_domain(self) -> None:
+        for rule in self.filtered("domain_problem"):
+            raise ValidationError(f"{rule.model_id.name}: {rule.domain_problem}")
 
     def _names(self, flag: str) -> list[str]:
         return sorted(self.field_rule_ids.filtered("field_id").filtered(flag).mapped("name"))

@@ -38,6 +38,13 @@ class Pack(models.AbstractModel):
         """What this pack's tools add to the replies of others."""
         return []
 
+    def _summaries(self) -> dict[str, str]:
+        """What each tool is for, by its name, in the language of an administrator."""
+        return {}
+
+    def _summary(self, tool: Tool) -> str:
+        return self._summaries().get(tool.name, tool.description)
+
     def _further_reads(self, tool: str) -> Mapping[str, Reads]:
         """What a tool reads besides its declaration, where an addon extends this pack."""
         return {}

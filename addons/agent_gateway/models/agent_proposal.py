@@ -5,7 +5,17 @@ from odoo.addons.base.models.res_users import check_identity
 
 from ..core.canonical import Json
 from ..orm.types import Records
-from ..proposals import approvers, deciding, filing, naming, review, stored, targets, undoing
+from ..proposals import (
+    approvers,
+    deciding,
+    filing,
+    naming,
+    retention,
+    review,
+    stored,
+    targets,
+    undoing,
+)
 from ..scope.call import Call
 
 
@@ -185,3 +195,7 @@ class Proposal(models.Model):
         overdue = [("state", "in", stored.OPEN), ("expires_at", "<=", fields.Datetime.now())]
         for proposal in self._unsealed().search(overdue):
             stored.expire(proposal)
+
+    @api.autovacuum
+    def _gc_old_proposals(self) -> None:
+        retention.remove_old(self.env)

@@ -26,7 +26,9 @@ class ToolRule(models.Model):
     )
 
     @api.depends("tool")
+    @api.depends_context("lang")
     def _compute_description(self) -> None:
         tools = installed(self.env).tools
         for rule in self:
-            rule.description = tools[rule.tool].description if rule.tool in tools else False
+            tool = tools.get(rule.tool)
+            rule.description = tool and self.env[tool.pack]._summary(tool)

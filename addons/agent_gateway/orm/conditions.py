@@ -24,8 +24,8 @@ def is_column(field: Field, *, lists: bool) -> bool:
 def odoo_condition(env: Env, field: Field, condition: Condition, timezone: Any) -> Domain:
     """One complete expression for a condition whose path ends in ``field``."""
     path, operator, value = condition.field, condition.operator, condition.value
-    if operator not in _operators(field):
-        offered = ", ".join(_operators(field))
+    if operator not in operators(field):
+        offered = ", ".join(operators(field))
         raise invalid(f"'{operator}' does not apply to {path} ({field.type}). Use: {offered}.")
     if operator in grammar.MEMBERSHIP:
         return [(path, operator, [values.coerce(env, field, item, timezone) for item in value])]
@@ -43,7 +43,7 @@ def odoo_condition(env: Env, field: Field, condition: Condition, timezone: Any) 
     return [(path, operator, value)]
 
 
-def _operators(field: Field) -> tuple[str, ...]:
+def operators(field: Field) -> tuple[str, ...]:
     if field.type in TEXT_TYPES:
         return grammar.OPERATORS
     if field.type == "datetime":

@@ -1,7 +1,11 @@
 """A value from an agent, checked against the type of the field that it is meant for."""
 
-from datetime import UTC, date, datetime, time, timedelta
+import contextlib
+from datetime import date, datetime, time, timedelta
 from typing import Any
+
+import pytz
+from dateutil.parser import isoparse
 
 from ..core.arguments import to_boolean, to_date, to_number, to_text
 from ..core.errors import invalid
@@ -74,13 +78,10 @@ def later(moment: datetime, **step: int) -> datetime:
 
 
 def _moment(value: Any, name: str, timezone: Any) -> str:
-    try:
-        moment = datetime.fromisoformat(to_text(value, name).strip())
-    except ValueError:
-        raise invalid(
-            f"{name} must be an ISO 8601 time, as in 2027-03-10T09:00:00+02:00."
-        ) from None
-    return _stored(moment, timezone)
+    with contextlib.suppress(ValueError, OverflowError):
+        if len(text := to_text(value, name).strip()) > len("2027-03"):
+            return _stored(isoparse(text), timezone)
+    raise invalid(f"{name} must be an ISO 8601 time, as in 2027-03-10T09:00:00+02:00.")
 
 
 def _stored(moment: datetime, timezone: Any) -> str:
@@ -89,7 +90,7 @@ def _stored(moment: datetime, timezone: Any) -> str:
         within = min(max(moment, datetime(1, 1, 3)), datetime(9999, 12, 29))
         moment = moment.replace(tzinfo=timezone.localize(within).tzinfo)
     try:
-        moment = moment.astimezone(UTC)
+        moment = moment.astimezone(pytz.utc)
     except OverflowError:
         moment = datetime.min if moment.year == 1 else datetime.max
     return moment.replace(tzinfo=None).isoformat(" ", "seconds")

@@ -41,6 +41,8 @@ class Attempt:
     """Set once the call is admitted."""
     allowances: list[Allowance] = field(default_factory=list)
     """The call quotas that have yet to be charged."""
+    spent: list[Allowance] = field(default_factory=list)
+    """What is charged with the outcome, however much is left."""
     summary: str | None = None
     target: Json = field(default_factory=dict)
     """What a refused call named, in case it ended before its tool said so."""

@@ -16,7 +16,7 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Env
 from ..policy.compiled import Policy
-from ..policy.policy_format import LOOKUPS_PER_DAY
+from ..policy.policy_format import LOOKUPS_PER_DAY, STORED_MB_PER_DAY
 from ..scope.call import Call
 from ..scope.caller import Caller
 from . import ledger
@@ -108,19 +108,30 @@ def _calls(caller: Caller, policy: Policy, tool: str | None) -> list[Allowance]:
     ]
 
 
-def _daily(kind: str, caller: Caller) -> str:
+def counter(kind: str, caller: Caller) -> str:
     return f"{kind}:{caller.agent_id}" + (f":{caller.person}" if caller.person else "")
 
 
 def rows(caller: Caller, policy: Policy, amount: int) -> Allowance:
     limit, timezone = policy.document["quota"]["rows_per_day"], policy.document["timezone"]
-    return Allowance(_daily("rows", caller), limit, "rows a day", amount, timezone=timezone)
+    return Allowance(counter("rows", caller), limit, "rows a day", amount, timezone=timezone)
 
 
 def lookups(caller: Caller, policy: Policy, amount: int) -> Allowance:
     limit = policy.document["quota"].get("lookups_per_day", LOOKUPS_PER_DAY)
-    name, timezone = _daily("lookups", caller), policy.document["timezone"]
+    name, timezone = counter("lookups", caller), policy.document["timezone"]
     return Allowance(name, limit, "lookups a day", amount, timezone=timezone)
+
+
+def storage(caller: Caller, policy: Policy, size: int) -> Allowance:
+    """In kilobytes."""
+    limit = 1000 * policy.document["quota"].get("stored_mb_per_day", STORED_MB_PER_DAY)
+    name, amount = counter("stored", caller), math.ceil(size / 1000)
+    return Allowance(name, limit, "kB stored a day", amount, timezone=policy.document["timezone"])
+
+
+def left(env: Env, allowance: Allowance) -> int:
+    return int(max(allowance.limit - _tally(env, [allowance]).window(allowance)[0], 0))
 
 
 def has_lookups_left(call: Call) -> bool:
@@ -142,11 +153,16 @@ def check_calls(env: Env, caller: Caller, policy: Policy, tool: str) -> list[All
     return allowances
 
 
-def clear_rows(call: Call, amount: int) -> None:
-    """Before a write whose reply shows existing records: refuse if they pass the quota."""
+def check_rows(call: Call, amount: int) -> None:
+    """Before work whose result the exact charge would drop."""
     wanted = [rows(call.caller, call.policy, amount)]
     if refusal := _tally(call.env, wanted).refusal(wanted):
         raise refusal
+
+
+def clear_rows(call: Call, amount: int) -> None:
+    """Before a write whose reply shows existing records: refuse if they pass the quota."""
+    check_rows(call, amount)
     call.rows_cleared += amount
 
 

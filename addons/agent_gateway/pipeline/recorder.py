@@ -43,7 +43,7 @@ def outcome(env: Env, attempt: Attempt, refusal: Refusal | None = None) -> Refus
         if attempt.lookups:  # A refusal can answer one too.
             rows.append(quotas.lookups(attempt.caller, attempt.policy, len(attempt.lookups)))
     try:
-        head, tally = _begin(env, calls + rows)
+        head, tally = _begin(env, calls + rows + attempt.spent)
         admitted = attempt.policy is not None
         if over := tally.refusal(calls):
             refusal, admitted = over, False
@@ -52,6 +52,7 @@ def outcome(env: Env, attempt: Attempt, refusal: Refusal | None = None) -> Refus
             tally.charge(calls)
             over = None if attempt.committed else tally.refusal(rows)
             refusal = over or refusal
+        tally.charge(attempt.spent)
         if not over:
             tally.charge(rows)
         else:

@@ -15,17 +15,19 @@ from ..core.errors import Refusal
 from ..orm.types import Env, Records
 from ..scope import faults
 from ..scope.call import Call
-from . import recorder, writes
+from . import quotas, recorder, slots, writes
 from .attempt import Attempt
 from .gates import Admitted
 from .receipts import Claim
-from .settings import DEFAULT_TIMEOUT_SECONDS, setting
+from .settings import timeout_seconds
 
 _logger = logging.getLogger(__name__)
 
 MAX_REPLY = 1_048_576
 MAX_PAGE = 90_000
 MAX_TRIES = 8
+# What any write leaves behind: two audit entries and a receipt, with their indexes.
+BYTES_OF_A_WRITE = 2000
 
 
 class Run:
@@ -37,6 +39,8 @@ class Run:
     def __init__(self, env: Env, attempt: Attempt, admitted: Admitted, arguments: Json) -> None:
         self.env, self.attempt, self.admitted, self.arguments = env, attempt, admitted, arguments
         self.tool = admitted.tool
+        self.is_heavy = slots.is_heavy(env, admitted, arguments)
+        self.is_burst = False
 
     def read(self) -> str:
         def once() -> str:
@@ -45,6 +49,15 @@ class Run:
             finally:
                 self.attempt.rows_read = self.call.facts["row_count"] = self.call.rows_read
 
+        try:
+            return self.transact(once)
+        except Refusal as refusal:
+            if self.is_heavy or refusal.code != "timeout":
+                raise
+        # It was no light call after all, so it begins again as a heavy one.
+        roll_back(self.env)
+        slots.remember_as_slow(self.env, self.admitted)
+        self.is_heavy = True
         return self.transact(once)
 
     def _page_that_fits(self) -> Json:
@@ -69,9 +82,15 @@ class Run:
             fingerprint=keyed(secret, "arguments", [self.tool.name, self.arguments]),
             revision=self.admitted.policy.revision,
         )
+        if self.tool.show:  # Withdrawing and applying go on when the day's storage is spent.
+            self.attempt.allowances += self._storage(BYTES_OF_A_WRITE)
         reply = writes.write(self, self.attempt, claim, self._first_time, self._replay)
+        self.attempt.spent += self._storage(self.call.stored)
         self.attempt.rows_read, self.attempt.committed = self.call.rows_cleared, True
         return reply
+
+    def _storage(self, size: int) -> list[quotas.Allowance]:
+        return [quotas.storage(self.admitted.caller, self.admitted.policy, size)]
 
     def _first_time(self) -> writes.Done:
         given = {name: v for name, v in self.arguments.items() if name != "idempotency_key"}
@@ -81,7 +100,9 @@ class Run:
         if self.tool.show:
             shown = {**self._invoke(self.tool.show, kept), "replayed": False}
             self.call.flush()
-        return writes.Done(self._encode(shown), kept)
+        reply = self._encode(shown)
+        self.call.stored += len((compact(given) + (reply if self.call.is_keyed else "")).encode())
+        return writes.Done(reply, kept)
 
     def _replay(self, receipt: Records) -> str:
         """The first reply if the policy is the same and it holds no proposal, else today's."""
@@ -110,7 +131,7 @@ class Run:
             self._begin()
             try:
                 with faults.explained(self.call):
-                    self._limit_time()
+                    self._limit()
                     return work()
             except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
                 if tries < MAX_TRIES:
@@ -134,12 +155,18 @@ class Run:
                 raise
             _logger.exception("A step after the commit of call %s failed", self.attempt.id)
 
-    def _limit_time(self) -> None:
-        seconds = float(setting(self.env, "timeout_seconds") or DEFAULT_TIMEOUT_SECONDS)
+    def _limit(self) -> None:
+        """A heavy call takes a slot, and a light one may not wait long for any query."""
+        seconds = timeout_seconds(self.env)
+        seconds = seconds if self.is_heavy else min(seconds, slots.LIGHT_SECONDS)
+        slot = slots.taking(self.admitted) if self.is_heavy else SQL()
         # Raw query: PostgreSQL settings, which end with the transaction. Compiling a search takes
         # many times as long as running it.
-        limit = max(int(seconds * 1000), 1)
-        self.env.cr.execute(SQL("SET LOCAL statement_timeout = %s; SET LOCAL jit = off", limit))
+        settings = "SET LOCAL statement_timeout = %s; SET LOCAL jit = off; %s"
+        self.env.cr.execute(SQL(settings, max(int(seconds * 1000), 1), slot))
+        if self.is_heavy and not self.env.cr.fetchone() and not self.is_burst:
+            self.attempt.spent.append(slots.burst(self.env, self.admitted, self.arguments))
+            self.is_burst = True
 
 
 def roll_back(env: Env) -> None:

@@ -6,12 +6,12 @@ from odoo import fields
 
 from ..changes.plan import Entry
 from ..changes.trace import Trace
-from ..core.canonical import compact
+from ..core.canonical import Json, compact
 from ..orm.types import Env
 from ..policy import denials, meaning
 
 
-def keep(trace: Trace, call_id: str) -> None:
+def keep(trace: Trace, call_id: str) -> int:
     env = trace.env
     new = [
         (model, record_id)
@@ -19,7 +19,7 @@ def keep(trace: Trace, call_id: str) -> None:
         if ids and meaning.is_business(env[model])
         for record_id in sorted(ids - trace.deleted.get(model, set()))
     ]
-    store(env, call_id, [_plain(env, effect) for effect in trace.changed], new)
+    return store(env, call_id, [_plain(env, effect) for effect in trace.changed], new)
 
 
 def _plain(env: Env, entry: Entry) -> Entry:
@@ -28,10 +28,15 @@ def _plain(env: Env, entry: Entry) -> Entry:
     return Entry(model=entry["model"], id=entry["id"], changes=changes)
 
 
-def store(env: Env, call_id: str, changed: Iterable[Entry], new: Iterable[tuple[str, int]]) -> None:
-    rows = [
+def store(env: Env, call_id: str, changed: Iterable[Entry], new: Iterable[tuple[str, int]]) -> int:
+    """Returns about how many bytes that takes."""
+    rows: list[Json] = [
         *({"model": model, "res_id": record_id, "is_new": True} for model, record_id in new),
-        *({"model": e["model"], "res_id": e["id"], "changes": compact(e["changes"])} for e in changed),
+        *(
+            {"model": e["model"], "res_id": e["id"], "changes": compact(e["changes"])}
+            for e in changed
+        ),
     ]
     shared = {"call_id": call_id, "time": fields.Datetime.now()}
     env["agent.touch"]._unsealed().create([{**row, **shared} for row in rows])
+    return len(compact(rows).encode())

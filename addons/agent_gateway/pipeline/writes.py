@@ -69,5 +69,5 @@ def guarded(call: Call, count: int, approved: Plan | None = None) -> Iterator[Tr
     with watch.real_run(call.env, call, approved) as trace:
         yield trace
     ledger.charge(call, count)
-    touches.keep(trace, call.id)
+    call.stored += touches.keep(trace, call.id)
     call.facts["row_count"] = count

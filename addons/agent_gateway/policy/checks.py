@@ -9,6 +9,7 @@ from ..core.arguments import parse_structure, to_number
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.masks import ANY_TYPE
+from ..core.sentences import Joined, _lt
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm import twins
@@ -42,10 +43,12 @@ def problems(env: Env, document: Json) -> Iterator[Problem]:
         for position in range(len(document.get(key, ()))):
             yield from resolve(document, (key, position), kind, known)
     if document.get("companies") == []:
-        yield Problem(("companies",), "An agent needs at least one company.")
+        yield Problem(("companies",), _lt("An agent needs at least one company."))
     approval = document["approval"]
     if approval.get("by") == "operator" and not approval["operator_may_approve"]:
-        message = "With `by: operator` and `operator_may_approve: false`, nobody could approve."
+        message = _lt(
+            "With `by: operator` and `operator_may_approve: false`, nobody could approve."
+        )
         yield Problem(("approval", "by"), message)
     if not zone:
         yield from _check_models(env, document)
@@ -74,7 +77,7 @@ def _check_models(env: Env, document: Json) -> Iterator[Problem]:
             open_models = (m for m in env if not denials.model_denial(env[m], document["deny"]))
             yield Problem(path, f"Unknown model {quote(name)}.{suggest(name, open_models)}")
         elif reason := denials.model_denial(env[name], document["deny"]):
-            yield Problem(path, f"{name} {reason}.")
+            yield Problem(path, Joined(f"{name} ", reason, "."))
         else:
             yield from _check_grants(env[name], rule, document["deny"], path)
             yield from _check_masks(env[name], rule, path)
@@ -100,17 +103,18 @@ def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterato
                 offered = meaning.harmless(model)
                 reason = denials.read_denial(model.env, field, deny)
                 if field.name not in offered:
-                    reason = (
-                        f"cannot change after confirmation. Offered: {', '.join(offered) or 'none'}"
+                    reason = _lt(
+                        "cannot change after confirmation. Offered: %(names)s",
+                        names=", ".join(offered) or _lt("none"),
                     )
             elif grant == "lookup":
                 short = field.type == "char" and is_column(field, lists=False)
                 reason = denials.read_denial(model.env, field, deny)
-                reason = reason or (None if short else "is no stored line of text to look up")
+                reason = reason or (None if short else _lt("is no stored line of text to look up"))
             else:
                 reason = denials.write_denial(model.env, field, deny, creating=grant == "create")
             if reason:
-                yield Problem(place, f"{field.name} {reason}.")
+                yield Problem(place, Joined(f"{field.name} ", reason, "."))
     rule["mask"] = {spelling.get(n.lower(), n): how for n, how in rule.get("mask", {}).items()}
 
 
@@ -118,15 +122,19 @@ def _check_chatter_and_actions(model: Records, rule: Json, path: Path) -> Iterat
     needed = {"note": "message_ids", "read": "message_ids", "activity": "activity_ids"}
     for position, name in enumerate(rule.get("chatter", ())):
         if needed.get(name, "id") not in model._fields:
-            lacking = "activities" if name == "activity" else "chatter"
-            yield Problem((*path, "chatter", position), f"{model._name} has no {lacking}.")
+            lacking = _lt("has no activities") if name == "activity" else _lt("has no chatter")
+            yield Problem((*path, "chatter", position), Joined(f"{model._name} ", lacking, "."))
     known = meaning.actions(model)
     for position, name in enumerate(rule.get("actions", ())):
         if name not in known:
-            message = f"{model._name} has no action {quote(name)}.{suggest(name, known)}"
-            yield Problem(
-                (*path, "actions", position), f"{message} Offered: {', '.join(known) or 'none'}."
+            message = _lt(
+                "%(model)s has no action %(name)s.%(hint)s Offered: %(names)s.",
+                model=model._name,
+                name=quote(name),
+                hint=suggest(name, known),
+                names=", ".join(known) or _lt("none"),
             )
+            yield Problem((*path, "actions", position), message)
 
 
 def _check_masks(model: Records, rule: Json, path: Path) -> Iterator[Problem]:
@@ -134,16 +142,20 @@ def _check_masks(model: Records, rule: Json, path: Path) -> Iterator[Problem]:
     for name, strategy in rule["mask"].items():
         place = (*path, "mask", name.lower())
         if name not in readable:
-            yield Problem(
-                place, f"{quote(name)} is masked but not readable.{suggest(name, readable)}"
-            )
+            message = _lt("%(name)s is masked but not readable.", name=quote(name))
+            yield Problem(place, Joined(message, suggest(name, readable)))
             continue
         masked = model._fields[name]
         if masked.type not in TEXT_TYPES and strategy not in ANY_TYPE:
-            yield Problem(place, f"{name} is not text, so its mask must be hash or redact.")
+            message = _lt("%(name)s is not text, so its mask must be hash or redact.", name=name)
+            yield Problem(place, message)
         for twin in readable:
             if twin not in rule["mask"] and twins.reveals(model.env, model._fields[twin], masked):
-                message = f"{twin} would give away the masked {name}. Mask it too, or remove it."
+                message = _lt(
+                    "%(twin)s would give away the masked %(name)s. Mask it too, or remove it.",
+                    twin=twin,
+                    name=name,
+                )
                 yield Problem((*path, "read", rule["read"].index(twin)), message)
 
 
@@ -174,7 +186,11 @@ def copies_of_masked(env: Env, policy: Policy) -> list[str]:
     masked = {env[v.model]._fields[name] for v in policy.all_grants for name in v.masks}
     clear = {env[v.model]._fields[n] for v in policy.all_grants for n in v.read if n not in v.masks}
     return sorted(
-        f"{copy} is readable and may hold the value of the masked {source}."
+        _lt(
+            "%(copy)s is readable and may hold the value of the masked %(source)s.",
+            copy=copy,
+            source=source,
+        )
         for copy in clear
         for source in masked - clear
         if copy.model_name != source.model_name and twins.reveals(env, copy, source)

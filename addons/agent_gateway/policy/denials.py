@@ -3,6 +3,7 @@
 from odoo.models import MAGIC_COLUMNS
 
 from ..core.canonical import Json
+from ..core.sentences import _lt
 from ..orm.twins import path_fields
 from ..orm.types import (
     LIST_TYPES,
@@ -16,9 +17,9 @@ from ..orm.types import (
 )
 from . import meaning, patterns
 
-_STEP = "would confirm, deliver, invoice, pay, move or delete something"
-_PRICE = "would set a price"
-_MOVE = "would move the line to another document"
+_STEP = _lt("would confirm, deliver, invoice, pay, move or delete something")
+_PRICE = _lt("would set a price")
+_MOVE = _lt("would move the line to another document")
 
 NO_DENIALS: Json = {"models": (), "fields": ()}
 _READABLE_TYPES = frozenset(
@@ -37,35 +38,35 @@ _READABLE_TYPES = frozenset(
 
 def model_denial(model: Records, deny: Json) -> str | None:
     if patterns.matches(model._name, patterns.MODELS) or model._transient or model._abstract:
-        return "is closed to every agent"
+        return _lt("is closed to every agent")
     if "res.users" in model._inherits:
-        return "is closed to every agent"
+        return _lt("is closed to every agent")
     if patterns.matches(model._name, deny["models"]):
-        return "is denied by this policy's deny list"
+        return _lt("is denied by this policy's deny list")
     return None
 
 
 def read_denial(env: Env, field: Field, deny: Json) -> str | None:
     if patterns.is_secret(field.name):
-        return "is a secret, closed to every agent"
+        return _lt("is a secret, closed to every agent")
     names = (field.name, f"{field.model_name}.{field.name}")
     if any(patterns.matches(name, deny["fields"]) for name in names):
-        return "is denied by this policy's deny list"
+        return _lt("is denied by this policy's deny list")
     if field.type not in _READABLE_TYPES:
-        return f"is a {field.type} field, which is never returned"
+        return _lt("is a %(type)s field, which is never returned", type=field.type)
     target = field.comodel_name if field.relational else None
     if (
         target
         and target not in patterns.REFERENCE_MODELS
         and patterns.matches(target, patterns.MODELS)
     ):
-        return f"leads to {target}, which is closed to every agent"
+        return _lt("leads to %(model)s, which is closed to every agent", model=target)
     if field.related:
         source = path_fields(env, field.model_name, field.related)[-1]
         shown = source.name == "name" and source.model_name in patterns.REFERENCE_MODELS
         closed = not field.inherited and model_denial(env[source.model_name], deny)
         if not shown and (closed or read_denial(env, source, deny)):
-            return f"is a copy of {source}, which is denied"
+            return _lt("is a copy of %(field)s, which is denied", field=source)
     return None
 
 
@@ -79,19 +80,19 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     if reason := read_denial(env, field, deny):
         return reason
     if patterns.matches(model._name, patterns.WRITE_MODELS) or not model._auto:
-        return f"belongs to {model._name}, which no agent may change"
+        return _lt("belongs to %(model)s, which no agent may change", model=model._name)
     if field.type in SHOWN_ONLY_TYPES:
-        return f"is a {field.type} field, which can only be read"
+        return _lt("is a %(type)s field, which can only be read", type=field.type)
     if field.type == "one2many":
-        return "is a one2many, whose commands would edit other records"
+        return _lt("is a one2many, whose commands would edit other records")
     if name in MAGIC_COLUMNS or field.readonly:
-        return "is read-only in Odoo"
+        return _lt("is read-only in Odoo")
     if field.comodel_name and field.comodel_name.startswith(("res.company", "res.partner.bank")):
-        return "would move the record to another company or bank account"
+        return _lt("would move the record to another company or bank account")
     if patterns.matches(name, patterns.WRITE_FIELDS) or _is_named_step(model, field):
         return _STEP
     if field.relational and _is_ledger(env[field.comodel_name]):
-        return "would tie the record to an invoice, a payment or a transfer"
+        return _lt("would tie the record to an invoice, a payment or a transfer")
     parents = [
         parent
         for parent in meaning.parent_fields(model)
@@ -102,12 +103,12 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     if not creating and field in parents:
         return _MOVE
     if not creating and _has_draft(model) and name in patterns.DOCUMENT_PARTY_FIELDS:
-        return "would change the document's currency or terms under its prices"
+        return _lt("would change the document's currency or terms under its prices")
     if field.related:
         source = path_fields(env, model._name, field.related)[-1]
         return write_denial(env, source, deny, creating=creating)
     if not field.store and field.type in NUMBER_TYPES:
-        return "is a computed figure, whose change would book an adjustment"
+        return _lt("is a computed figure, whose change would book an adjustment")
     return None
 
 
@@ -121,7 +122,7 @@ def withdrawal(env: Env, field: Field, *, creating: bool) -> str | None:
     if field.name in _steps(model) or (flagged and not meaning.has_profile(model)):
         return _STEP
     if patterns.matches(model._name, (*patterns.LEDGERS, *patterns.ACCESS_CONTROL)):
-        return f"belongs to {model._name}, which no agent may change"
+        return _lt("belongs to %(model)s, which no agent may change", model=model._name)
     if meaning.is_unit_price(model, field):
         return _PRICE
     if not creating and field in meaning.parent_fields(model):

@@ -32,6 +32,10 @@ def of_agent(agent: Records) -> Json:
     quota: Json = {name: agent[name] for name in _QUOTAS}
     if agent.operator_calls_per_minute:
         quota["operator_calls_per_minute"] = agent.operator_calls_per_minute
+    if agent.calls_at_once:
+        quota["calls_at_once"] = agent.calls_at_once
+    if agent.stored_mb_per_day != policy_format.STORED_MB_PER_DAY:
+        quota["stored_mb_per_day"] = agent.stored_mb_per_day
     known = installed(agent.env).tools
     tools = agent.tool_rule_ids.sorted("tool").filtered(lambda rule: rule.tool in known)
     if limited := tools.filtered("calls_per_minute"):
@@ -118,6 +122,8 @@ def agent_values(env: Env, document: Json) -> Json:
         "approver_ids": [Command.set(approvers.ids)],
         **{name: quota[name] for name in _QUOTAS},
         "lookups_per_day": quota.get("lookups_per_day", policy_format.LOOKUPS_PER_DAY),
+        "calls_at_once": quota.get("calls_at_once", 0),
+        "stored_mb_per_day": quota.get("stored_mb_per_day", policy_format.STORED_MB_PER_DAY),
         "operator_calls_per_minute": quota.get("operator_calls_per_minute", 0),
         **{f"approval_{name}": document["approval"][name] for name in _APPROVAL},
         "approval_by": document["approval"].get("by", "approvers"),

@@ -7,9 +7,10 @@ import yaml
 from odoo.exceptions import AccessError, UserError
 
 from ..core.canonical import Json
+from ..core.sentences import say
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
-from . import checks, grants, policy_format
+from . import checks, grants, idle, policy_format
 from .reader import PolicyError, PolicyFile, Problem
 
 MAX_PROBLEMS = 50
@@ -39,13 +40,14 @@ def load(agents: Records, data: bytes, *, keep: bool = True) -> Report:
     """Create or update the file's agents, all or none. ``keep=False`` only reports."""
     if not agents.env.is_system():
         raise AccessError(agents.env._("Only a settings administrator can import a policy."))
+    agents = agents.sudo()  # sudo: a settings administrator's file may name any company.
     try:
         documents, notices = _parse(agents, data)
     except PolicyError as error:
-        shown = list(dict.fromkeys(map(str, error.problems)))
+        shown = list(dict.fromkeys(say(agents.env, one.sentence) for one in error.problems))
         if len(shown) > MAX_PROBLEMS:
             shown[MAX_PROBLEMS:] = [f"and {len(shown) - MAX_PROBLEMS} more"]
-        raise UserError("\n".join(["Nothing was imported.", *shown])) from None
+        raise UserError("\n".join([agents.env._("Nothing was imported."), *shown])) from None
     report = Report(notices=notices)
     with all_or_nothing(agents.env, keep=keep):
         for name, document in documents.items():
@@ -77,21 +79,17 @@ def _store(agents: Records, name: str, document: Json, report: Report) -> None:
         report.created.append(name)
     report.changes[agent.name] = list(policy_format.differences(before, agent._policy_document()))
     report.to_fix += [f"{agent.name}: {finding}" for finding in agent._try_policy()]
-    report.notices += [f"{agent.name}: {notice}" for notice in _notices(agent)]
+    report.notices += [f"{agent.name}: {say(agents.env, notice)}" for notice in _notices(agent)]
 
 
 def _notices(agent: Records) -> list[str]:
     policy = agent._compile()
-    unusable = set(policy.document.get("tools", ())) - set(policy.tools)
     outsiders = agent.approver_ids.filtered(
         lambda user: not user._has_group("agent_gateway.group_approver")
     )
     return [
         *([] if agent.active else ["this agent is archived."]),
-        *(
-            f"{name} is granted, but the mode or the rules leave it no use."
-            for name in sorted(unusable)
-        ),
+        *idle.warnings(agent.env, policy),
         *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
         *(
             f"{name}: lookup lets the agent test whole values of {', '.join(rule['lookup'])},"

@@ -11,6 +11,7 @@ from ..core import domain as grammar
 from ..core.canonical import Json
 from ..core.domain import Condition, Domain
 from ..core.errors import invalid
+from ..core.sentences import _lt
 from ..core.text import quote, suggest
 from ..declarations.tool import Reads
 from ..orm import twins
@@ -63,7 +64,13 @@ def _closure(model: Records, document: Json, kind: str, name: str) -> str | None
 def withdrawn(env: Env, document: Json) -> list[str]:
     """The grants that a policy lists and that have no effect, each with the reason."""
     return [
-        f"{model}: the {kind} grant on {name} is withdrawn. It {reason}."
+        _lt(
+            "%(model)s: the %(kind)s grant on %(name)s is withdrawn. It %(reason)s.",
+            model=model,
+            kind=kind,
+            name=name,
+            reason=reason,
+        )
         for model, rule in document["models"].items()
         for kind in ("write", "create")
         for name in rule.get(kind, ())

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from .. import compat
 from ..core.canonical import Json
+from ..core.sentences import _lt
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm.types import Env, Records
@@ -73,7 +74,10 @@ def problems(env: Env, document: Json) -> Iterator[Problem]:
     known = by_name(env["res.groups"].search([])) if names else {}
     for position, name in enumerate(names):
         if name in known and is_forbidden(known[name]):
-            message = f"{name} administers access rights, approves or audits, as no agent may."
+            message = _lt(
+                "%(group)s administers access rights, approves or audits, as no agent may.",
+                group=name,
+            )
             yield Problem(("groups", position), message)
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from ..core.canonical import Json, compact
 from ..core.masks import STRATEGIES
+from ..core.sentences import _lt
 from .reader import Path, Problem
 
 VERSION = 1
 MAX_PAGE = 1000
 LOOKUPS_PER_DAY = 200
+STORED_MB_PER_DAY = 50
 CHATTER = ("read", "attachments", "note", "activity")
 _MAX_COUNT = 2**31 - 1
 
@@ -54,6 +56,8 @@ _DEFAULTABLE = {
         writes_per_day=number(0),
         rows_per_day=number(0),
         lookups_per_day=number(0),
+        calls_at_once=number(1, 1000),
+        stored_mb_per_day=number(0, 1_000_000),
         operator_calls_per_minute=number(1),
         tools=named(number(1)),
     ),
@@ -173,4 +177,5 @@ def out_of_range(value: Any, shape: Json, path: Path = ()) -> Iterator[Problem]:
             inner = shape.get("properties", {}).get(key) or shape.get("values", {})
             yield from out_of_range(item, inner, (*path, key))
     elif "minimum" in shape and not shape["minimum"] <= value <= shape["maximum"]:
-        yield Problem(path, f"{value} is not between {shape['minimum']} and {shape['maximum']}.")
+        bounds = {"value": value, "low": shape["minimum"], "high": shape["maximum"]}
+        yield Problem(path, _lt("%(value)s is not between %(low)s and %(high)s.", **bounds))

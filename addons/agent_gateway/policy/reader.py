@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from ..core.canonical import Json
+from ..core.sentences import Joined
 from ..core.text import UNSTORABLE, quote, suggest
 
 MAX_BYTES = 1_048_576
@@ -25,9 +26,13 @@ class Problem:
     line: int | None = None
 
     def __str__(self) -> str:
+        return str(self.sentence)
+
+    @property
+    def sentence(self) -> Joined:
         place = [f"line {self.line}"] if self.line else []
         place += [" > ".join(s for s in self.path if isinstance(s, str))] if self.path else []
-        return f"{', '.join(place)}: {self.message}" if place else self.message
+        return Joined(f"{', '.join(place)}: " if place else "", self.message)
 
 
 class PolicyError(Exception):

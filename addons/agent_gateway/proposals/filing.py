@@ -37,6 +37,7 @@ def propose(
         message = "This agent's operator decides on its proposals, and this key has no operator."
         raise Refusal("policy_denied", f"{message} Ask an administrator for a key that has one.")
     operation = stored.operation_for(call.env, op, model, payload)
+    operation.check_size(call)
     plan = operation.rehearse(call)
     operation.check_request(call, plan)
     duplicates.note(call, plan)
@@ -59,6 +60,8 @@ def propose(
         wait = (min(waiting.mapped("expires_at")) - now).total_seconds()
         message = f"{MAX_WAITING} proposals are waiting already. Withdraw some, or wait."
         raise Refusal("quota_exceeded", message, retry_after=int(wait) + 1)
+    request, planned = compact(payload), compact(text)
+    call.stored += len(request.encode()) + len(planned.encode())
     return file(
         proposals,
         name=cut(operation.title(call.env, plan), naming.MAX_TITLE),
@@ -70,8 +73,8 @@ def propose(
         tool=call.tool,
         op=op,
         model=model,
-        payload=compact(payload),
-        plan=compact(text),
+        payload=request,
+        plan=planned,
         fingerprint=fingerprint,
         reason=reason or False,
         approval_required=bool(plan.concerns) or operation.needs_person(call, plan),

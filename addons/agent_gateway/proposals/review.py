@@ -124,7 +124,9 @@ def problem(proposal: Records) -> str | None:
     if not own.failure:
         return None
     if reason := own.failure_reason or {"stale": "stale", "withdrawn": "revoked"}.get(own.state):
-        return " ".join([failures.sentence(env, reason, own.failure), env._("Nothing was changed.")])
+        return " ".join(
+            [failures.sentence(env, reason, own.failure), env._("Nothing was changed.")]
+        )
     return str(env._("It could not be applied. The agent was told: %s", own.failure))
 
 

@@ -17,9 +17,12 @@ def entries_about(record: Records) -> Domain:
     env, audit, named, touched = record.env, record.env["agent.audit"], [], []
     for records in _same_thing(record):
         named.append(["&", ("model", "=", records._name), ("record_ref", "in", records.ids)])
-        touched += env["agent.touch"]._unsealed().search(
-            [("model", "=", records._name), ("res_id", "in", records.ids)]
-        ).mapped("call_id")
+        touched += (
+            env["agent.touch"]
+            ._unsealed()
+            .search([("model", "=", records._name), ("res_id", "in", records.ids)])
+            .mapped("call_id")
+        )
     direct = [*["|"] * len(named), ("call_id", "in", touched), *(t for one in named for t in one)]
     proposals = audit.search_fetch([("proposal", ">", 0), *direct], ["proposal"])
     return ["|", ("proposal", "in", sorted(set(proposals.mapped("proposal")))), *direct]
@@ -38,7 +41,10 @@ def _same_thing(record: Records) -> list[Records]:
 
 def written_by(entry: Records) -> Json | None:
     """For the template ``agent_gateway.written``, within the reader's own rights."""
-    env, company = entry.env, entry.env.user.company_ids.filtered(lambda c: c.id == entry.company_ref)
+    env, company = (
+        entry.env,
+        entry.env.user.company_ids.filtered(lambda c: c.id == entry.company_ref),
+    )
     reader = entry.with_company(company).env if company else env
     own = [("call_id", "=", entry.call_id)]
     found = env["agent.touch"]._unsealed().search(own, order="id", limit=MAX_SHOWN + 1)

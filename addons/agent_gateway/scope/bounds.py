@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, TypeVar
 
 from odoo.tools import SQL, Query
 
@@ -21,6 +21,8 @@ from .access import Access
 
 # PostgreSQL's pattern for every name in which `masks.ADDRESS` finds an email address.
 _HOLDS_ADDRESS = r'@[^ <>"(),;.]+\.'
+
+_Own = TypeVar("_Own", bound="Bounds")
 
 
 class Bounds:
@@ -112,7 +114,7 @@ class Bounds:
     def column(self, name: str, query: Query) -> SQL:
         return self.model._field_to_sql(self.model._table, name, query)
 
-    def with_archived(self) -> Self:
+    def with_archived(self: _Own) -> _Own:
         """The same bounds, archived records included: documents outlive what they name."""
         wider = type(self)(self.call, replace(self.grant, active=None))
         wider.model = wider.model.with_context(active_test=False)

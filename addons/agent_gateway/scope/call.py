@@ -31,6 +31,8 @@ class Call(Access):
         """Whether it has an idempotency key."""
         self.rows_cleared = 0
         """Rows that a write returns. Their quota is checked first, since a commit stands."""
+        self.stored = 0
+        """Bytes that it adds to the gateway's own tables."""
         self.approver_id: int | None = None
         """Who approved the proposal that it applies."""
         self._guard = guard

@@ -3,7 +3,7 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from typing import Any
 
 from odoo.tools import html2plaintext
@@ -123,7 +123,7 @@ def _plain(call: Access, field: Field, value: Any) -> Any:
 
 def moment(call: Access, stored: datetime) -> str:
     """A time from the database, in the agent's time zone."""
-    aware = stored.replace(tzinfo=UTC)
+    aware = stored.replace(tzinfo=timezone.utc)
     with contextlib.suppress(OverflowError):  # It may lie outside the calendar there.
         aware = aware.astimezone(call.timezone)
     return aware.isoformat(timespec="seconds")

@@ -25,6 +25,16 @@ class Chatter(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Chatter"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_read_messages": self.env._("Read a record's messages."),
+            "odoo_read_attachment": self.env._("Read the text of an attachment."),
+            "odoo_log_note": self.env._("Log an internal note."),
+            "odoo_schedule_activity": self.env._("Schedule an activity for a colleague."),
+            "odoo_list_activities": self.env._("List the operator's activities."),
+        }
+
     @tool(
         "odoo_read_messages",
         level=Level.READ,
@@ -51,6 +61,7 @@ class Chatter(models.AbstractModel):
 
     @tool(
         "odoo_read_attachment",
+        heavy=True,
         level=Level.READ,
         needs=("chatter.attachments",),
         arguments=schema.arguments(

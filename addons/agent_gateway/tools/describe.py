@@ -20,6 +20,12 @@ class Describe(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Self-Description"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "erp_describe": self.env._("Tell the agent its models, fields and quotas."),
+        }
+
     @tool(
         "erp_describe",
         title="Describe what is allowed",

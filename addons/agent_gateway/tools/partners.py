@@ -39,6 +39,14 @@ class Partners(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Contacts"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_partner": self.env._("Find contacts."),
+            "odoo_get_partner": self.env._("Show one contact and what is going on with them."),
+            "odoo_search_user": self.env._("Find colleagues by name."),
+        }
+
     @tool(
         "odoo_search_partner",
         level=Level.READ,

@@ -46,6 +46,18 @@ class Proposals(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Proposals"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "erp_propose_write": self.env._("Propose new values for records."),
+            "erp_propose_create": self.env._("Propose a new record."),
+            "erp_propose_changes": self.env._("Propose several changes for one approval."),
+            "erp_propose_action": self.env._("Propose a named step, such as winning a deal."),
+            "erp_commit": self.env._("Apply an approved proposal."),
+            "erp_proposal_status": self.env._("See the decision on a proposal."),
+            "erp_withdraw_proposal": self.env._("Take a proposal back."),
+        }
+
     @tool(
         "erp_propose_write",
         title="Propose an edit",

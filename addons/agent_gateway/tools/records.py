@@ -24,6 +24,13 @@ class Records(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Records"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "erp_search_read": self.env._("List records of the models that have a rule."),
+            "erp_aggregate": self.env._("Count and total records of the models that have a rule."),
+        }
+
     @tool(
         "erp_search_read",
         title="Read records",

@@ -3,18 +3,21 @@
     <record id="view_agent_form" model="ir.ui.view">
         <field name="model">agent.agent</field>
         <field name="arch" type="xml">
-            <form>
+            <form class="o_agent_wrapped">
                 <header>
-                    <button name="%(action_key_issue)d" type="action" string="Issue a Key" class="btn-primary" context="{'default_agent_id': id}"/>
-                    <button name="%(action_trial)d" type="action" string="Try a Tool" context="{'default_agent_id': id}"/>
-                    <button name="action_check_access" type="object" string="Check Access"/>
-                    <button name="action_pause" type="object" string="Pause" invisible="paused"/>
-                    <button name="action_resume" type="object" string="Resume" invisible="not paused"/>
-                    <button name="action_export_policy" type="object" string="Export Policy"/>
+                    <button name="%(action_key_issue)d" type="action" groups="agent_gateway.group_admin" string="Issue a Key" class="btn-primary" context="{'default_agent_id': id}"/>
+                    <button name="%(action_trial)d" type="action" groups="agent_gateway.group_admin" string="Try a Tool" context="{'default_agent_id': id}"/>
+                    <button name="action_check_access" type="object" groups="agent_gateway.group_admin" string="Check Access"/>
+                    <button name="action_pause" type="object" groups="agent_gateway.group_admin" string="Pause" invisible="paused"/>
+                    <button name="action_resume" type="object" groups="agent_gateway.group_admin" string="Resume" invisible="not paused"/>
+                    <button name="action_export_policy" type="object" groups="agent_gateway.group_admin" string="Export Policy"/>
                 </header>
+                <div class="alert alert-warning mb-2" role="status" invisible="not state_reason">
+                    <field name="state_reason" class="d-inline"/>
+                </div>
                 <div class="alert alert-warning mb-2" role="status" invisible="not key_warning">
                     <field name="key_warning" class="d-inline"/>
-                    <span class="ms-1">Issue a new key and give it to the client, or revoke this one.</span>
+                    <span class="ms-1">Rotate it under Keys and give the new key to the client, or revoke it.</span>
                 </div>
                 <div class="alert alert-warning mb-2" role="status" invisible="not lacks_approver or lost_approver">
                     Nobody can approve this agent's proposals. Give someone the Approver group on their user form.
@@ -27,6 +30,10 @@
                 <div class="alert alert-warning mb-2" role="status" invisible="not withdrawn_grants">
                     <div class="fw-bold">These grants have no effect. Remove them from the model rules.</div>
                     <field name="withdrawn_grants"/>
+                </div>
+                <div class="alert alert-warning mb-2" role="status" invisible="not idle_parts">
+                    <div class="fw-bold">Part of this policy does nothing. Is that what you meant?</div>
+                    <field name="idle_parts"/>
                 </div>
                 <sheet>
                     <div class="oe_button_box" name="button_box">
@@ -42,7 +49,7 @@
                     <group>
                         <group name="scope">
                             <field name="mode" widget="radio" options="{'horizontal': True}"/>
-                            <field name="company_ids" widget="many2many_tags" required="1" options="{'no_create': True}"/>
+                            <field name="company_ids" context="{'allowed_company_ids': own_company_ids}" widget="many2many_tags" required="1" options="{'no_create': True}"/>
                             <field name="max_records"/>
                         </group>
                         <group name="locale">
@@ -60,8 +67,8 @@
                                 <list editable="bottom">
                                     <field name="tool" width="230px"/>
                                     <field name="description"/>
-                                    <field name="granted" width="70px" column_invisible="parent.tool_choice != 'listed'"/>
-                                    <field name="calls_per_minute" width="110px"/>
+                                    <field name="granted" width="95px" column_invisible="parent.tool_choice != 'listed'"/>
+                                    <field name="calls_per_minute" width="160px"/>
                                 </list>
                             </field>
                         </page>
@@ -79,6 +86,7 @@
                                         <field name="model"/>
                                         <field name="mode" widget="radio" options="{'horizontal': True}"/>
                                         <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
+                                        <div class="alert alert-danger" role="alert" colspan="2" invisible="not domain_problem"><field name="domain_problem"/></div>
                                         <field name="archived"/>
                                         <field name="chatter_read"/>
                                         <field name="chatter_attachments"/>
@@ -110,7 +118,7 @@
                                 <group>
                                     <field name="approval_required"/>
                                     <field name="approval_by" widget="radio"/>
-                                    <field name="approver_ids" invisible="approval_by == 'operator'" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
+                                    <field name="approver_ids" context="{'allowed_company_ids': own_company_ids}" invisible="approval_by == 'operator'" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
                                     <field name="approval_operator_may_approve"/>
                                     <field name="approval_ask_password"/>
                                 </group>
@@ -129,6 +137,8 @@
                                     <field name="rows_per_day"/>
                                     <field name="writes_per_day"/>
                                     <field name="lookups_per_day"/>
+                                    <field name="calls_at_once"/>
+                                    <field name="stored_mb_per_day"/>
                                 </group>
                             </group>
                         </page>
@@ -139,12 +149,15 @@
                                     <field name="company_id"/>
                                     <field name="operator_id"/>
                                     <field name="client" optional="hide"/>
-                                    <field name="create_date" string="Issued"/>
-                                    <field name="expires_at"/>
-                                    <field name="state" widget="badge" decoration-success="state == 'active'"/>
-                                    <button name="action_revoke" type="object" string="Revoke" invisible="state != 'active'" confirm-title="Revoke This Key" confirm-label="Revoke"
+                                    <field name="create_date" string="Issued" optional="hide"/>
+                                    <field name="expires_at" widget="date"/>
+                                    <field name="state" widget="badge" decoration-success="state == 'active'" decoration-danger="state == 'unusable'"/>
+                                    <field name="problem" optional="hide"/>
+                                    <button name="action_rotate" type="object" groups="agent_gateway.group_admin" string="Rotate" invisible="client or state not in ('active', 'expired')" confirm-title="Rotate This Key" confirm-label="Rotate"
+                                            confirm="You get a new key for the same company and operator. This one stops working within 7 days."/>
+                                    <button name="action_revoke" type="object" groups="agent_gateway.group_admin" string="Revoke" invisible="not is_live" confirm-title="Revoke This Key" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on, and its waiting proposals are cancelled."/>
-                                    <button name="action_revoke_and_keep_proposals" type="object" string="Revoke, Keep Proposals" invisible="state != 'active'" confirm-title="Revoke This Key" confirm-label="Revoke"
+                                    <button name="action_revoke_and_keep_proposals" type="object" groups="agent_gateway.group_admin" string="Revoke, Keep Proposals" invisible="not is_live" confirm-title="Revoke This Key" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on. Its waiting proposals can still be approved, so choose this only if the key was not misused."/>
                                 </list>
                             </field>
@@ -167,23 +180,23 @@
     <record id="view_agent_list" model="ir.ui.view">
         <field name="model">agent.agent</field>
         <field name="arch" type="xml">
-            <list decoration-muted="paused" import="0">
+            <list decoration-muted="paused" import="0" class="o_agent_wrapped">
                 <header>
                     <button name="%(action_connect)d" type="action" string="Connect an Agent" class="btn-primary" display="always" groups="base.group_system"/>
-                    <button name="action_export_policy" type="object" string="Export Policy"/>
+                    <button name="action_export_policy" type="object" groups="agent_gateway.group_admin" string="Export Policy"/>
                 </header>
                 <field name="name" width="150px"/>
-                <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state == 'paused'" decoration-danger="state == 'stopped'"/>
+                <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
                 <field name="mode" optional="hide"/>
                 <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
                 <field name="last_call"/>
-                <field name="calls_today" width="90px"/>
-                <field name="refusals_today" width="110px" decoration-danger="refusals_today"/>
-                <field name="rows_left" width="90px" decoration-danger="not rows_left"/>
-                <field name="writes_left" width="90px" decoration-danger="not writes_left" invisible="mode == 'read-only'"/>
-                <field name="waiting_count" decoration-bf="waiting_count" width="70px"/>
+                <field name="calls_today"/>
+                <field name="refusals_today" decoration-danger="refusals_today"/>
+                <field name="rows_left" decoration-danger="not rows_left"/>
+                <field name="writes_left" decoration-danger="not writes_left" invisible="mode == 'read-only'"/>
+                <field name="waiting_count" decoration-bf="waiting_count"/>
                 <field name="key_expires_soon" widget="remaining_days" decoration-warning="1"/>
-                <field name="paused" widget="boolean_toggle"/>
+                <field name="paused" widget="boolean_toggle" groups="agent_gateway.group_admin"/>
             </list>
         </field>
     </record>
@@ -201,8 +214,9 @@
                     <t t-name="card">
                         <div class="d-flex justify-content-between align-items-start mb-2">
                             <field name="name" class="fw-bold fs-5 text-break"/>
-                            <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state == 'paused'" decoration-danger="state == 'stopped'"/>
+                            <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
                         </div>
+                        <field name="state_reason" class="text-warning mb-2" invisible="not state_reason"/>
                         <div class="d-flex justify-content-between" invisible="not last_call"><span class="text-muted">Last Call</span><field name="last_call"/></div>
                         <div class="d-flex justify-content-between"><span class="text-muted">Calls Today</span><field name="calls_today"/></div>
                         <div class="d-flex justify-content-between"><span class="text-muted">Refused Today</span><field name="refusals_today"/></div>
@@ -211,8 +225,8 @@
                         <div class="d-flex justify-content-between" invisible="mode == 'read-only'"><span class="text-muted">Waiting</span><field name="waiting_count"/></div>
                         <field name="key_warning" class="text-warning mt-1" invisible="not key_warning"/>
                         <footer class="pt-2">
-                            <button name="action_pause" type="object" string="Pause" class="btn btn-secondary btn-sm" invisible="paused"/>
-                            <button name="action_resume" type="object" string="Resume" class="btn btn-secondary btn-sm" invisible="not paused"/>
+                            <button name="action_pause" type="object" groups="agent_gateway.group_admin" string="Pause" class="btn btn-secondary btn-sm" invisible="paused"/>
+                            <button name="action_resume" type="object" groups="agent_gateway.group_admin" string="Resume" class="btn btn-secondary btn-sm" invisible="not paused"/>
                         </footer>
                     </t>
                 </templates>
@@ -245,7 +259,7 @@
             <p class="text-muted">This takes a settings administrator.</p>
         </field>
     </record>
-    <menuitem id="menu_agents" parent="menu_root" action="action_agents" sequence="5" groups="group_admin"/>
+    <menuitem id="menu_agents" parent="menu_root" action="action_agents" sequence="5" groups="group_auditor"/>
     <menuitem id="menu_connect" parent="menu_configuration" action="action_connect" sequence="15" groups="base.group_system"/>
     <menuitem id="menu_policy_import" parent="menu_configuration" action="action_policy_import" sequence="20" groups="base.group_system"/>
 </odoo>

@@ -6,12 +6,19 @@
         <field name="view_mode">list,form</field>
         <field name="domain">[('agent_ref', '=', active_id)]</field>
     </record>
+    <record id="action_agent_statistics" model="ir.actions.act_window">
+        <field name="name">Statistics</field>
+        <field name="res_model">agent.audit</field>
+        <field name="view_mode">graph,pivot,list,form</field>
+        <field name="domain">[('agent_ref', '=', active_id), ('event', '=', 'outcome'), ('tool', '!=', 'approve')]</field>
+    </record>
     <record id="view_agent_form_audit" model="ir.ui.view">
         <field name="model">agent.agent</field>
         <field name="inherit_id" ref="view_agent_form"/>
         <field name="arch" type="xml">
             <div name="button_box" position="inside">
                 <button name="%(action_agent_audit)d" type="action" class="oe_stat_button" icon="fa-history" string="Audit"/>
+                <button name="%(action_agent_statistics)d" type="action" class="oe_stat_button" icon="fa-bar-chart" string="Statistics"/>
             </div>
         </field>
     </record>

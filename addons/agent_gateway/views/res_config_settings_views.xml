@@ -21,6 +21,9 @@
                         <setting help="Seconds that one database query of a call may take.">
                             <field name="agent_timeout_seconds"/>
                         </setting>
+                        <setting help="Days until closed proposals, and the values that agents replaced, are removed. 0 keeps them for ever. The audit stays.">
+                            <field name="agent_retention_days"/>
+                        </setting>
                     </block>
                 </app>
             </xpath>

@@ -1,3 +1,5 @@
+# A mixin comes before the models that inherit it.
+from . import agent_key_choice
 from . import (
     agent_access_check,
     agent_access_finding,

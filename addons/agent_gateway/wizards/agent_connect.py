@@ -17,6 +17,7 @@ from ..policy import policy_format
 
 class Connect(models.TransientModel):
     _name = "agent.connect"
+    _inherit = ["agent.all.companies"]
     _description = "Connect an Agent"
 
     preset = fields.Selection(
@@ -107,11 +108,11 @@ class Connect(models.TransientModel):
         self.new_approver_ids = self.env.user if offered else False
 
     def action_connect(self) -> Json:
-        self.ensure_one()
-        agent = self._create_agent()
-        self._add_approvers(agent)
-        key = agent._issue_key(self.company_id, self.operator_id, self.days)
-        return dialog(agent, key, then=agent._get_records_action())
+        own = self.ensure_one()._everywhere()
+        agent = own._create_agent()
+        own._add_approvers(agent)
+        key = agent._issue_key(own.company_id, own.operator_id, own.days)
+        return dialog(agent, key, then=agent.with_env(self.env)._get_records_action())
 
     def _create_agent(self) -> Records:
         """By ``create`` and not by an import, which would update an agent of the same name."""

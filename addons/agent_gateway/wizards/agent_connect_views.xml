@@ -16,8 +16,8 @@
                     </group>
                     <group>
                         <field name="name" required="1"/>
-                        <field name="company_id" options="{'no_create': True, 'no_open': True}"/>
-                        <field name="operator_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="company_id" context="{'allowed_company_ids': own_company_ids}" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="operator_id" context="{'allowed_company_ids': own_company_ids}" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
                         <field name="days"/>
                         <field name="description" nolabel="1" colspan="2" class="text-muted"/>
                     </group>
@@ -26,7 +26,7 @@
                     <p>Nobody in this company is in the Approver group yet, so the agent's proposals would wait in vain.</p>
                     <div class="d-flex gap-3 align-items-baseline">
                         <label for="new_approver_ids" class="fw-bold text-nowrap"/>
-                        <field name="new_approver_ids" widget="many2many_tags" class="flex-grow-1 mb-0" options="{'no_create': True}"/>
+                        <field name="new_approver_ids" context="{'allowed_company_ids': own_company_ids}" widget="many2many_tags" class="flex-grow-1 mb-0" options="{'no_create': True}"/>
                     </div>
                 </div>
                 <footer>

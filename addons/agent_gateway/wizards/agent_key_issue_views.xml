@@ -6,11 +6,12 @@
             <form>
                 <group>
                     <field name="agent_id" invisible="1"/>
-                    <field name="company_id" required="1" domain="[('id', 'in', agent_company_ids)]" options="{'no_create': True, 'no_open': True}"/>
-                    <field name="operator_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
+                    <field name="company_id" context="{'allowed_company_ids': own_company_ids}" required="1" domain="[('id', 'in', agent_company_ids)]" options="{'no_create': True, 'no_open': True}"/>
+                    <field name="operator_id" context="{'allowed_company_ids': own_company_ids}" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
                     <field name="days"/>
                 </group>
-                <p class="text-muted">Earlier keys keep working until they expire or you revoke them.</p>
+                <div class="alert alert-warning" role="alert" invisible="not widens">This agent has had keys that act for one person. Without an operator it sees all that its policy allows.</div>
+                <p class="text-muted">Earlier keys keep working until they expire or you revoke them. To replace one, use Rotate under Keys.</p>
                 <footer>
                     <button name="action_issue" type="object" string="Issue" class="btn-primary"/>
                     <button special="cancel" string="Cancel"/>

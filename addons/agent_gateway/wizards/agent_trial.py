@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Iterator
 
 from odoo import api, fields, http, models
 from odoo.exceptions import UserError
@@ -12,6 +13,7 @@ from ..core.canonical import Json
 from ..core.text import reveal
 from ..declarations.installed import installed
 from ..declarations.tool import Level, Tool
+from ..orm.types import Env
 from ..pipeline import callers, calls
 from ..pipeline.attempt import Attempt
 from ..scope.caller import Caller
@@ -21,37 +23,22 @@ class Trial(models.TransientModel):
     """It has no field for the reply, which goes to the browser and nowhere else."""
 
     _name = "agent.trial"
+    _inherit = ["agent.key.choice"]
     _description = "Try an Agent's Tool"
 
-    agent_id = fields.Many2one("agent.agent", required=True, ondelete="cascade")
-    agent_company_ids = fields.Many2many(related="agent_id.company_ids")
     key_id = fields.Many2one(
         "agent.key",
         ondelete="cascade",
         domain="[('agent_id', '=', agent_id)]",
         help="Call with this key's company and operator. An expired or revoked key is refused.",
     )
-    company_id = fields.Many2one(
-        "res.company",
-        compute="_compute_company",
-        store=True,
-        readonly=False,
-        ondelete="cascade",
-        domain="[('id', 'in', agent_company_ids)]",
-        help="Call as a key for this company would.",
-    )
-    operator_id = fields.Many2one(
-        "res.users",
-        domain=[("share", "=", False)],
-        ondelete="cascade",
-        help="The person on whose behalf the agent acts. It then sees no more than they do.",
-    )
+    company_id = fields.Many2one(help="Call as a key for this company would.")
     tool = fields.Selection(
         lambda self: [(name, name) for name in self._reading_tools()],
         help="Only tools that read can be tried.",
     )
     granted_tools = fields.Json(compute="_compute_granted_tools")
-    guide = fields.Text("The Agent Is Told", compute="_compute_guide")
+    guide = fields.Text("Guide", compute="_compute_guide")
     arguments = fields.Text(help="A JSON object, as the agent would send it.")
 
     def _reading_tools(self) -> dict[str, Tool]:
@@ -59,21 +46,16 @@ class Trial(models.TransientModel):
         return {name: tool for name, tool in tools.items() if tool.level is Level.READ}
 
     @api.depends("agent_id")
-    def _compute_company(self) -> None:
-        for trial in self:
-            companies = trial.agent_id.company_ids
-            trial.company_id = (companies & self.env.company) or companies[:1]
-
-    @api.depends("agent_id")
     def _compute_granted_tools(self) -> None:
         for trial in self:
             trial.granted_tools = trial.agent_id._tool_names()
 
     @api.depends("tool")
+    @api.depends_context("lang")
     def _compute_guide(self) -> None:
         for trial in self:
             tool = self._reading_tools().get(trial.tool)
-            trial.guide = tool and "\n".join([tool.description, *_argument_lines(tool)])
+            trial.guide = tool and "\n".join(_guide(self.env, tool))
 
     @api.onchange("tool")
     def _onchange_tool(self) -> None:
@@ -122,9 +104,20 @@ class Trial(models.TransientModel):
             return calls.serve(nobody, attempt, caller, arguments)
 
 
-def _argument_lines(tool: Tool) -> list[str]:
-    lines = []
-    for name, schema in tool.arguments.schema["properties"].items():
-        kind = " | ".join(schema.get("enum", [schema["type"]]))
-        lines.append(f"• {name} ({kind}) {schema.get('description', '')}".rstrip())
-    return lines
+def _guide(env: Env, tool: Tool) -> Iterator[str]:
+    """In English, what the agent is told. In another language, its gist."""
+    is_english, schema = (env.lang or "en").startswith("en"), tool.arguments.schema
+    yield tool.description if is_english else env[tool.pack]._summary(tool)
+    kinds = {
+        "string": env._("text"),
+        "integer": env._("whole number"),
+        "number": env._("number"),
+        "boolean": env._("true or false"),
+        "date": env._("day, as in 2027-03-31"),
+        "array": env._("list"),
+    }
+    for name, own in schema["properties"].items():
+        kind = " | ".join(own.get("enum", [kinds.get(own.get("format", own["type"]), "JSON")]))
+        needed = [env._("required")] if name in schema.get("required", ()) else []
+        note = own.get("description", "") if is_english else ""
+        yield f"• {name} ({', '.join([kind, *needed])}) {note}".rstrip()

@@ -14,10 +14,11 @@
                     </group>
                     <group>
                         <field name="key_id" placeholder="As with a new key" options="{'no_create': True, 'no_open': True}"/>
-                        <field name="company_id" invisible="key_id" required="not key_id" options="{'no_create': True, 'no_open': True}"/>
-                        <field name="operator_id" invisible="key_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="company_id" context="{'allowed_company_ids': own_company_ids}" invisible="key_id" required="not key_id" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="operator_id" context="{'allowed_company_ids': own_company_ids}" invisible="key_id" placeholder="Nobody in particular" options="{'no_create': True, 'no_open': True}"/>
                     </group>
                 </group>
+                <div class="alert alert-warning" role="alert" invisible="key_id or not widens">This agent has had keys that act for one person. Without an operator it sees all that its policy allows.</div>
                 <group invisible="not guide">
                     <field name="guide" class="text-muted"/>
                 </group>

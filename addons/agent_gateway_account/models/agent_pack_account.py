@@ -25,6 +25,14 @@ class Invoicing(models.AbstractModel):
 
     _spec = SPEC
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_invoice": self.env._("Find invoices and bills."),
+            "odoo_get_invoice": self.env._("Show one invoice and its payments."),
+            "odoo_receivables": self.env._("Show who owes what, and since when."),
+        }
+
     def _profiles(self) -> list[api.Profile]:
         return [
             api.Profile(

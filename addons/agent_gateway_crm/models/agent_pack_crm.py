@@ -23,6 +23,14 @@ class Crm(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: CRM"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_lead": self.env._("Find leads and deals."),
+            "odoo_pipeline": self.env._("Total the deals of each stage."),
+            "odoo_create_lead": self.env._("Create a lead."),
+        }
+
     def _profiles(self) -> list[api.Profile]:
         scoring = [
             api.Expected(

@@ -63,7 +63,9 @@ class Agent(models.Model):
     @api.depends("sign_in_group_ids")
     def _compute_state(self) -> None:
         super()._compute_state()
-        self.filtered(lambda a: a.state == "keyless" and a.sign_in_group_ids).state = "ready"
+
+    def _needs_key(self) -> bool:
+        return not self.sign_in_group_ids
 
     def action_connector(self) -> Any:
         return self.env["agent.connector"]._open()

@@ -11,7 +11,7 @@
                 <field name="create_date" string="Connected"/>
                 <field name="renewed_at"/>
                 <field name="state" widget="badge" decoration-success="state == 'active'"/>
-                <button name="action_disconnect" type="object" string="Revoke" invisible="state != 'active'"
+                <button name="action_disconnect" type="object" string="Revoke" invisible="not is_live"
                         confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
             </list>
         </field>
@@ -31,7 +31,7 @@
                         <field name="agent_id"/>
                         <field name="company_id"/>
                         <field name="create_date"/>
-                        <button name="action_disconnect" type="object" string="Revoke" class="btn btn-secondary btn-sm align-self-start mt-2" invisible="state != 'active'"
+                        <button name="action_disconnect" type="object" string="Revoke" class="btn btn-secondary btn-sm align-self-start mt-2" invisible="not is_live"
                                 confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
                     </t>
                 </templates>

@@ -14,6 +14,12 @@ class Products(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Products"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_product": self.env._("Find products, with prices and stock."),
+        }
+
     def _profiles(self) -> list[api.Profile]:
         prices = ("list_price", "lst_price", "price_extra")
         return [

@@ -19,6 +19,16 @@ class Purchases(models.AbstractModel):
 
     _spec = SPEC
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_purchase_order": self.env._("Find purchase orders."),
+            "odoo_get_purchase_order": self.env._("Show one purchase order."),
+            "odoo_vendor_prices": self.env._("Compare vendors' prices for a product."),
+            "odoo_create_rfq_draft": self.env._("Draft a request for quotation."),
+            "odoo_update_rfq_draft": self.env._("Revise a draft request for quotation."),
+        }
+
     def _profiles(self) -> list[api.Profile]:
         return [
             api.Profile(

@@ -22,6 +22,18 @@ class Sales(models.AbstractModel):
 
     _spec = SPEC
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_sale_order": self.env._("Find quotations and orders."),
+            "odoo_get_sale_order": self.env._("Show one quotation or order."),
+            "odoo_sales_summary": self.env._("Total sales by period, customer or product."),
+            "odoo_preview_sale_order": self.env._("Price a quotation without saving it."),
+            "odoo_create_sale_order_draft": self.env._("Draft a quotation."),
+            "odoo_add_order_line": self.env._("Add a line to the agent's own draft."),
+            "odoo_update_sale_order_draft": self.env._("Revise a draft quotation."),
+        }
+
     def _profiles(self) -> list[api.Profile]:
         prices = ("price_unit", "discount", "tax_id", "tax_ids")
         return [

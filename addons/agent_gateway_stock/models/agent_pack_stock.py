@@ -21,6 +21,13 @@ class Inventory(models.AbstractModel):
     _inherit = ["agent.pack", "agent.products", "agent.stock.figures"]
     _description = "Agent Pack: Inventory"
 
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_search_transfer": self.env._("Find deliveries and receipts."),
+            "odoo_stock_outlook": self.env._("Show stock, shortfalls and the next receipts."),
+        }
+
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
         own = self._stock_reads() if tool != _SEARCH else {}
         return api.all_reads(super()._further_reads(tool), self._product_reads(), own)

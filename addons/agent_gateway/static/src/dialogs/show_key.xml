@@ -16,6 +16,10 @@
             </t>
 
             <h4 class="mt-4">2. Configure the client</h4>
+            <div t-if="props.action.params.plain_url" class="alert alert-warning" role="alert">
+                <div>Odoo gives this as its address, so the key would travel unencrypted. Behind a proxy, set the system parameter web.base.url to the HTTPS address and web.base.url.freeze to True. Correct the address below by hand.</div>
+                <code t-esc="props.action.params.plain_url"/>
+            </div>
             <div class="nav nav-tabs mb-2" role="tablist">
                 <button t-foreach="clients" t-as="client" t-key="client.id" type="button" role="tab"
                         class="nav-link" t-att-class="{ active: client.id === state.client.id }"
