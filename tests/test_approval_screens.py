@@ -73,7 +73,8 @@ def test_approve_undo_reject_and_stale(desk, browser):
     expect(approve).to_be_visible()
     desk.odoo.admin("res.partner", "write", [partner], {"function": "Owner"})
     approve.click()
-    expect(page.locator(".o_form_view .alert-warning")).to_contain_text("The data changed")
+    expect(page.locator("[name=problem]")).to_contain_text("The data changed")
+    expect(review.locator(".o_agent_old")).to_have_text("Owner")
     assert (desk.status(proposal)["status"], desk.title(partner)) == ("stale", "Owner")
 
 
@@ -107,3 +108,20 @@ def test_on_a_phone_with_the_password_asked_again(desk, browser):
     page.click(".modal button[name=run_check]")
     expect(page.locator("button[name=approve]")).to_have_count(0)
     assert desk.title(partner) == "x" * 120
+
+
+@pytest.mark.parametrize("decision", ["approve", "reject"])
+def test_on_a_phone_and_with_no_right_to_export_a_batch_is_decided(desk, browser, decision):
+    partners = [desk.propose(title)[0] for title in ("First", "Second", "Third")]
+    page = desk.sign_in(browser, viewport=(375, 740), is_mobile=True, has_touch=True)
+    page.goto(f"{desk.odoo.url}/odoo/agent-inbox")
+    page.locator("button[name=action_review]:visible").click()
+    expect(page.locator(".modal .o_agent_new", has_text="Third").last).to_be_attached()
+    page.locator(".modal [name=reason] textarea:visible").fill("Not these")
+    page.locator(f".modal button[name=action_{decision}]:visible").click()
+    expect(page.locator(".modal")).to_have_count(0)
+    titles = ["First", "Second", "Third"] if decision == "approve" else ["Buyer"] * 3
+    assert [desk.title(partner) for partner in partners] == titles
+    assert not desk.odoo.rpc(desk.approver.login, desk.approver.password)(
+        "agent.proposal", "search", [("waits_for_me", "=", True)]
+    )

@@ -1,5 +1,6 @@
 """`./dev` must not report success, or reuse a database, when it should not."""
 
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from devtools import addons
 from devtools.console import DevError
 from devtools.installation import complaints
 from devtools.places import ROOT
+from devtools.system import run
 from devtools.tally import Tally, from_odoo_log
 from devtools.testing import split_arguments
 
@@ -105,3 +107,31 @@ def test_only_a_quick_run_overlooks_an_edit_and_only_inside_an_ordinary_function
     before, after = fingerprints(MODEL), fingerprints(MODEL.replace(edited, "other"))
     assert before[0] != after[0]
     assert (before[1] != after[1]) == outline_changes
+
+
+def test_with_no_checkout_and_no_debian_mirror_odoo_18_is_cloned_shallowly(tmp_path):
+    origin, programs = tmp_path / "origin", tmp_path / "bin"
+    (origin / "odoo").mkdir(parents=True)
+    git = ["git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    run([*git, "init", "--initial-branch=18.0"])
+    for step, version in enumerate((18, 18, 20)):
+        if version == 20:
+            run([*git, "switch", "--create", "master"])
+        (origin / "odoo/release.py").write_text(f"version_info = ({version}, {step})")
+        run([*git, "add", "."])
+        run([*git, "commit", "--no-gpg-sign", "--message=Step"])
+    programs.mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))  # No apt-get, as on macOS.
+    env = {"PATH": str(programs), "XDG_CACHE_HOME": str(tmp_path), "ODOO_GIT": origin.as_uri()}
+    script = "from devtools.source import find_source; print(find_source().path)"
+
+    clone = run([sys.executable, "-c", script], env=env, cwd=ROOT).strip()
+
+    assert run(["git", "-C", clone, "rev-list", "--count", "HEAD"]).strip() == "1"
+    assert run(["git", "-C", clone, "show", "HEAD:odoo/release.py"]) == "version_info = (18, 1)"
+    with pytest.raises(DevError, match="Set ODOO_GIT"):
+        run(
+            [sys.executable, "-c", script],
+            env=env | {"ODOO_GIT": f"{origin.as_uri()}-absent"},
+            cwd=ROOT,
+        )

@@ -3,8 +3,10 @@
 Three ways for the addons are paired with three for the bridge, since neither affects the other.
 """
 
+import ast
 import json
 import os
+import re
 import shutil
 import tomllib
 import urllib.request
@@ -21,8 +23,11 @@ from devtools.addons import PRODUCT_FOLDERS, addon_names, find_addons
 from devtools.environments import PYTHON, REQUIREMENTS, SITE_PACKAGES, odoo_python, uv
 from devtools.installation import Installation
 from devtools.places import ROOT
+from devtools.source import find_source
 from devtools.system import run
+from harness import manual
 from harness.clients import McpClient
+from harness.site import unique
 
 PINS = f"--constraint={REQUIREMENTS / 'client.txt'}"
 BRIDGE = "odoo-agent-bridge"
@@ -68,7 +73,7 @@ def addons_from_wheel(release, folder):
 
 
 def addons_from_zip(release, folder):
-    shutil.unpack_archive(release.addons_zip, folder)
+    shutil.unpack_archive(getattr(release, f"addons_zip_{find_source().version}"), folder)
     return {"folders": (folder,)}
 
 
@@ -123,7 +128,7 @@ def approve(odoo, proposal):
         (addons_from_clone, bridge_from_git_with_uvx),
     ],
 )
-def test_installed_elsewhere_an_agent_reads_drafts_and_proposes(
+def test_installed_elsewhere_an_agent_works_and_the_manuals_commands_run(
     lab, release, tmp_path, install_addons, install_bridge
 ):
     database, here = lab.database(addons=False), lab.installation
@@ -131,7 +136,9 @@ def test_installed_elsewhere_an_agent_reads_drafts_and_proposes(
         bridge = pool.submit(install_bridge, release, tmp_path / "bridge")
         place = install_addons(release, tmp_path / "addons")
         lab.installation = Elsewhere(here.source, here.cluster, **place)
-        lab.installation.install_cleanly(database, ["agent_gateway"])
+        reader = manual.Reader(lab.installation, database, tmp_path / "reader")
+        [install] = (command for command in manual.in_order() if " -i " in command)
+        reader.run(install)
         odoo = lab.serve(database)
     assert str(tmp_path / "addons") in odoo.log.read_text()
     assert str(ROOT / "addons") not in odoo.log.read_text()
@@ -154,8 +161,35 @@ def test_installed_elsewhere_an_agent_reads_drafts_and_proposes(
 
     assert odoo.admin.read("sale.order", order["id"], "state") == "draft"
     assert odoo.admin.read("res.partner", customer, "function") == "Buyer"
-    verified = odoo.cli("verify-audit")
-    assert verified.returncode == 0, verified.stdout + verified.stderr
+    odoo.server.kill()
+    reader.provide(BRIDGE, bridge.result())
+    for printed in manual.in_order():
+        if printed != install:
+            reader.run(printed)
+    assert odoo.sql("SELECT mode FROM agent_agent WHERE name = 'back-office'") == [("read-write",)]
+
+
+def test_each_of_odoos_commands_in_the_manual_is_one_that_is_run():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        run_here = manual.commands(page) if page.stem in manual.PAGES else []
+        assert page.read_text().count("odoo-bin ") == " ".join(run_here).count("odoo-bin "), page
+
+
+@pytest.mark.slow
+def test_with_a_bare_path_the_wizards_command_configures_a_bridge_from_uv_tool_install(
+    odoo, release, tmp_path
+):
+    [installed] = bridge_from_wheel(release, tmp_path)
+    wizard = odoo.admin("agent.connect", "create", {"preset": "analyst", "name": unique("bare")})
+    shown = odoo.admin("agent.connect", "action_connect", [wizard])["params"]
+    terminal = {"PATH": f"{installed.parent}{os.pathsep}{os.defpath}"}
+    printed = run(["sh", "-c", shown["commands"]["claude_desktop"]], env=terminal)
+    [server] = json.loads(printed)["mcpServers"].values()
+
+    assert shutil.which(BRIDGE, path=os.defpath) is None
+    desktop = server["env"] | {"PATH": os.defpath}
+    with McpClient(server["command"], "", "", "", desktop, server.get("args", ())) as agent:
+        assert agent.call("odoo_search_partner", query="Deco Addict")["partners"]
 
 
 @pytest.mark.slow
@@ -167,8 +201,12 @@ def test_the_packages_hold_the_licence_and_every_file_of_the_addons_but_their_te
         if path.is_file() and not {"tests", "__pycache__"} & set(path.relative_to(addon).parts)
     }
     assert {name.split("/")[0] for name in wanted} == set(addon_names(PRODUCT_FOLDERS))
-    with ZipFile(release.addons_zip) as archive:
-        extras = {"agent_gateway/LICENSE", "agent_gateway/requirements.txt"}
+    with ZipFile(release.addons_zip_18) as archive:
+        for name in addon_names(PRODUCT_FOLDERS):
+            manifest = ast.literal_eval(archive.read(f"{name}/__manifest__.py").decode())
+            assert re.fullmatch(r"18\.0\.\d+\.\d+\.\d+", manifest["version"])
+            assert len(manifest["name"]) <= 25
+        extras = {"requirements.txt", "agent_gateway/LICENSE", "agent_gateway/requirements.txt"}
         assert set(archive.namelist()) == wanted | extras
     for wheel in (release.addons_wheel, release.bridge_wheel):
         with ZipFile(wheel) as archive:

@@ -61,7 +61,7 @@ class Operation(ABC):
     def check_result(self, env: Env, written: list[Records]) -> None:  # noqa: B027 (optional)
         """Refuse what this person turns out to have had no right to. It is rolled back."""
 
-    def check_size(self, call: Call) -> None:
+    def check_size(self, call: Call) -> None:  # noqa: B027 (most have a bound in their schema)
         """Refuse, before it is rehearsed, a new request that is too much work."""
 
     def check_request(self, call: Call, plan: Plan) -> None:  # noqa: B027 (optional)

@@ -41,7 +41,8 @@ class Settings(models.TransientModel):
     agent_retention_days = fields.Integer(
         "Keep Closed Proposals",
         config_parameter="agent_gateway.retention_days",
-        help="Days until closed proposals, and the values that agents replaced, are removed. 0 keeps them for ever. The audit stays.",
+        help="Days until closed proposals, and the values that agents replaced, are removed."
+        " 0 keeps them for ever. The audit stays.",
     )
 
     @api.constrains("agent_timeout_seconds", "agent_retention_days")

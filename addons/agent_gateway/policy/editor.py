@@ -13,9 +13,7 @@ def problem(model: Records, text: str | None) -> str | None:
         domain = parse_structure(text or [], "")
     except Refusal:
         return str(
-            env._(
-                "A rule takes fixed values only, and no relative date, current user or other expression."
-            )
+            env._("A rule takes fixed values only: no relative date, current user or formula.")
         )
     try:
         grants.rule_domain(model, domain, "UTC")

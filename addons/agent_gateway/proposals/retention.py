@@ -30,5 +30,6 @@ def remove_old(env: Env) -> None:
     )
     replaced.changes = False
     if old or replaced:
-        summary = f"Removed after {days} days: {len(old)} proposals, old values of {len(replaced)} records"
+        removed = f"{len(old)} proposals, and the old values of {len(replaced)} changes"
+        summary = f"Removed after {days} days: {removed}"
         outbox.post(env, {"event": "policy", "status": "ok", "summary": summary})

@@ -1,5 +1,6 @@
 from . import (
     test_access,
+    test_administering,
     test_attachments,
     test_audit,
     test_audit_screens,
@@ -10,6 +11,7 @@ from . import (
     test_companies,
     test_costs,
     test_evidence,
+    test_fairness,
     test_filters,
     test_keys,
     test_layout,
@@ -24,6 +26,7 @@ from . import (
     test_proposals,
     test_quotas,
     test_reads,
+    test_review,
     test_search,
     test_translations,
 )

@@ -41,12 +41,58 @@ class TestAuditScreens(AuditCase):
         with self.assertRaisesRegex(UserError, "may not see"):
             entry.action_open_records()
 
-    def test_the_writes_filter_leaves_out_reads(self):
+    def test_the_writes_filter_has_each_real_write_once(self):
         self.read()
+        self.propose(function="Never approved")
+        self.refusal("policy_denied", self.key, "erp_propose_write", **self.write_request(city="X"))
         self.approve(self.propose().id, self.approver)
         self.entries(self.agent)
         writes = self.audit.with_user(self.auditor).search([("is_write", "=", True)])
-        self.assertEqual(writes.mapped("tool"), ["approve", "erp_propose_write"])
+        self.assertEqual(writes.mapped("tool"), ["approve"])
+
+    def test_a_record_changed_on_the_side_leads_to_the_call_the_approver_and_the_old_value(self):
+        self.partner.write({"is_company": True, "street": "1 Old Road"})
+        child = self.partner.create({"name": "Cy", "parent_id": self.partner.id})
+        proposal = self.approve(self.propose(street="2 New Road").id, self.approver)
+        self.entries(self.agent)
+        audit = self.audit.with_user(self.auditor)
+        found = audit.search(audit._action_for_record("res.partner", child.id)["domain"])
+        self.assertEqual(set(found.mapped("proposal")) - {0}, {proposal.id})
+        self.assertIn("erp_propose_write", found.mapped("tool"))
+        [write] = found.filtered(lambda one: one.tool == "approve" and one.event == "outcome")
+        self.assertEqual(write.approver, self.approver.login)
+        self.assertRegex(write.written, r"(?s)Cy.*1 Old Road.*2 New Road")
+
+    def test_a_refusal_keeps_its_target_and_its_reason(self):
+        self.refusal("policy_denied", self.key, "erp_propose_write", **self.write_request(city="X"))
+        entry = self.head()
+        self.assertEqual((entry.model, entry.record_ids), ("res.partner", str(self.partner.id)))
+        self.assertIn("Refused:", entry.summary)
+
+    def test_a_search_is_logged_whole_where_the_policy_masks_nothing(self):
+        key = self.make_key(tools=["odoo_search_partner"])
+        self.call(key, "odoo_search_partner", query="Deco")
+        self.assertIn("Deco", self.head().summary)
+
+    def test_an_export_is_for_someone_who_sees_every_entry(self):
+        elsewhere = self.env["res.company"].create({"name": "Elsewhere"})
+        store.append(self.env, [{"event": "outcome", "company_ref": elsewhere.id}])
+        before = self.head()
+        with self.assertRaisesRegex(AccessError, "may not see them all"):
+            self.audit.with_user(self.auditor).action_export()
+        self.assertEqual(self.head(), before)
+
+    def test_an_auditor_opens_the_overview_and_changes_nothing_there(self):
+        agent = self.agent.with_user(self.auditor)
+        self.assertEqual(agent.web_read({"state": {}, "calls_today": {}})[0]["state"], "ready")
+        for button in (
+            agent.action_pause,
+            agent.key_ids.action_rotate,
+            agent.key_ids.action_revoke,
+        ):
+            with self.assertRaises(AccessError):
+                button()
+        self.assertEqual((agent.paused, agent.key_ids.mapped("state")), (False, ["active"]))
 
     def test_an_auditor_signs_and_verifies_and_nobody_else_does(self):
         for button in ("action_checkpoint", "action_verify"):

@@ -11,7 +11,17 @@ from odoo.tests import BaseCase, tagged
 CORE = Path(__file__).parents[1]
 # A package imports only those before it.
 LAYERS = (
-    *("core", "compat", "orm", "declarations", "audit", "policy", "scope", "changes"),
+    *(
+        "prerequisites",
+        "core",
+        "compat",
+        "orm",
+        "declarations",
+        "audit",
+        "policy",
+        "scope",
+        "changes",
+    ),
     *("pipeline", "proposals", "chatter", "documents", "agents"),
     *("tools", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
 )

@@ -12,7 +12,7 @@ from .common import GatewayCase
 ADDONS = (
     "agent_gateway",
     *(f"agent_gateway_{name}" for name in ("product", "stock", "sale", "sale_stock")),
-    *(f"agent_gateway_{name}" for name in ("account", "purchase", "crm", "project")),
+    *(f"agent_gateway_{name}" for name in ("account", "purchase", "crm", "project", "oauth")),
 )
 LANGUAGES = ("es", "zh_CN")
 # Every percent sign counts, because a stray one breaks the formatting too.

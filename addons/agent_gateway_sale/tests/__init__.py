@@ -4,6 +4,7 @@ from . import (
     test_interference,
     test_limits,
     test_reading,
+    test_review,
     test_revisions,
     test_scope,
 )

@@ -10,8 +10,7 @@ from typing import Any
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-GENESIS = "0" * 64
-MAX_LINE = 16 * 2**20
+GENESIS, MAX_LINE = "0" * 64, 16 * 2**20
 # The hashed fields of each format version. A released version never changes: add another.
 _FIRST = """version sequence time event call_id session_id agent agent_ref key operator company
 company_ref actor tool summary status error duration_ms row_count model record_ids proposal digest
@@ -19,7 +18,6 @@ approver previous_hash"""
 FIELDS = {1: frozenset(_FIRST.split()), 2: frozenset([*_FIRST.split(), "client"])}
 _GARBLED = "cut or garbled: this is not an entry in UTF-8 JSON."
 _SPREADSHEET = "this is a spreadsheet (XLSX or CSV), which holds no signature. Use Signed Export."
-
 Entry = dict[str, Any]
 
 
@@ -30,8 +28,7 @@ class Fault(Exception):
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Entry:
     """A repeated name could show a reader one value while another is hashed."""
-    entry = dict(pairs)
-    if len(entry) != len(pairs):
+    if len(entry := dict(pairs)) != len(pairs):
         raise ValueError("a repeated name")
     return entry
 

@@ -1,0 +1,107 @@
+"""`calls_at_once` across workers. A lock on a contact keeps a rehearsal running for as long as needed."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+import pytest
+
+from harness import Lab, Refused
+
+RULE = {"read": ["name", "function"], "write": ["function"]}
+TOOLS = ["erp_search_read", "erp_propose_write", "odoo_preview_sale_order"]
+POLICY = {"mode": "read-write", "tools": TOOLS, "models": {"res.partner": RULE}}
+BUSY = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+
+
+@pytest.fixture(scope="module")
+def site(session_lab):
+    with Lab() as lab:
+        yield lab.serve(workers=3)
+
+
+def propose(agent, ids, title="Buyer"):
+    return agent.call("erp_propose_write", model="res.partner", ids=ids, values={"function": title})
+
+
+def contacts(site, count):
+    return site.admin("res.partner", "create", [{"name": f"Fair {n}"} for n in range(count)])
+
+
+@contextmanager
+def held_up(site, lock, call):
+    with ThreadPoolExecutor(1) as pool:
+        with closing(site.connect()) as holder:
+            holder.cursor().execute(lock)
+            running = pool.submit(call)
+            while not (site.sql(BUSY) or running.done()):
+                time.sleep(0.02)
+            assert not running.done()
+            yield
+        assert running.result()
+
+
+def rehearsing(site, agent):
+    [held] = contacts(site, 1)
+    return held_up(
+        site,
+        f"SELECT FROM res_partner WHERE id = {held} FOR UPDATE",
+        lambda: propose(agent, [held]),
+    )
+
+
+def assert_told_to_wait(site, call):
+    before = site.sql("SELECT count(*) FROM agent_proposal")
+    with pytest.raises(Refused) as refused:
+        call()
+    body = refused.value.body
+    assert (body["error"], body["retryable"], body["cause"]) == (
+        "quota_exceeded",
+        True,
+        "calls_at_once",
+    )
+    assert site.sql("SELECT count(*) FROM agent_proposal") == before
+
+
+def test_beyond_the_number_heavy_calls_are_refused_and_light_ones_and_other_agents_go_on(site):
+    agent, other = (
+        site.gateway(site.make_agent({**POLICY, "quota": {"calls_at_once": 1}})) for _ in "ab"
+    )
+    ids = contacts(site, 1)
+    lines = [{"product_id": site.admin.ref("product.product_product_6"), "quantity": 1}]
+    with rehearsing(site, agent):
+        assert_told_to_wait(site, lambda: propose(agent, ids))
+        assert_told_to_wait(
+            site, lambda: agent.call("odoo_preview_sale_order", customer_id=ids[0], lines=lines)
+        )
+        assert agent.call("erp_search_read", model="res.partner")["records"]
+        assert propose(other, ids)["status"] == "pending"
+    assert propose(agent, ids)["status"] == "pending"
+
+
+def test_a_larger_number_lets_more_run(site):
+    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_at_once": 2}}))
+    with rehearsing(site, agent):
+        assert propose(agent, contacts(site, 50))["status"] == "pending"
+
+
+def test_without_a_number_only_a_short_burst_of_small_calls_passes(site):
+    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 30}}))
+    ids = contacts(site, 50)
+    with rehearsing(site, agent):
+        assert_told_to_wait(site, lambda: propose(agent, ids))
+        for one in ids[:3]:
+            assert propose(agent, [one])["status"] == "pending"
+        assert_told_to_wait(site, lambda: propose(agent, ids[3:4]))
+
+
+def test_a_read_that_turns_out_slow_takes_a_slot_and_is_still_answered(site):
+    rules = {"res.partner": RULE, "res.partner.category": {"read": ["name"]}}
+    agent = site.gateway(site.make_agent({**POLICY, "models": rules}))
+    ids = contacts(site, 50)
+    with held_up(
+        site,
+        "LOCK TABLE res_partner_category",
+        lambda: agent.call("erp_search_read", model="res.partner.category")["records"],
+    ):
+        assert_told_to_wait(site, lambda: propose(agent, ids))

@@ -1,0 +1,48 @@
+"""An Odoo that lacks what the addon needs keeps working, and is told why it cannot install it."""
+
+import subprocess
+
+import pytest
+
+from devtools.installation import LAUNCHER
+
+LACKS = {
+    "Agent Gateway needs jsonschema in Odoo's Python environment.": "sys.modules['jsonschema'] = None",
+    # The version is the one thing that the addon asks of Odoo before it refuses.
+    "Agent Gateway runs on Odoo 18 and 19, and this is Odoo 20.": (
+        "import odoo.release as r; r.version_info = (20, *r.version_info[1:])"
+    ),
+}
+INSTALLED = (
+    "SELECT state FROM ir_module_module WHERE name = 'agent_gateway' AND state != 'uninstalled'"
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sentence", LACKS, ids=["no jsonschema", "Odoo 20"])
+def test_the_shell_still_opens_and_the_addon_is_refused_in_one_sentence(lab, sentence):
+    database, odoo = lab.database(addons=False), lab.installation
+
+    def run(*arguments, script=""):
+        start = f"import runpy, sys; {LACKS[sentence]}; runpy.run_path({str(LAUNCHER)!r}, run_name='__main__')"
+        command = [
+            "-c" if part == "-P" else start if part == LAUNCHER else part
+            for part in odoo.on(database, *arguments)
+        ]
+        return subprocess.run(
+            command, input=script, env=odoo.env, capture_output=True, text=True, check=False
+        )
+
+    script = """
+print(env['res.users'].search_count([('login', '=', 'admin')]), 'admin')
+modules = env['ir.module.module']
+modules.update_list()
+try:
+    modules.search([('name', '=', 'agent_gateway')]).button_immediate_install()
+except Exception as error:
+    print(error)
+"""
+    assert run("shell", "--no-http", script=script).stdout.splitlines() == ["1 admin", sentence]
+    assert not odoo.cluster.sql(INSTALLED, database)
+    command = run("agent_gateway", "pending")
+    assert (command.returncode, command.stderr.strip()) == (1, sentence)
