@@ -1,4 +1,4 @@
-"""`calls_at_once` across workers. A lock on a contact keeps a rehearsal running for as long as needed."""
+"""`calls_at_once` across workers. A lock keeps a heavy call running for as long as needed."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +11,8 @@ from harness import Lab, Refused
 RULE = {"read": ["name", "function"], "write": ["function"]}
 TOOLS = ["erp_search_read", "erp_propose_write", "odoo_preview_sale_order"]
 POLICY = {"mode": "read-write", "tools": TOOLS, "models": {"res.partner": RULE}}
-BUSY = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+BUSY = """SELECT 1 FROM pg_locks JOIN pg_database ON oid = database
+           WHERE locktype = 'advisory' AND datname = current_database()"""
 
 
 @pytest.fixture(scope="module")

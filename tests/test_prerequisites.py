@@ -7,7 +7,9 @@ import pytest
 from devtools.installation import LAUNCHER
 
 LACKS = {
-    "Agent Gateway needs jsonschema in Odoo's Python environment.": "sys.modules['jsonschema'] = None",
+    "Agent Gateway needs jsonschema in Odoo's Python environment.": (
+        "sys.modules['jsonschema'] = None"
+    ),
     # The version is the one thing that the addon asks of Odoo before it refuses.
     "Agent Gateway runs on Odoo 18 and 19, and this is Odoo 20.": (
         "import odoo.release as r; r.version_info = (20, *r.version_info[1:])"
@@ -24,7 +26,8 @@ def test_the_shell_still_opens_and_the_addon_is_refused_in_one_sentence(lab, sen
     database, odoo = lab.database(addons=False), lab.installation
 
     def run(*arguments, script=""):
-        start = f"import runpy, sys; {LACKS[sentence]}; runpy.run_path({str(LAUNCHER)!r}, run_name='__main__')"
+        launch = f"runpy.run_path({str(LAUNCHER)!r}, run_name='__main__')"
+        start = f"import runpy, sys; {LACKS[sentence]}; {launch}"
         command = [
             "-c" if part == "-P" else start if part == LAUNCHER else part
             for part in odoo.on(database, *arguments)

@@ -6,7 +6,7 @@ import os
 import platform
 
 SECTIONS = (
-    *("latency", "breakdown", "load", "proposals", "memory"),
+    *("jobs", "fairness", "latency", "breakdown", "load", "proposals", "memory"),
     *("search", "guards", "everyday", "roles", "sign_in", "scale", "audit_scale", "bridge_start"),
 )
 

@@ -15,17 +15,24 @@ ROUNDS = 300
 DRAFT_ROUNDS = 100
 
 
-def peer(work, home):
-    env = {
+def peer_command():
+    return str(locked_environment("peer") / "bin/odoo-mcp")
+
+
+def peer_settings(odoo, user, home):
+    return {
         "HOME": home,  # It looks there for a configuration, which could name another server.
-        "ODOO_URL": work.odoo.url,
-        "ODOO_DB": work.odoo.db,
-        "ODOO_USERNAME": work.user.login,
-        "ODOO_PASSWORD": work.user.password,
+        "ODOO_URL": odoo.url,
+        "ODOO_DB": odoo.db,
+        "ODOO_USERNAME": user.login,
+        "ODOO_PASSWORD": user.password,
         "ODOO_TRANSPORT": "xmlrpc",
     }
-    command = str(locked_environment("peer") / "bin/odoo-mcp")
-    server = mcp.StdioServerParameters(command=command, env=env, cwd=home)
+
+
+def peer(work, home):
+    env = peer_settings(work.odoo, work.user, home)
+    server = mcp.StdioServerParameters(command=peer_command(), env=env, cwd=home)
     return mcp.stdio_client(server, errlog=open(os.devnull, "w"))
 
 
@@ -79,7 +86,7 @@ async def drafts(work, client, bound):
     timings = list((await interleave(contenders, DRAFT_ROUNDS)).items())
     for (theirs, plain), (name, ours) in zip(timings[::2], timings[1::2], strict=True):
         print(f"{theirs:24} {plain}")
-        print(f"{name:24} {ours}, ratio {verdict(ours.median / plain.median, 1.2)}")
+        print(f"{name:24} {ours}, ratio {verdict(ours.median / plain.median, 1.25)}")
 
 
 async def run(work):

@@ -3,6 +3,7 @@
 from odoo.tools import html2plaintext
 
 from ..core.canonical import Json
+from ..core.choosing import choose
 from ..core.domain import Domain
 from ..core.errors import Refusal, invalid
 from ..core.text import cut, inert, reveal
@@ -21,7 +22,7 @@ def _activities(call: Call) -> Records:
 
 
 def schedule(call: Call, record: Records, given: Json) -> Records:
-    user = _assignee(call, record, given.get("user_id") or call.caller.operator_id)
+    user = _assignee(call, record, _meant(call, given) or call.caller.operator_id)
     # sudo: an agent's user may not schedule. The context keeps Odoo from sending mail.
     own = record.sudo().with_context(mail_activity_quick_update=True)
     return own.activity_schedule(
@@ -34,9 +35,17 @@ def schedule(call: Call, record: Records, given: Json) -> Records:
     )
 
 
+def _meant(call: Call, given: Json) -> int | None:
+    if "user" not in given:
+        return given.get("user_id")
+    narrowed = [("id", "=", given["user_id"])] if "user_id" in given else []
+    names = {user.id: user.name for user in colleagues.staff(call, narrowed)}
+    return choose("colleague", given["user"], names)
+
+
 def _assignee(call: Call, record: Records, user_id: int | None) -> Records:
     if not user_id:
-        raise invalid("This key has no operator, so user_id is required. odoo_search_user has it.")
+        raise invalid("This key has no operator, so user_id is required, or a name as user.")
     user = colleagues.staff(call, [("id", "=", user_id)])
     if not user:
         raise Refusal(

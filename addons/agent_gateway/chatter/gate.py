@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from ..core import phones, shapes
+from ..core.canonical import Json
 from ..core.errors import not_in_policy
 from ..declarations.contacts import PARTNER
 from ..orm.types import Records
 from ..policy import denials
+from ..scope import choosing
 from ..scope.access import Access
 from ..scope.call import Call
 from ..scope.scope import Scope
@@ -25,9 +27,10 @@ def readable(scope: Scope) -> Scope:
     return scope.with_archived() if scope.grant.archived else scope
 
 
-def to_post_on(call: Call, model: str, record_id: int, word: str) -> Records:
+def to_post_on(call: Call, model: str, given: Json, word: str) -> Records:
     """A record in scope, on which the operator could post by hand."""
-    record, operator = scope_for(call, model, word).get(record_id), call.operator_env
+    scope, operator = scope_for(call, model, word), call.operator_env
+    record = scope.get(choosing.any_record(scope, given))
     call.touched(model, record.ids)
     right = getattr(record, "_mail_post_access", "write")
     if operator is not None and not record.with_env(operator).has_access(right):

@@ -37,13 +37,32 @@ def revision(kit: Kit, given: Json) -> Json:
     if not (request or "add" in given):
         raise invalid("Give add, change, remove or a header field: there is nothing to revise.")
     lines = _lines(kit, given, "add")
-    return {
-        "change": [],
-        "remove": [],
-        **request,
-        own_id: finding.numbered(kit, given),
-        "lines": lines,
-    }
+    draft_id = finding.numbered(kit, given)
+    changes = [_change(kit, draft_id, one) for one in given.get("change", ())]
+    return {"remove": [], **request, "change": changes, own_id: draft_id, "lines": lines}
+
+
+def _change(kit: Kit, draft_id: int, given: Json) -> Json:
+    """A line is named by its id, or by its product where the draft has that once."""
+    if "product" not in given:
+        if "line_id" not in given:
+            raise invalid("Each change needs line_id, or the line's product.")
+        return given
+    own = [(kit.spec.lines.parent, "=", kit.documents.get(draft_id).id)]
+    own += [("id", "=", given["line_id"])] if "line_id" in given else []
+    rows = kit.lines.stored([*own, ("product_id", "!=", False)], ["product_id"])
+    product_id = choosing.the_one(
+        kit.products,
+        {"product": given["product"]},
+        ("line_id", "product"),
+        noun="product of this draft",
+        domain=[("id", "in", [row["product_id"] for row in rows])],
+        **kit.pack._product_search(kit.call),
+    )
+    [line_id, *others] = (row["id"] for row in rows if row["product_id"] == product_id)
+    if others:
+        raise Refusal("ambiguous", "Several lines have this product. Give the line_id of one.")
+    return {**{key: given[key] for key in given if key != "product"}, "line_id": line_id}
 
 
 def _lines(kit: Kit, given: Json, key: str) -> list[Json]:

@@ -110,7 +110,7 @@ def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
         currency={"type": "string"},
         **_stated(spec),
     )
-    wanted = schema.arguments(optional={"group_by": group_by, **_question(spec)})
+    wanted = schema.arguments(optional={"group_by": group_by, **_question(spec), **schema.PAGING})
     return _tool(named, "_total_documents", reads, wanted, result)
 
 
@@ -167,7 +167,8 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
         yield _tool(spec.add_line, "_add_line", reads, wanted, result, **writing)
     if spec.update:
         line_id = schema.record_id()
-        change = schema.arguments({"line_id": line_id}, {**_QUANTITY, **options})
+        which = {"line_id": line_id, "product": schema.text()}
+        change = schema.arguments(optional={**which, **_QUANTITY, **options})
         edits = {
             "add": lines,
             "change": schema.array(change, max_items=MAX_LINES),

@@ -29,17 +29,23 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     keys = {name: _report_key(kit, totals, name) for name in arguments.get("group_by", ())}
     report, domain = call.scope(totals.report).model, _report_domain(kit, totals, question, keys)
     measures = (f"{totals.untaxed}:sum", f"{totals.total}:sum", f"{totals.document}:count_distinct")
-    currency, size = call.env.company.currency_id, call.page_size(None)
+    currency, size = call.env.company.currency_id, call.page_size(arguments.get("limit"))
 
     [total] = report._read_group(domain, [], measures)
-    rows = [total] if total[-1] else []
+    offset = arguments.get("offset", 0)
+    rows = [total] if total[-1] and not offset else []
     if keys:
         periods = [key for key in keys.values() if ":" in key]
         # Ties go by id: Odoo's own order would be by names, which may be masked.
         order = ", ".join([*periods, f"{measures[0]} desc", "id:min"])
         further = (f"{totals.quantity}:sum", f"{totals.date}:max")
         rows = report._read_group(
-            domain, list(keys.values()), (*further, *measures), order=order, limit=size + 1
+            domain,
+            list(keys.values()),
+            (*further, *measures),
+            order=order,
+            limit=size + 1,
+            offset=offset,
         )
     shown = rows[:size]
     labels = {name: _labels(kit, name, [row[n] for row in shown]) for n, name in enumerate(keys)}

@@ -16,6 +16,8 @@ from .scope import Scope
 
 MAX_CANDIDATES = 10
 MAX_CHOICES = 500
+# What tells two records of one name apart.
+_TELLING = ("parent_id", "partner_id", "project_id", "city")
 
 
 def whole(scope: Scope, text: str, names: Sequence[str]) -> Domain:
@@ -72,6 +74,24 @@ def the_one(
         near = scope.model.browse(search.near(scope, text, searched or exact, list(domain)))
         raise none_found(noun, rows(near) if near else [])
     return int(found.id)
+
+
+def any_record(scope: Scope, given: Json, argument: str = "id") -> int:
+    """A record of any model, by id or by ``name``. A number must be given whole."""
+    label, text = scope.grant.label, given.get("name", "")
+    if text and not (label and scope.shows(label)):
+        raise not_in_policy(f"The names of {scope.grant.model} are hidden. Give {argument}.")
+    names = [label] if label else []
+    shown = [*names, *(name for name in _TELLING if name in scope.grant.read)]
+    return the_one(
+        scope,
+        given,
+        (argument, "name"),
+        noun=f"{scope.grant.model} record",
+        exact=names,
+        searched=() if any(map(str.isdigit, text)) else names,
+        rows=lambda records: scope.read(records, shown),
+    )
 
 
 def from_table(

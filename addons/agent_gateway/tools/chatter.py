@@ -11,10 +11,11 @@ from ..declarations.contacts import PARTNER
 from ..declarations.part import Part
 from ..declarations.tool import Level, tool
 from ..orm.types import Records
-from ..scope import parts
+from ..scope import choosing, parts
 from ..scope.call import Call, record_url
 
-_RECORD = {"model": schema.text("As in sale.order."), "id": schema.record_id()}
+_MODEL = {"model": schema.text("As in sale.order.")}
+_RECORD = {"id": schema.record_id(), "name": schema.text("Or its name.")}
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _REPLAYED = {"replayed": {"type": "boolean"}}
 _MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200
@@ -39,7 +40,7 @@ class Chatter(models.AbstractModel):
         "odoo_read_messages",
         level=Level.READ,
         needs=("chatter.read", "chatter.attachments"),
-        arguments=schema.arguments(_RECORD, schema.PAGING),
+        arguments=schema.arguments(_MODEL, {**_RECORD, **schema.PAGING}),
         result=schema.page(
             "messages",
             "id, date, from (colleague, agent or outsider), author, subject, text, changes",
@@ -47,10 +48,11 @@ class Chatter(models.AbstractModel):
             omitted={"type": "array"},
         ),
     )
-    def _read_messages(self, call: Call, model: str, **given: int) -> Json:
+    def _read_messages(self, call: Call, model: str, **given: Any) -> Json:
         """A record's mails, notes and tracked changes, newest first, and its attachments."""
         scope = gate.scope_for(call, model, "read", "attachments")
-        record, words = gate.readable(scope).get(given["id"]), scope.grant.chatter
+        readable, words = gate.readable(scope), scope.grant.chatter
+        record = readable.get(choosing.any_record(readable, given))
         call.touched(model, record.ids)
         reply: Json = {"messages": [], "returned": 0, "has_more": False, "omitted": ["messages"]}
         if "read" in words:
@@ -81,12 +83,14 @@ class Chatter(models.AbstractModel):
         level=Level.DRAFT,
         needs=("chatter.note",),
         show="_show_note",
-        arguments=schema.arguments({**_RECORD, "text": schema.text(max_length=10_000), **_KEY}),
+        arguments=schema.arguments(
+            {**_MODEL, "text": schema.text(max_length=10_000), **_KEY}, _RECORD
+        ),
         result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_REPLAYED),
     )
-    def _log_note(self, call: Call, model: str, text: str, **given: int) -> Json:
+    def _log_note(self, call: Call, model: str, text: str, **given: Any) -> Json:
         """Log an internal note, at once. Nobody is mailed."""
-        record = gate.to_post_on(call, model, given["id"], "note")
+        record = gate.to_post_on(call, model, given, "note")
         with call.writing(1):
             message = notes.log(call, record, text)
         return {"model": model, "record_id": record.id, "message_id": message.id}
@@ -101,9 +105,11 @@ class Chatter(models.AbstractModel):
         needs=("chatter.activity",),
         show="_show_activity",
         arguments=schema.arguments(
-            {**_RECORD, "summary": schema.text(), "due": schema.day(), **_KEY},
+            {**_MODEL, "summary": schema.text(), "due": schema.day(), **_KEY},
             {
+                **_RECORD,
                 "user_id": schema.record_id("Default: your user."),
+                "user": schema.text(),
                 "note": schema.text(max_length=2000),
             },
         ),
@@ -114,7 +120,7 @@ class Chatter(models.AbstractModel):
     )
     def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
         """Set a reminder (a to-do) on a record, at once."""
-        record = gate.to_post_on(call, model, given["id"], "activity")
+        record = gate.to_post_on(call, model, given, "activity")
         with call.writing(1):
             activity = activities.schedule(call, record, given)
         return {"model": model, "record_id": record.id, "activity_id": activity.id}

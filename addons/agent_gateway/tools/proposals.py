@@ -11,6 +11,7 @@ from ..core.errors import invalid
 from ..declarations.tool import Level, tool
 from ..pipeline import quotas
 from ..proposals import applying, filing, stored
+from ..scope import choosing
 from ..scope.call import Call
 from .records import MODEL
 
@@ -65,20 +66,24 @@ class Proposals(models.AbstractModel):
         needs=("write", "after_confirmation"),
         show="_show_proposal",
         arguments=schema.arguments(
+            {"model": MODEL, "values": _VALUES},
             {
-                "model": MODEL,
                 "ids": schema.array(schema.record_id(), max_items=payloads.MAX_RECORDS),
-                "values": _VALUES,
+                "name": schema.text("Or one's name."),
+                "reason": _REASON,
+                "idempotency_key": schema.IDEMPOTENCY_KEY,
             },
-            {"reason": _REASON, "idempotency_key": schema.IDEMPOTENCY_KEY},
         ),
         result=PROPOSAL,
     )
     def _propose_write(
-        self, call: Call, model: str, ids: list[int], values: Any, reason: str | None = None
+        self, call: Call, model: str, values: Any, reason: str | None = None, **which: Any
     ) -> Json:
         """Propose new values for records. Nothing changes until a person approves at the url."""
-        values = payloads.request(call, model, values, "write", ids)
+        if len(which) != 1:
+            raise invalid("ids is required, or one record's name as name, but not both.")
+        values = payloads.request(call, model, values, "write", which.get("ids", ()))
+        ids = which.get("ids") or [choosing.any_record(call.rule_scope(model), which, "ids")]
         payload: Json = {"ids": sorted(set(ids)), "values": values}
         quotas.clear_rows(call, len(payload["ids"]))
         call.touched(model, call.rule_scope(model).get(payload["ids"]).ids)
@@ -136,8 +141,10 @@ class Proposals(models.AbstractModel):
         needs=("actions",),
         show="_show_proposal",
         arguments=schema.arguments(
-            {"model": MODEL, "id": schema.record_id(), "action": schema.text("From erp_describe.")},
+            {"model": MODEL, "action": schema.text("From erp_describe.")},
             {
+                "id": schema.record_id(),
+                "name": schema.text("Or its name."),
                 "arguments": schema.json_text('By name, as in {"stage":"Qualified"}.'),
                 "reason": _REASON,
                 "idempotency_key": schema.IDEMPOTENCY_KEY,
@@ -148,9 +155,10 @@ class Proposals(models.AbstractModel):
     def _propose_action(self, call: Call, model: str, action: str, **given: Any) -> Json:
         """Propose a named step. Deals: move (stage), won, lost (reason). Tasks: move, done."""
         scope = call.rule_scope(model)
-        payload = actions.request(scope, given["id"], action, given.get("arguments"))
+        record_id = choosing.any_record(scope, given)
+        payload = actions.request(scope, record_id, action, given.get("arguments"))
         quotas.clear_rows(call, 1)
-        call.touched(model, scope.get(given["id"]).ids)
+        call.touched(model, scope.get(record_id).ids)
         proposals = self.env["agent.proposal"]
         proposal = proposals._propose(call, "action", model, payload, reason=given.get("reason"))
         return {"proposal_id": proposal.id}
