@@ -77,9 +77,8 @@ def proposals(odoo, people, tags):
         plain, *others = asyncio.run(interleave(contenders, ROUNDS)).values()
         ratios = {kind: one.median / plain.median for kind, one in zip(KINDS, others, strict=True)}
         each = ", ".join(f"{kind} {ratio:.1f}" for kind, ratio in ratios.items())
-        print(
-            f"{len(ids):3} records: plain {plain.median:.0f} ms; {each}: {verdict(max(ratios.values()), 10)}"
-        )
+        print(f"{len(ids):3} records: plain {plain.median:.0f} ms; {each}")
+        print(f"  the dearest {verdict(max(ratios.values()), 10)}")
     return sent["short lines of Html"]
 
 
@@ -106,7 +105,7 @@ def flooded(call):
         yield seen
     finally:
         stop.set()
-        for client in clients:
+        for _ in clients:
             seen.update(outcomes.get())
         for client in clients:
             client.join()
@@ -138,9 +137,8 @@ def neighbours(work, people, values):
         with flooded(lambda agent=agent, call=call: call(agent)) as seen:
             beside = persons_page(work, SECONDS)
         ratio = statistics.mean(beside) / statistics.mean(alone)
-        print(
-            f"{name}, {dict(seen)}\n  alone {Timing.of(alone)}; beside it {Timing.of(beside)}; mean {verdict(ratio, 3)}"
-        )
+        print(f"{name}, {dict(seen)}: the person's mean {verdict(ratio, 3)}")
+        print(f"  alone {Timing.of(alone)}; beside it {Timing.of(beside)}")
 
 
 def main():

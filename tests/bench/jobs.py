@@ -90,6 +90,5 @@ def report(costs):
     )
     print(f"{shown(ours)} | {shown(peer)} | The mean of {len(costs)} jobs")
     print(f"Calls a job {verdict(ours.calls, 1.25)}, kB a job {verdict(ours.size / 1000, 1)}")
-    print(
-        f"Of the peer's calls {verdict(ours.calls / peer.calls, 0.7)}, of its time {verdict(ours.ms / peer.ms, 1)}"
-    )
+    print(f"Of the peer's calls {verdict(ours.calls / peer.calls, 0.7)}")
+    print(f"Of the peer's time {verdict(ours.ms / peer.ms, 1)}")
