@@ -170,7 +170,7 @@ def test_installed_elsewhere_an_agent_works_and_the_manuals_commands_run(
 
 
 def test_each_of_odoos_commands_in_the_manual_is_one_that_is_run():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md")):
         run_here = manual.commands(page) if page.stem in manual.PAGES else []
         assert page.read_text().count("odoo-bin ") == " ".join(run_here).count("odoo-bin "), page
 
