@@ -1,7 +1,8 @@
-"""`./dev screenshots`: the pictures of docs/approving.md, from a real Odoo."""
+"""`./dev screenshots`: the pictures of the manual, from a real Odoo."""
 
 from devtools.places import ROOT
 from harness import Browser, Lab
+from sign_in_setup import Team
 
 FOLDER = ROOT / "docs/images"
 FIELDS = ["phone", "function", "street"]
@@ -51,6 +52,12 @@ def main():
         phone = browser.sign_in(odoo, approver.login, approver.password, viewport=(375, 667))
         phone.goto(links[1])
         shoot(phone, "phone", ".o_agent_review")
+        team = Team(odoo, "sales-desk", odoo.admin("res.groups", "create", {"name": "sales-desk"}))
+        team.allow()
+        flow = team.flow(person := team.member(name="Salesperson"))
+        page = browser.sign_in(odoo, person.login, person.password, viewport=(700, 760))
+        page.goto(flow.url())
+        shoot(page, "consent", "button[value=allow]")
 
 
 main()

@@ -28,6 +28,29 @@ SEED = int(os.environ.get("FAULT_SEED", "5"))
 CLIENTS = 4
 PATIENCE_SECONDS = 180
 TOOL = "odoo_create_sale_order_draft"
+# Each kind of write, and a query for the rows that carry its reference. Two show a half change.
+KINDS = {
+    "draft": (1, "SELECT client_order_ref FROM sale_order"),
+    "note": (1, "SELECT substring(body FROM 'write-\\d+') FROM mail_message"),
+    "revision": (2, "SELECT substring(name FROM 'write-\\d+') FROM sale_order_line"),
+    "rfq": (
+        2,
+        "SELECT partner_ref FROM purchase_order o JOIN purchase_order_line ON order_id = o.id",
+    ),
+    "steps": (2, "SELECT name FROM res_partner"),
+}
+POLICY = {
+    "mode": "read-write",
+    "tools": [
+        *(TOOL, "odoo_log_note", "odoo_update_sale_order_draft", "odoo_create_rfq_draft"),
+        *("erp_propose_changes", "erp_commit"),
+    ],
+    "models": {
+        "res.partner": {"read": ["name"], "create": ["name", "parent_id"], "chatter": ["note"]}
+    },
+    "approval": {"required": False},
+    "quota": {"calls_per_minute": 10**6, "writes_per_day": 10**6},
+}
 # Each fault's share of the writes. A short run still has one of each.
 FAULTS = {"kill": 0.03, "restart": 0.004, "crash": 0.004, "drop": 0.1, "abandon": 0.03}
 NO_ANSWER = (OSError, HTTPException, ExpatError, xmlrpc.client.Error)
@@ -44,8 +67,7 @@ class Shop:
 
     def __init__(self, odoo):
         self.odoo, self.supervisor = odoo, threading.Lock()
-        quota = {"calls_per_minute": 10**6, "writes_per_day": 10**6}
-        self.key = odoo.make_agent({"mode": "read-write", "tools": [TOOL], "quota": quota})
+        self.key = odoo.make_agent(POLICY)
         self.gateway = odoo.gateway(self.key)
         self.customer = odoo.admin("res.partner", "create", {"name": "Fault Customer"})
         self.product = odoo.admin("product.product", "create", {"name": "Fault Product"})
@@ -59,12 +81,45 @@ class Shop:
             "idempotency_key": ref,
         }
 
+    def request(self, kind, ref, draft):
+        """The call that writes. A list of steps is proposed first, and this commits it."""
+        key, line = (
+            {"idempotency_key": ref},
+            {"product_id": self.product, "quantity": 1, "note": ref},
+        )
+        if kind == "steps":
+            new = {"op": "create", "model": "res.partner"}
+            changes = [
+                {**new, "ref": "a", "values": {"name": ref}},
+                {**new, "values": {"name": ref, "parent_id": {"ref": "a"}}},
+            ]
+            proposal = self.send("erp_propose_changes", {"changes": changes, **key})
+            return "erp_commit", {"proposal_id": proposal["proposal_id"]}
+        return {
+            "draft": (TOOL, self.arguments(ref)),
+            "note": (
+                "odoo_log_note",
+                {"model": "res.partner", "id": self.customer, "text": ref, **key},
+            ),
+            "revision": (
+                "odoo_update_sale_order_draft",
+                {"order_id": draft, "add": [line] * 2, **key},
+            ),
+            "rfq": (
+                "odoo_create_rfq_draft",
+                {"vendor_id": self.customer, "lines": [line] * 2, "partner_ref": ref, **key},
+            ),
+        }[kind]
+
     def order(self, ref):
+        return self.send(TOOL, self.arguments(ref))
+
+    def send(self, tool, arguments):
         """Retry as a client should, until there is an answer."""
 
         def attempt():
             try:
-                return self.gateway.call(TOOL, **self.arguments(ref))
+                return self.gateway.call(tool, **arguments)
             except NO_ANSWER:
                 self.revive()
                 return None
@@ -81,8 +136,8 @@ class Shop:
                 self.odoo.server.kill()
                 self.odoo.server.start()
 
-    def order_and_hang_up(self, ref):
-        request = self.gateway.envelope | {"tool": TOOL, "arguments": self.arguments(ref)}
+    def send_and_hang_up(self, tool, arguments):
+        request = self.gateway.envelope | {"tool": tool, "arguments": arguments}
         with closing(HTTPConnection(urlsplit(self.odoo.url).netloc)) as connection:
             connection.request(
                 "POST", ENDPOINT, xmlrpc.client.dumps((json.dumps(request),), "call_tool")
@@ -127,7 +182,7 @@ def lock(odoo, table):
 def stop_before_the_commit(shop, ref):
     """Start a write and hold it at its last step. It goes on when the connection is closed."""
     holder = lock(shop.odoo, "agent_write_ledger")
-    shop.order_and_hang_up(ref)
+    shop.send_and_hang_up(TOOL, shop.arguments(ref))
     waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
     eventually(lambda: shop.odoo.sql(waiting, ["agent_write_ledger"]))
     return holder
@@ -173,8 +228,11 @@ def plan(chance):
 def test_under_faults_every_acknowledged_write_exists_once_and_every_intent_ends(site, capsys):
     shop, faults = Shop(site), plan(random.Random(SEED))
 
+    drafts = [shop.order(f"revised-{n}")["order"]["id"] for n in range(WRITES // 100 + 1)]
+
     def write(number, fault):
-        ref = f"write-{number:05}"
+        turn, kind = number // len(KINDS), list(KINDS)[number % len(KINDS)]
+        request = shop.request(kind, ref := f"write-{number:05}", drafts[turn % len(drafts)])
         if fault == "kill":
             kill(site.worker_pids()[number % 2 :][:1])
         elif fault in ("restart", "crash"):
@@ -182,8 +240,8 @@ def test_under_faults_every_acknowledged_write_exists_once_and_every_intent_ends
                 site.cluster.restart("fast" if fault == "restart" else "immediate")
         elif fault in ("drop", "abandon"):
             with suppress(ConnectionError):  # The server may be down just now.
-                shop.order_and_hang_up(ref)
-        return None if fault == "abandon" else (ref, shop.order(ref)["order"]["id"])
+                shop.send_and_hang_up(*request)
+        return None if fault == "abandon" else shop.send(*request) and ref
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         acknowledged = set(pool.map(write, range(WRITES), faults)) - {None}
@@ -191,18 +249,25 @@ def test_under_faults_every_acknowledged_write_exists_once_and_every_intent_ends
     site.server.start()
     reconcile(site)
 
-    orders, outcomes = shop.orders(), shop.outcomes()
+    written, outcomes = {}, shop.outcomes()
+    for kind, (rows, query) in KINDS.items():
+        found = Counter(ref for (ref,) in site.sql(query) if ref and ref.startswith("write-"))
+        assert set(found.values()) == {rows}, kind
+        written |= dict.fromkeys(found, kind)
     assert len(acknowledged) == WRITES - faults.count("abandon")
-    assert acknowledged <= set(orders)
-    assert len({ref for ref, _ in orders}) == len(orders)
+    assert acknowledged <= written.keys()
     assert None not in {status for status, _, _ in outcomes}
-    written = sorted(int(ids) for status, ids, _ in outcomes if status == "ok")
-    assert written == sorted(order_id for _, order_id in orders)
-    charged = """SELECT count(*) FROM agent_write_ledger
-                  WHERE agent_ref = (SELECT agent_id FROM agent_key WHERE prefix = %s)"""
-    assert site.sql(charged, [shop.key[:12]]) == [(len(orders),)]
+    proposed = "SELECT count(*) FROM agent_proposal"
+    assert site.sql(proposed) == [(WRITES // len(KINDS),)]
+    records = len(drafts) + sum(2 if kind == "steps" else 1 for kind in written.values())
+    counted = """SELECT (SELECT count(*) FROM agent_write_ledger WHERE agent_ref = agent_id),
+                        (SELECT sum(row_count) FROM agent_audit
+                          WHERE agent_ref = agent_id AND event = 'outcome' AND status = 'ok')
+                   FROM agent_key WHERE prefix = %s"""
+    assert site.sql(counted, [shop.key[:12]]) == [(records, records)]
     assert verification(site).startswith("Verified")
     ended = Counter(f"{status}{' (reconciled)' * late}" for status, _, late in outcomes)
     with capsys.disabled():
         print(f"\nFaults: {dict(Counter(filter(None, faults)))}")
-        print(f"{len(acknowledged)} acknowledged, {len(orders)} orders, intents: {dict(ended)}")
+        print(f"{len(acknowledged)} acknowledged, written: {dict(Counter(written.values()))}")
+        print(f"Intents: {dict(ended)}")
