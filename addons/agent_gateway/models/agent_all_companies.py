@@ -9,6 +9,7 @@ from ..orm.types import Records
 
 class AllCompanies(models.AbstractModel):
     _name = "agent.all.companies"
+    _inherit = ["base"]
     _description = "Screen Across Companies"
 
     own_company_ids = fields.Json(compute="_compute_own_companies")

@@ -27,11 +27,11 @@ class Thread(models.AbstractModel):
     def _message_track_post_template(self, changes: Any) -> Any:
         # sudo: as Odoo does after a write. After a create it would need an internal user. The
         # template is the stage's own, and the trace judges its mail.
-        return super(Thread, self.sudo() if current() else self)._message_track_post_template(
-            changes
-        )
+        poster: Any = self.sudo() if current() else self
+        return super(Thread, poster)._message_track_post_template(changes)
 
     def message_post(self, **kwargs: Any) -> Any:
         # sudo: Odoo's own code posts during a change, as for a stage's SMS, and an agent's user may
         # not. The trace judges every message.
-        return super(Thread, self.sudo() if current() else self).message_post(**kwargs)
+        poster: Any = self.sudo() if current() else self
+        return super(Thread, poster).message_post(**kwargs)

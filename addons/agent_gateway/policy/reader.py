@@ -92,13 +92,12 @@ class PolicyFile:
         known, result = shape.get("properties"), {}
         for key, value in self._pairs(node, path, len(path)):
             name = key.value if shape.get("keep_case") else key.value.lower()
-            self._lines[(*path, name)] = key.start_mark.line + 1
+            place = (*path, name)
+            self._lines[place] = key.start_mark.line + 1
             if known is not None and name not in known:
                 self._report(key, path, f"Unknown key {quote(key.value)}.{suggest(name, known)}")
             else:
-                result[name] = self._read(
-                    value, (known or {}).get(name) or shape["values"], (*path, name)
-                )
+                result[name] = self._read(value, (known or {}).get(name) or shape["values"], place)
         for name in shape.get("required", ()):
             if name not in result:
                 self._report(node, path, f"The key '{name}' is missing.")
