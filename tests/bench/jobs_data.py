@@ -37,10 +37,7 @@ class Books:
         for place, name in enumerate(("Planned", "Doing")):
             stage = {"name": name, "sequence": place, "project_ids": [self.project]}
             self.admin("project.task.type", "create", stage)
-        self._kept = {
-            m: odoo.sql(f"SELECT coalesce(max(id), 0) FROM {m.replace('.', '_')}")[0][0]
-            for m in MADE_BY_JOBS
-        }
+        self._kept = {}
 
     def _add_parties_and_products(self):
         create = self.admin
@@ -78,19 +75,21 @@ class Books:
     def _add_documents(self):
         self.order = self._sale(self.contact, "SO-HL-1", 4)
         self.admin("sale.order", "action_confirm", [self.order])
-        for name, due in (("INV/HL/1", -40), ("INV/HL/2", 20)):
-            line = (0, 0, {"product_id": self.lantern, "quantity": 3, "price_unit": 40})
+        others = self.admin("res.partner", "create", [{"name": f"Debtor {n}"} for n in range(3)])
+        for name, kind, party, quantity, due in (
+            ("INV/HL/1", "out_invoice", self.contact, 3, -40),
+            ("INV/HL/2", "out_invoice", self.contact, 3, 20),
+            ("BILL/BW/1", "in_invoice", self.vendor, 9, 10),
+            *((f"INV/D/{n}", "out_invoice", one, n, -n) for n, one in enumerate(others, 1)),
+        ):
+            line = (0, 0, {"product_id": self.lantern, "quantity": quantity, "price_unit": 40})
             invoice = {
                 "name": name,
-                "move_type": "out_invoice",
-                "partner_id": self.contact,
+                "move_type": kind,
+                "partner_id": party,
                 "invoice_line_ids": [line],
             }
-            dates = {
-                "invoice_date": day(-45),
-                "invoice_date_due": day(due),
-                "invoice_payment_term_id": False,
-            }
+            dates = {"invoice_date": day(-45), "invoice_date_due": day(due)}
             self.admin(
                 "account.move",
                 "action_post",
@@ -100,12 +99,6 @@ class Books:
         purchase = {"name": "PO-BW-1", "partner_id": self.vendor, "order_line": [line]}
         self.purchase = self.admin("purchase.order", "create", purchase)
         self.admin("purchase.order", "button_confirm", [self.purchase])
-        note = {
-            "body": "Wants delivery before noon.",
-            "message_type": "comment",
-            "subtype_xmlid": "mail.mt_note",
-        }
-        self.admin("sale.order", "message_post", [self.order], **note)
 
     def _sale(self, customer, name, quantity):
         lines = [
@@ -118,7 +111,9 @@ class Books:
 
     def begin_round(self):
         """Take away what the last round's jobs made or changed, and set their records up anew."""
-        for model, kept in self._kept.items():
+        for model in MADE_BY_JOBS:
+            [(last,)] = self.odoo.sql(f"SELECT max(id) FROM {model.replace('.', '_')}")
+            kept = self._kept.setdefault(model, last or 0)
             made = self.admin(model, "search", [("id", ">", kept)], context={"active_test": False})
             if model == "purchase.order":
                 self.admin(model, "button_cancel", made)
@@ -130,6 +125,8 @@ class Books:
             {"function": False, "street": "1 Quay"},
         )
         self.admin("sale.order", "write", [self.order], {"client_order_ref": False})
+        note = {"body": "Wants delivery before noon.", "subtype_xmlid": "mail.mt_note"}
+        self.admin("sale.order", "message_post", [self.order], message_type="comment", **note)
         self.draft = self._sale(self.customer, "SO-HL-2", 2)
         mine = {"type": "opportunity", "user_id": self.user.id, "partner_id": self.customer}
         deals = [

@@ -111,15 +111,11 @@ def peer_removal(peer):
 
 
 def peer_reminder(peer):
+    """Over XML-RPC, `activity_schedule` ends in an error, since its result cannot be encoded."""
+    [kind] = peer.find("ir.model", [["model", "=", PARTNER]], "id")
+    on = {"res_model_id": kind["id"], "res_id": peer.id(PARTNER, HARBOUR)}
     colleague = peer.id("res.users", "Service Desk")
-    reminder = {"summary": "Call back", "date_deadline": day(3), "user_id": colleague}
-    peer.run(
-        PARTNER,
-        "activity_schedule",
-        peer.id(PARTNER, HARBOUR),
-        act_type_xmlid="mail.mail_activity_data_todo",
-        **reminder,
-    )
+    peer.create("mail.activity", **on, summary="Call back", date_deadline=day(3), user_id=colleague)
 
 
 def last_note(books, model, record):
@@ -334,7 +330,7 @@ SALES = [
             body="Closed in August.",
             subtype_xmlid="mail.mt_note",
         ),
-        lambda o: last_note(o, PARTNER, o.vendor)[:17],
+        lambda o: last_note(o, PARTNER, o.vendor)[-17:],
         "Closed in August.",
     ),
     Job(
@@ -585,7 +581,7 @@ BUYER = [
             body="Confirmed by phone.",
             subtype_xmlid="mail.mt_note",
         ),
-        lambda o: last_note(o, PURCHASE, o.purchase)[:19],
+        lambda o: last_note(o, PURCHASE, o.purchase)[-19:],
         "Confirmed by phone.",
     ),
 ]
