@@ -77,8 +77,8 @@ class Peer(Metered):
         approval = self("validate_write", **request)["approval"]
         return self("execute_approved_write", approval=approval, confirm=True)["result"]
 
-    def create(self, model, **values):
-        return self._change(model=model, operation="create", values=values)
+    def create(self, model, context=None, **values):
+        return self._change(model=model, operation="create", values=values, context=context)
 
     def write(self, model, ids, **values):
         self._change(model=model, operation="write", record_ids=ids, values=values)

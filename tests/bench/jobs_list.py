@@ -112,10 +112,9 @@ def peer_removal(peer):
 
 def peer_reminder(peer):
     """Over XML-RPC, `activity_schedule` ends in an error, since its result cannot be encoded."""
-    [kind] = peer.find("ir.model", [["model", "=", PARTNER]], "id")
-    on = {"res_model_id": kind["id"], "res_id": peer.id(PARTNER, HARBOUR)}
+    on = {"default_res_model": PARTNER, "default_res_id": peer.id(PARTNER, HARBOUR)}
     colleague = peer.id("res.users", "Service Desk")
-    peer.create("mail.activity", **on, summary="Call back", date_deadline=day(3), user_id=colleague)
+    peer.create("mail.activity", on, summary="Call back", date_deadline=day(3), user_id=colleague)
 
 
 def last_note(books, model, record):

@@ -32,8 +32,7 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     currency, size = call.env.company.currency_id, call.page_size(arguments.get("limit"))
 
     [total] = report._read_group(domain, [], measures)
-    offset = arguments.get("offset", 0)
-    rows = [total] if total[-1] and not offset else []
+    rows = [total] if total[-1] else []
     if keys:
         periods = [key for key in keys.values() if ":" in key]
         # Ties go by id: Odoo's own order would be by names, which may be masked.
@@ -45,7 +44,6 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
             (*further, *measures),
             order=order,
             limit=size + 1,
-            offset=offset,
         )
     shown = rows[:size]
     labels = {name: _labels(kit, name, [row[n] for row in shown]) for n, name in enumerate(keys)}

@@ -16,6 +16,7 @@ from ..core.text import reveal
 from ..proposals import trail
 
 EXPORT_ROUTE = "/agent_gateway/audit.jsonl"
+_ON_SCREEN = "agent_gateway_on_screen"
 
 
 class Audit(models.Model):
@@ -131,10 +132,15 @@ class Audit(models.Model):
         for entry in self:
             entry.explanation = entry.error and texts.get(entry.call_id)
 
-    @api.depends_context("uid", "lang")
+    @api.readonly
+    def web_read(self, specification: Any) -> Any:
+        return super(Audit, self.with_context(**{_ON_SCREEN: True})).web_read(specification)
+
+    @api.depends_context("uid", "lang", _ON_SCREEN)
     def _compute_written(self) -> None:
+        """For the form alone. A program that reads whole entries gets no business values."""
         for entry in self:
-            values = entry.call_id and trail.written_by(entry)
+            values = self.env.context.get(_ON_SCREEN) and entry.call_id and trail.written_by(entry)
             entry.written = values and self.env["ir.qweb"]._render("agent_gateway.written", values)
 
     def _search_record_ref(self, operator: str, value: Any) -> list[Any]:

@@ -63,7 +63,7 @@ class Run:
     def _page_that_fits(self) -> Json:
         """Clients cut a long reply in silence. A shorter page says that there is more."""
         result = self._invoke(self.tool.method, self.arguments)
-        is_paged = "limit" in self.tool.arguments.schema["properties"]
+        is_paged = "offset" in self.tool.arguments.schema["properties"]
         while is_paged and (rows := result.get("returned", 0)) > 1:
             if (size := len(compact(result))) <= MAX_PAGE:
                 break

@@ -187,9 +187,9 @@ def copies_of_masked(env: Env, policy: Policy) -> list[str]:
     clear = {env[v.model]._fields[n] for v in policy.all_grants for n in v.read if n not in v.masks}
     return sorted(
         _lt(
-            "%(copy)s is readable and may hold the value of the masked %(source)s.",
+            "%(copy)s is readable and may hold the value of the masked %(field)s.",
             copy=copy,
-            source=source,
+            field=source,
         )
         for copy in clear
         for source in masked - clear

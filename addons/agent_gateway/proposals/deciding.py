@@ -65,7 +65,7 @@ def approve(proposals: Records, digests: Sequence[object]) -> Json:
 
 
 def about(proposal: Records, problem: object) -> str:
-    return f"{naming.subject(proposal)} (#{proposal.id}): {problem}"
+    return f"#{proposal.id}: {naming.subject(proposal)}. {problem}"
 
 
 def _approve_one(proposal: Records) -> str | None:

@@ -6,19 +6,19 @@ from odoo import fields
 from odoo.tools import split_every
 
 from ..audit import outbox
-from ..orm.types import Env
+from ..orm.types import Records
 from ..pipeline.settings import setting
 from . import stored
 
 FIRST_DAYS = 365
 
 
-def remove_old(env: Env) -> None:
+def remove_old(proposals: Records) -> None:
+    env, proposals = proposals.env, proposals._unsealed()
     days = int(setting(env, "retention_days") or 0)
     if days <= 0:
         return
     past = fields.Datetime.now() - timedelta(days=days)
-    proposals = env["agent.proposal"]._unsealed()
     being_undone = proposals.search([("state", "in", stored.OPEN), ("undone_id", "!=", False)])
     old = proposals.search([("state", "not in", stored.OPEN), ("write_date", "<", past)])
     old -= being_undone.undone_id

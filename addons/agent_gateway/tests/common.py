@@ -183,6 +183,7 @@ def _browser_request(env):
         session=_Session(uid=env.uid, debug=""),
         httprequest=SimpleNamespace(environ={"REMOTE_ADDR": "127.0.0.1"}, cookies={}),
         cookies={},
+        is_frontend=False,
     )
     http._request_stack.push(request)
     try:

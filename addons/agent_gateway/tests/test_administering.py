@@ -150,14 +150,14 @@ class TestAdministering(GatewayCase):
         }
         for domain, problem in cases.items():
             self.assertIn(problem, rule.new({"domain": domain}, origin=rule).domain_problem)
-            with self.assertRaisesRegex(ValidationError, problem):
+            with self.assertRaisesRegex(ValidationError, problem), self.cr.savepoint():
                 rule.domain = domain
             self.assertFalse(rule.domain)
         self.assertFalse(rule.new({"domain": '[("city", "=", "X")]'}, origin=rule).domain_problem)
 
     def test_errors_on_saving_and_the_guides_to_tools_come_in_spanish(self):
         agent = self.make_agent(models=READS).with_context(lang="es_ES")
-        with self.assertRaisesRegex(ValidationError, "no está entre 1 y 1000"):
+        with self.assertRaisesRegex(ValidationError, "no está entre 1 y 1000"), self.cr.savepoint():
             agent.max_records = 0
         with self.assertRaisesRegex(ValidationError, "res.partner está denegado"):
             agent.denied_models = "res.*"

@@ -61,7 +61,8 @@ class TestAuditScreens(AuditCase):
         self.assertIn("erp_propose_write", found.mapped("tool"))
         [write] = found.filtered(lambda one: one.tool == "approve" and one.event == "outcome")
         self.assertEqual(write.approver, self.approver.login)
-        self.assertRegex(write.written, r"(?s)Cy.*1 Old Road.*2 New Road")
+        [shown] = write.web_read({"written": {}})
+        self.assertRegex(shown["written"], r"(?s)Cy.*1 Old Road.*2 New Road")
 
     def test_a_refusal_keeps_its_target_and_its_reason(self):
         self.refusal("policy_denied", self.key, "erp_propose_write", **self.write_request(city="X"))

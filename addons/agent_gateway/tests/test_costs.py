@@ -15,7 +15,7 @@ BUDGETS = {
     "erp_propose_write": (38, 38),
     "erp_propose_create": (40, 42),
     "erp_proposal_status": (8, 8),
-    "erp_commit": (66, 66),
+    "erp_commit": (67, 67),
     "erp_withdraw_proposal": (17, 17),
 }
 PARTNERS = {"model": "res.partner"}

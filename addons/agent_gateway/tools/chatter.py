@@ -15,7 +15,7 @@ from ..scope import choosing, parts
 from ..scope.call import Call, record_url
 
 _MODEL = {"model": schema.text("As in sale.order.")}
-_RECORD = {"id": schema.record_id(), "name": schema.text("Or its name.")}
+_RECORD = {"id": schema.record_id(), "name": schema.text()}
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _REPLAYED = {"replayed": {"type": "boolean"}}
 _MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200
@@ -49,7 +49,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _read_messages(self, call: Call, model: str, **given: Any) -> Json:
-        """A record's mails, notes and tracked changes, newest first, and its attachments."""
+        """A record's mails, notes, changes and attachments, newest first."""
         scope = gate.scope_for(call, model, "read", "attachments")
         readable, words = gate.readable(scope), scope.grant.chatter
         record = readable.get(choosing.any_record(readable, given))

@@ -69,7 +69,7 @@ class Proposals(models.AbstractModel):
             {"model": MODEL, "values": _VALUES},
             {
                 "ids": schema.array(schema.record_id(), max_items=payloads.MAX_RECORDS),
-                "name": schema.text("Or one's name."),
+                "name": schema.text(),
                 "reason": _REASON,
                 "idempotency_key": schema.IDEMPOTENCY_KEY,
             },
@@ -79,7 +79,7 @@ class Proposals(models.AbstractModel):
     def _propose_write(
         self, call: Call, model: str, values: Any, reason: str | None = None, **which: Any
     ) -> Json:
-        """Propose new values for records. Nothing changes until a person approves at the url."""
+        """Propose new values, by ids or name. Nothing changes until a person approves."""
         if len(which) != 1:
             raise invalid("ids is required, or one record's name as name, but not both.")
         values = payloads.request(call, model, values, "write", which.get("ids", ()))
@@ -144,7 +144,7 @@ class Proposals(models.AbstractModel):
             {"model": MODEL, "action": schema.text("From erp_describe.")},
             {
                 "id": schema.record_id(),
-                "name": schema.text("Or its name."),
+                "name": schema.text(),
                 "arguments": schema.json_text('By name, as in {"stage":"Qualified"}.'),
                 "reason": _REASON,
                 "idempotency_key": schema.IDEMPOTENCY_KEY,

@@ -21,9 +21,9 @@ BUDGETS = {
     SEARCH: (7, 7),
     GET: (15, 15),
     SUMMARY: (15, 15),
-    PREVIEW: (53, 48),
-    CREATE: (89, 83),
-    ADD: (81, 74),
+    PREVIEW: (54, 49),
+    CREATE: (90, 84),
+    ADD: (82, 75),
 }
 
 
