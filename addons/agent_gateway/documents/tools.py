@@ -110,7 +110,9 @@ def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
         currency={"type": "string"},
         **_stated(spec),
     )
-    wanted = schema.arguments(optional={"group_by": group_by, **_question(spec), "limit": schema.PAGING["limit"]})
+    wanted = schema.arguments(
+        optional={"group_by": group_by, **_question(spec), "limit": schema.PAGING["limit"]}
+    )
     return _tool(named, "_total_documents", reads, wanted, result)
 
 

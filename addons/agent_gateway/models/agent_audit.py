@@ -173,7 +173,7 @@ class Audit(models.Model):
 
     @api.model
     def _action_for_record(self, model: str, record_id: int) -> Json:
-        domain = trail.entries_about(self.env[model].browse(record_id))
+        domain = trail.entries_about(self, self.env[model].browse(record_id))
         return self._action_for(self.env._("Agent Audit"), domain)
 
     def action_open_call(self) -> Json:

@@ -79,7 +79,9 @@ class Proposal(models.Model):
     title = fields.Char("Change", compute="_compute_title")
     subject = fields.Char("Records", compute="_compute_subject", search="_search_subject")
     # An activity's own summary was written for its user, with the rights that they had then.
-    activity_summary = fields.Char(related="subject", related_sudo=False, search=None, readonly=True)
+    activity_summary = fields.Char(
+        related="subject", related_sudo=False, search=None, readonly=True
+    )
     problem = fields.Text("Why It Was Not Applied", compute="_compute_problem")
     time_left = fields.Char(compute="_compute_time_left")
     obstacle = fields.Char(compute="_compute_obstacle", help="Why you cannot approve this.")

@@ -12,9 +12,9 @@ from ..orm.types import Records
 MAX_SHOWN = 500
 
 
-def entries_about(record: Records) -> Domain:
+def entries_about(audit: Records, record: Records) -> Domain:
     """Calls that named it or changed it, and all that happened to their proposals."""
-    env, audit, named, touched = record.env, record.env["agent.audit"], [], []
+    env, named, touched = record.env, [], []
     for records in _same_thing(record):
         named.append(["&", ("model", "=", records._name), ("record_ref", "in", records.ids)])
         touched += (

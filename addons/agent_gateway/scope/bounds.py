@@ -105,7 +105,8 @@ class Bounds:
 
     def query(self, domain: Sequence[Any] = (), using: Iterable[str] = ()) -> Query:
         """The records in scope, as a part of another query."""
-        found = self.model._search(self.domain(domain, using))
+        # A record rule may read one field of the company, for which Odoo would fetch them all.
+        found = self.model.with_context(prefetch_fields=False)._search(self.domain(domain, using))
         if found.is_empty():  # Odoo's shortcut for nothing has no table to select from.
             found = self.everything()
             found.add_where(SQL("FALSE"))

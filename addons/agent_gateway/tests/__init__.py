@@ -16,6 +16,7 @@ from . import (
     test_keys,
     test_layout,
     test_masks,
+    test_names,
     test_onboarding,
     test_overview,
     test_packs,

@@ -131,7 +131,9 @@ class TestDeals(DealCase):
             ("won", {}, "won"),
             ("lost", {"reason": "too expensive"}, "lost"),
         ):
-            request = {"model": "crm.lead", "id": self.deal(f"To {action}").id, "action": action}
+            deal = self.deal(f"To {action}")
+            which = {"name": deal.name} if action == "won" else {"id": deal.id}
+            request = {"model": "crm.lead", **which, "action": action}
             reply = self.call(self.key, "erp_propose_action", **request, arguments=arguments)
             review = (
                 self.env["agent.proposal"].browse(reply["proposal_id"]).with_user(self.rep).review

@@ -155,6 +155,16 @@ class TestRevising(SalesCase):
         self.assertEqual(self.revise(order, **self.edits(order))["order"]["amount_untaxed"], 830)
         self.assert_revised(order)
 
+    def test_a_line_is_named_by_its_product_where_the_draft_has_that_once(self):
+        order = self.draft((self.chair, 1), (self.shop.lamp, 1), (self.shop.lamp, 2))
+        self.revise(order, change=[{"product": "chairs", "quantity": 4}])
+        for code, product in (("ambiguous", "Quokka Lamp"), ("not_found", "Quokka Fitting")):
+            change = [{"product": product, "quantity": 9}]
+            self.refuse(
+                code, UPDATE, {"order_id": order.id, "change": change, "idempotency_key": code}
+            )
+        self.assertEqual(order.order_line.mapped("product_uom_qty"), [4, 1, 2])
+
     def test_someone_elses_draft_gets_a_proposal_that_shows_each_line(self):
         order = sell(self.wombat, (self.chair, 1), (self.shop.lamp, 1), state="draft")
         before, key = self.content(order), self.sales_key(approval={"required": False})
