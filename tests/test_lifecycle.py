@@ -13,15 +13,15 @@ POLICY = {"models": {"res.partner": {"read": ["name"]}}}
 LIFECYCLE = """
 import json
 
-def press(button):
-    getattr(env["ir.module.module"].search([("name", "=", "agent_gateway")]), button)()
+def press(button, *more):
+    getattr(env["ir.module.module"].search([("name", "in", ["agent_gateway", *more])]), button)()
     env.cr.commit()
     env.transaction.reset()
     installed = env["ir.module.module"].search([("state", "=", "installed")]).mapped("name")
     print("AFTER", button, *sorted(name for name in installed if name in ADDONS))
 
 env["ir.module.module"].update_list()
-press("button_immediate_install")
+press("button_immediate_install", "agent_gateway_oauth")
 from odoo.addons.agent_gateway.policy import files
 files.load(env["agent.agent"], json.dumps({"version": 1, "agents": {"a": POLICY}}).encode())
 env["agent.agent"].search([("name", "=", "a")])._issue_key()

@@ -162,7 +162,8 @@ class TestAdministering(GatewayCase):
         with self.assertRaisesRegex(ValidationError, "res.partner está denegado"):
             agent.denied_models = "res.*"
         for name, tool in installed(self.env).tools.items():
-            if self.env[tool.pack]._original_module.startswith("agent_gateway"):
+            module = self.env[tool.pack]._original_module
+            if module.startswith("agent_gateway") and "example" not in module:
                 rule = agent.tool_rule_ids.new({"tool": name})
                 english = rule.with_context(lang="en_US").description
                 self.assertNotEqual(rule.description, english, name)

@@ -130,13 +130,13 @@ class Partners(models.AbstractModel):
     @tool(
         "odoo_search_user",
         level=Level.READ,
-        arguments=schema.arguments(optional={"query": schema.text("A name."), **schema.PAGING}),
+        arguments=schema.arguments(optional={"query": schema.text(), **schema.PAGING}),
         result=schema.found("users", "id, name"),
     )
     def _search_user(
         self, call: Call, query: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Json:
-        """Find colleagues, such as a salesperson or an assignee."""
+        """Find colleagues by name."""
         return colleagues.find(call, query, limit, offset)
 
     def _profiles(self) -> list[Profile]:
@@ -151,7 +151,8 @@ class Partners(models.AbstractModel):
                 model=PARTNER,
                 supports=("snailmail.letter",),
                 identity=("name", "email", *_PHONES),
-                copies=compat.PARTNER_COPIES,
+                # A new contact is written again, with its company's address.
+                copies=(("parent_id", PARTNER), *compat.PARTNER_COPIES),
             ),
             *lookup_tables(*_LOOKUP_TABLES),
             *lookup_tables("hr.department", named_by="complete_name"),

@@ -16,7 +16,7 @@ from ..scope.call import Call
 from .records import MODEL
 
 _VALUES = schema.json_text(
-    'Fields as JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":"…"}, which keeps'
+    'JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":"…"}, which keeps'
     ' what is there; tags take {"add":[ids],"remove":[ids]}.'
 )
 _REASON = schema.text("For the approver.", max_length=1000)

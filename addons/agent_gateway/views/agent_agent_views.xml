@@ -150,14 +150,14 @@
                                     <field name="operator_id"/>
                                     <field name="client" optional="hide"/>
                                     <field name="create_date" string="Issued" optional="hide"/>
-                                    <field name="expires_at" widget="date"/>
+                                    <field name="expires_at" widget="date" width="110px"/>
                                     <field name="state" widget="badge" decoration-success="state == 'active'" decoration-danger="state == 'unusable'"/>
                                     <field name="problem" optional="hide"/>
-                                    <button name="action_rotate" type="object" groups="agent_gateway.group_admin" string="Rotate" invisible="client or state not in ('active', 'expired')" confirm-title="Rotate This Key" confirm-label="Rotate"
+                                    <button name="action_rotate" type="object" groups="agent_gateway.group_admin" string="Rotate" invisible="client or state not in ('active', 'expired')" confirm-label="Rotate"
                                             confirm="You get a new key for the same company and operator. This one stops working within 7 days."/>
-                                    <button name="action_revoke" type="object" groups="agent_gateway.group_admin" string="Revoke" invisible="not is_live" confirm-title="Revoke This Key" confirm-label="Revoke"
+                                    <button name="action_revoke" type="object" groups="agent_gateway.group_admin" string="Revoke" invisible="not is_live" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on, and its waiting proposals are cancelled."/>
-                                    <button name="action_revoke_and_keep_proposals" type="object" groups="agent_gateway.group_admin" string="Revoke, Keep Proposals" invisible="not is_live" confirm-title="Revoke This Key" confirm-label="Revoke"
+                                    <button name="action_revoke_and_keep_proposals" type="object" groups="agent_gateway.group_admin" string="Revoke, Keep Proposals" invisible="not is_live" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on. Its waiting proposals can still be approved, so choose this only if the key was not misused."/>
                                 </list>
                             </field>

@@ -75,7 +75,7 @@
     <record id="view_proposal_kanban" model="ir.ui.view">
         <field name="model">agent.proposal</field>
         <field name="arch" type="xml">
-            <kanban create="0" records_draggable="0">
+            <kanban create="0" records_draggable="0" class="o_agent_inbox">
                 <header>
                     <button name="action_review" type="object" string="Review All" class="btn-primary" display="always"/>
                 </header>

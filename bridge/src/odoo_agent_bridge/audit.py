@@ -76,7 +76,7 @@ def _entries(path: Path) -> Iterator[tuple[int, Entry, str, Any]]:
                 stored, end = entry.pop("hash"), entry.pop("export_end")
                 if {type(entry["version"]), type(sequence := entry["sequence"])} != {int}:
                     raise ValueError("not an entry")
-            except (ValueError, TypeError, LookupError, RecursionError):
+            except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
                 sheet = number == 1 and line.startswith(("PK", '"Entry"', "Entry,"))
                 raise Fault(number, _SPREADSHEET if sheet else _GARBLED) from None
             if entry.keys() != FIELDS.get(entry["version"]):
