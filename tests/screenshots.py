@@ -55,7 +55,7 @@ def main():
         team = Team(odoo, "sales-desk", odoo.admin("res.groups", "create", {"name": "sales-desk"}))
         team.allow()
         flow = team.flow(person := team.member(name="Salesperson"))
-        page = browser.sign_in(odoo, person.login, person.password, viewport=(700, 760))
+        page = browser.sign_in(odoo, person.login, person.password, viewport=(700, 880))
         page.goto(flow.url())
         shoot(page, "consent", "button[value=allow]")
 

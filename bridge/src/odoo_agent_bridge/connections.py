@@ -5,16 +5,16 @@ import asyncio
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-PATIENCE_SECONDS, MAX_OPEN, MAX_WAITING, MAX_HELD_BYTES = 15, 400, 128, 5 << 20
+PATIENCE_SECONDS, MAX_OPEN, MAX_WAITING, MAX_HELD_BYTES = 15, 400, 128, 4 << 20
 _waiting: dict["Impatient", asyncio.TimerHandle] = {}
 
 
 class Impatient(H11Protocol):
     """Over a cap, the connection that has waited longest goes, so a new caller always gets in."""
 
-    held = 0
-
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self.held = 0
+        setattr(transport, "max_size", 8192)  # noqa: B010 (one read; all may come in one turn)
         super().connection_made(transport)
         self.handle_events()
 
