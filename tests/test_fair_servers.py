@@ -87,7 +87,7 @@ def test_a_larger_number_lets_more_run(site):
 
 
 def test_without_a_number_only_a_short_burst_of_small_calls_passes(site):
-    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 30}}))
+    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 15}}))
     ids = contacts(site, 50)
     with rehearsing(site, agent):
         assert_told_to_wait(site, lambda: propose(agent, ids))

@@ -22,6 +22,7 @@ POLICY = {
         "erp_propose_changes",
         "erp_withdraw_proposal",
         "odoo_preview_sale_order",
+        "odoo_create_sale_order_draft",
     ],
     "models": {
         "res.partner": {"read": FIELDS, "write": FIELDS},
@@ -127,6 +128,12 @@ def neighbours(work, people, values):
         "one past the limit": lambda agent: propose(agent, people, {"comment": "a\n" * 5000}),
         "previews of 200 lines": lambda agent: agent.call(
             "odoo_preview_sale_order", customer_id=work.customer, lines=lines
+        ),
+        "small drafts": lambda agent: agent.call(
+            "odoo_create_sale_order_draft",
+            customer_id=work.customer,
+            lines=lines[:10],
+            idempotency_key=uuid.uuid4().hex,
         ),
         "small proposals": lambda agent: withdraw(agent, propose(agent, people[:1], {})),
     }

@@ -99,7 +99,8 @@ def _section(model: Records, entry: Entry, names: dict[int, str]) -> Section:
     rows = {
         name: _row(model, model._fields[name], values, readable=readable)
         for name, values in entry["changes"].items()
-        if name in model._fields
+        # Only its pack can show a draft's lines, and that may have been removed.
+        if name in model._fields and model._fields[name].type != "one2many"
     }
     if not record_id:
         naming = [row for name, row in rows.items() if name == "name" and row.new]
