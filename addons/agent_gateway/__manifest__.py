@@ -30,8 +30,11 @@
         "views/res_config_settings_views.xml",
     ],
     "assets": {
-        "web.assets_backend": ["agent_gateway/static/src/**/*"],
-        "web.assets_backend_lazy": ["agent_gateway/static/lazy/*"],
+        "web.assets_backend": [
+            "agent_gateway/static/src/**/*",
+            ("remove", "agent_gateway/static/src/lazy/*"),
+        ],
+        "web.assets_backend_lazy": ["agent_gateway/static/src/lazy/*"],
     },
     "post_load": "check",
     "pre_init_hook": "check",
