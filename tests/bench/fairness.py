@@ -113,9 +113,11 @@ def flooded(call):
 
 
 def persons_page(work, seconds):
+    """Always the same orders, whatever the agent drafts meanwhile."""
+    earlier = ("id", "<=", max(row[0] for row in work.expected))
     ms, end = [], time.monotonic() + seconds
     while (began := time.monotonic()) < end:
-        work.check_page(work.plain_page())
+        work.check_page(work.plain_page(earlier))
         ms.append((time.monotonic() - began) * 1000)
         time.sleep(0.05)
     return ms
@@ -137,9 +139,9 @@ def neighbours(work, people, values):
         ),
         "small proposals": lambda agent: withdraw(agent, propose(agent, people[:1], {})),
     }
-    persons_page(work, 2)
     for name, call in worst.items():
         agent = work.odoo.gateway(work.odoo.make_agent(POLICY))
+        persons_page(work, 3)  # A new user empties each worker's caches.
         alone = persons_page(work, 5)
         with flooded(lambda agent=agent, call=call: call(agent)) as seen:
             beside = persons_page(work, SECONDS)

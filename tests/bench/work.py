@@ -55,8 +55,8 @@ class Work:
         env = {"ODOO_URL": self.odoo.url, "ODOO_DB": self.odoo.db, "ODOO_API_KEY": key or self.key}
         return mcp.Client(mcp.StdioServerParameters(command=str(bridge_executable()), env=env))
 
-    def plain_page(self):
-        return self.plain("sale.order", "search_read", [], fields=FIELDS, order=ORDER, limit=20)
+    def plain_page(self, *domain):
+        return self.plain("sale.order", "search_read", domain, fields=FIELDS, order=ORDER, limit=20)
 
     def check_page(self, rows):
         assert [_essence(row) for row in rows] == self.expected

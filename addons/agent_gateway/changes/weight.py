@@ -13,7 +13,7 @@ from ..scope.call import Call
 from .plan import Step
 
 BASE = 150_000
-PER_RECORD = 2_000
+PER_RECORD = 1_000
 TAG = 25
 LINK = 100
 _LONG = ("text", "html")
