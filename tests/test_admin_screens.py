@@ -157,7 +157,9 @@ def test_an_agent_is_made_in_the_form_and_a_gateway_administrator_runs_it(odoo, 
 
 
 def test_an_auditor_opens_the_statistics_as_a_graph_and_as_a_table(odoo, browser):
-    odoo.gateway(odoo.make_agent({"models": {"res.partner": {"read": ["name"]}}})).call("erp_describe")
+    odoo.gateway(odoo.make_agent({"models": {"res.partner": {"read": ["name"]}}})).call(
+        "erp_describe"
+    )
     auditor = odoo.make_user(["agent_gateway.group_auditor"])
     page = open_agents(browser, odoo, auditor.login, auditor.password)
     page.get_by_role("menuitem", name="Statistics").click()

@@ -87,10 +87,11 @@ def test_a_larger_number_lets_more_run(site):
 
 
 def test_without_a_number_only_a_short_burst_of_small_calls_passes(site):
-    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 15}}))
+    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 18}}))
     ids = contacts(site, 50)
     with rehearsing(site, agent):
         assert_told_to_wait(site, lambda: propose(agent, ids))
+        assert_told_to_wait(site, lambda: propose(agent, ids[:4]))
         for one in ids[:3]:
             assert propose(agent, [one])["status"] == "pending"
         assert_told_to_wait(site, lambda: propose(agent, ids[3:4]))

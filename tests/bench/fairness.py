@@ -125,18 +125,19 @@ def persons_page(work, seconds):
 
 def neighbours(work, people, values):
     lines = [{"product_id": work.products[0], "quantity": 1}] * 200
+
+    def draft(agent, some):
+        order = {"customer_id": work.customer, "lines": some, "idempotency_key": uuid.uuid4().hex}
+        agent.call("odoo_create_sale_order_draft", **order)
+
     worst = {
         "the dearest proposal": lambda agent: withdraw(agent, propose(agent, people, values)),
         "one past the limit": lambda agent: propose(agent, people, {"comment": "a\n" * 5000}),
         "previews of 200 lines": lambda agent: agent.call(
             "odoo_preview_sale_order", customer_id=work.customer, lines=lines
         ),
-        "small drafts": lambda agent: agent.call(
-            "odoo_create_sale_order_draft",
-            customer_id=work.customer,
-            lines=lines[:10],
-            idempotency_key=uuid.uuid4().hex,
-        ),
+        "drafts of ten lines": lambda agent: draft(agent, lines[:10]),
+        "drafts of one line": lambda agent: draft(agent, lines[:1]),
         "small proposals": lambda agent: withdraw(agent, propose(agent, people[:1], {})),
     }
     for name, call in worst.items():

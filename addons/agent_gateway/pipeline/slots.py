@@ -56,15 +56,16 @@ def burst(env: Env, admitted: Admitted, arguments: Json) -> quotas.Allowance:
     """What a call that found no slot is charged to, unless it is refused.
 
     Clients send a few small writes side by side. Where the policy sets no number, those pass, up
-    to a quarter of the calls a minute.
+    to a sixth of the calls a minute. Each line or record counts as a call.
     """
     quota = admitted.policy.document["quota"]
     items = sum(len(value) for value in arguments.values() if isinstance(value, list))
     is_small = items <= SMALL_ITEMS and len(compact(arguments)) <= SMALL_CHARACTERS
     name = quotas.counter("bursts", admitted.caller)
-    allowance = quotas.Allowance(name, quota["calls_per_minute"] // 4)
+    allowance = quotas.Allowance(name, quota["calls_per_minute"] // 6, amount=items or 1)
     is_quick = time.monotonic() >= _SLOW.get(_subject(env, admitted), 0)
-    if "calls_at_once" not in quota and is_small and is_quick and quotas.left(env, allowance):
+    may_pass = "calls_at_once" not in quota and is_small and is_quick
+    if may_pass and quotas.left(env, allowance) >= allowance.amount:
         return allowance
     limit = quota.get("calls_at_once", 1)
     message = f"This agent runs {limit} heavy call(s) at once. Repeat this one when the other ends."

@@ -43,7 +43,9 @@ class TestNames(ProposalCase):
         replies = {tool: self.call(self.key, tool, **requests[tool]) for tool in requests}
         self.assertIn("She rang", self.partner.message_ids[0].body)
         self.assertEqual(self.partner.activity_ids.user_id, self.approver)
-        self.assertIn("She rang", self.call(self.key, READ, **requests[READ])["messages"][0]["text"])
+        self.assertIn(
+            "She rang", self.call(self.key, READ, **requests[READ])["messages"][0]["text"]
+        )
         self.approve(replies[WRITE]["proposal_id"], self.approver)
         self.assertEqual(self.partner.function, "Director")
 
