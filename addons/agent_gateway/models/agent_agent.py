@@ -252,7 +252,7 @@ class Agent(models.Model):
             if not name or len(name) > MAX_NAME or name != reveal(" ".join(name.split())):
                 message = self.env._("An agent's name is up to %s visible characters.", MAX_NAME)
                 raise ValidationError(message)
-            same = [("name", "=ilike", escape_psql(name))]
+            same: list[Any] = [("name", "=ilike", escape_psql(name))]
             # sudo: a policy file names the agents of all companies, in any letter case.
             if self.sudo().with_context(active_test=False).search_count(same) > 1:
                 raise ValidationError(self.env._("Another agent has this name."))

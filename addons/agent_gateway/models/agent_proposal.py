@@ -186,8 +186,9 @@ class Proposal(models.Model):
     def action_review(self) -> Json:
         """The chosen proposals, or with none chosen the oldest that wait for this person."""
         decisions = self.env["agent.proposal.decision"]
-        mine = [("waits_for_me", "=", True)]
-        chosen = self or self.search(mine, order="id", limit=decisions.MAX_PROPOSALS)
+        chosen = self or self.search(
+            [("waits_for_me", "=", True)], order="id", limit=decisions.MAX_PROPOSALS
+        )
         return decisions._open(chosen, "either")
 
     def action_undo(self) -> Json:

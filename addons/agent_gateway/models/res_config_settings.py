@@ -60,7 +60,7 @@ class Settings(models.TransientModel):
                 raise ValidationError(message)
 
     @api.model
-    def default_get(self, fields_list: list[str]) -> Any:
+    def default_get(self, fields_list: Any) -> Any:
         """A limit stored out of range must not keep people from saving other settings."""
         values = super().default_get(fields_list)
         if "agent_timeout_seconds" in values:

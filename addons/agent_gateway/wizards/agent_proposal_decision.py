@@ -38,7 +38,7 @@ class Decision(models.TransientModel):
         wizard = self.create(
             {"decision": decision, "proposal_ids": waiting.ids, "digests": digests}
         )
-        title = dict(self._fields["decision"]._description_selection(self.env))[decision]
+        title = dict(self.fields_get(["decision"])["decision"]["selection"])[decision]
         return wizard._get_records_action(target="new", name=title)
 
     def _shown(self) -> tuple[Records, list[str]]:

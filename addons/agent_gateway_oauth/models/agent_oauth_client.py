@@ -98,5 +98,6 @@ class Client(models.Model):
     def _gc_unused(self) -> None:
         """Anyone can register a client. One that nobody has connected with goes after a day."""
         past = fields.Datetime.now() - timedelta(days=1)
-        unused = [("kind", "!=", "manual"), ("key_ids", "=", False), ("write_date", "<", past)]
-        self.search(unused).unlink()
+        self.search(
+            [("kind", "!=", "manual"), ("key_ids", "=", False), ("write_date", "<", past)]
+        ).unlink()
