@@ -96,6 +96,7 @@ def test_the_inbox_approves_many_after_showing_them(desk, browser):
 
 
 @pytest.mark.parametrize("desk", [{"ask_password": True}], indirect=True)
+@pytest.mark.slow
 def test_on_a_phone_with_the_password_asked_again(desk, browser):
     partner, proposal = desk.propose("x" * 120)
     page = desk.sign_in(browser, viewport=(375, 740))
@@ -111,6 +112,7 @@ def test_on_a_phone_with_the_password_asked_again(desk, browser):
 
 
 @pytest.mark.parametrize("decision", ["approve", "reject"])
+@pytest.mark.slow
 def test_on_a_phone_and_with_no_right_to_export_a_batch_is_decided(desk, browser, decision):
     partners = [desk.propose(title)[0] for title in ("First", "Second", "Third")]
     page = desk.sign_in(browser, viewport=(375, 740), is_mobile=True, has_touch=True)

@@ -165,6 +165,7 @@ def test_a_known_head_shows_a_file_remade_to_end_at_an_earlier_checkpoint(export
     assert "known head" in verdict(shorter, key, head)
 
 
+@pytest.mark.slow
 def test_a_database_through_rotation_archiving_a_cut_and_its_acceptance(
     site, export, tmp_path, verdict
 ):

@@ -3,9 +3,12 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.audit import run_job, verification, verify_file
+
+pytestmark = pytest.mark.slow
 
 POLICY = {"models": {"res.partner": {"read": ["name"]}}}
 

@@ -34,6 +34,7 @@ def test_doctor_says_who_the_key_belongs_to(odoo, key):
     assert "commands-reader" in done.stdout
 
 
+@pytest.mark.slow
 def test_doctor_tells_every_set_up_fault_apart_and_names_the_fix(odoo, key, lab, bare_database):
     def spoiled_key(assignment):
         spoiled = odoo.make_agent(READER)
@@ -69,6 +70,7 @@ def test_doctor_tells_every_set_up_fault_apart_and_names_the_fix(odoo, key, lab,
     assert len(messages) == len(faults)
 
 
+@pytest.mark.slow
 def test_two_databases_with_listing_off_work_with_the_shipped_configuration(
     odoo, key, lab, bare_database
 ):

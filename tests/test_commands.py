@@ -1,5 +1,6 @@
 """`odoo-bin agent_gateway`: policies, keys and waiting proposals."""
 
+import pytest
 import yaml
 
 FILE = """\
@@ -11,6 +12,7 @@ agents:
 """
 
 
+@pytest.mark.slow
 def test_from_a_policy_file_to_a_waiting_proposal(odoo, tmp_path):
     file, operator = tmp_path / "policy.yaml", odoo.make_user(["base.group_partner_manager"])
 

@@ -50,6 +50,7 @@ def test_installing_upgrading_and_uninstalling_log_no_warning(lab):
     assert odoo.cluster.sql("SELECT proname FROM pg_proc WHERE proname ~ '^agent_'", database) == []
 
 
+@pytest.mark.slow
 def test_the_shipped_configuration_serves_a_database_with_the_addon_beside_one_without(lab):
     without = lab.database(addons=False)
     odoo = lab.serve(lab.database(), without, shipped_config=True)

@@ -95,6 +95,7 @@ def test_the_openai_export_requires_everything_and_lets_only_the_optional_be_nul
                     assert nullable == (name not in portable.get("required", ()))
 
 
+@pytest.mark.slow
 def test_the_inspectors_strict_lint_finds_nothing(url, every_tool, tmp_path):
     words = ["--cli", url, "--method", "tools/list", "--strict"]
     done = checker("mcp-inspector", *words, home=tmp_path)

@@ -172,6 +172,7 @@ def test_what_clients_ask_unprompted_is_served(http, key):
     assert all(tool["title"] for tool in result("tools/list", f"{http.url}/")["tools"])
 
 
+@pytest.mark.slow
 def test_silent_connections_and_stalled_bodies_are_dropped_and_block_nobody(odoo, key):
     head = f"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n"
     stalled = f"{head}Content-Type: application/json\r\nContent-Length: 4000000\r\n\r\n".encode()

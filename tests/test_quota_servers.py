@@ -9,6 +9,8 @@ from devtools.installation import complaints
 from harness import Lab, Refused
 from harness.audit import verification
 
+pytestmark = pytest.mark.slow
+
 CLIENTS = 32
 READER = {"models": {"res.partner": {"read": ["name"]}}}
 

@@ -263,6 +263,7 @@ def test_a_line_is_added_until_the_order_reaches_the_limit(shop, agent):
     assert len(shop.odoo.admin.read("sale.order", order_id, "order_line")) == 2
 
 
+@pytest.mark.slow
 def test_a_runaway_discount_waits_for_a_person_who_then_finds_the_draft(shop, spanish, browser):
     before = order_count(shop)
     proposal = draft(spanish, shop.wombat, (shop.chair, 2, 95))["proposal"]

@@ -206,6 +206,7 @@ def test_losing_the_right_holds_from_the_next_call(odoo, how):
     assert team.issued() == before
 
 
+@pytest.mark.slow
 def test_a_person_sees_their_own_connections_and_an_administrator_their_companys(odoo, team):
     mine, theirs = team.flow(), team.flow()
     own, tokens = mine.tokens(), theirs.tokens()
@@ -222,6 +223,7 @@ def test_a_person_sees_their_own_connections_and_an_administrator_their_companys
     assert (is_alive(theirs, tokens), is_alive(mine, own)) == (False, True)
 
 
+@pytest.mark.slow
 def test_each_person_has_their_own_language_zone_and_daily_quotas(odoo):
     team = Team.of(odoo, quota={"rows_per_day": 2, "writes_per_day": 1})
     ana, bob = team.flow(team.member(lang="es_ES", tz="Asia/Tokyo")), team.flow()

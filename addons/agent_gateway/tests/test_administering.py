@@ -6,7 +6,7 @@ from odoo import Command, fields
 from odoo.addons.agent_gateway.declarations.installed import installed
 from odoo.addons.agent_gateway.policy import files
 from odoo.exceptions import ValidationError
-from odoo.tests import Form
+from odoo.tests import Form, tagged
 
 from .common import GatewayCase
 
@@ -14,6 +14,7 @@ READS = {"res.partner": {"read": ["name"]}}
 WRITES = {"res.partner": {"read": ["name"], "write": ["function"]}}
 
 
+@tagged("slow")
 class TestAdministering(GatewayCase):
     @classmethod
     def setUpClass(cls):

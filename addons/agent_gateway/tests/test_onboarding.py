@@ -9,12 +9,13 @@ from odoo.addons.agent_gateway.agents import access_check
 from odoo.addons.agent_gateway.core import clients
 from odoo.addons.agent_gateway.declarations.catalogue import presets
 from odoo.exceptions import AccessError, UserError
-from odoo.tests import Form
+from odoo.tests import Form, tagged
 from odoo.tools import SQL
 
 from .common import GatewayCase, ProposalCase
 
 
+@tagged("slow")
 class TestConnect(GatewayCase):
     def setUp(self):
         super().setUp()

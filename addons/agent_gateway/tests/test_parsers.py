@@ -11,6 +11,7 @@ from odoo.addons.agent_gateway.core.errors import Refusal
 from odoo.addons.agent_gateway.declarations.installed import installed
 from odoo.addons.agent_gateway.policy import policy_format
 from odoo.addons.agent_gateway.policy.reader import PolicyError, PolicyFile
+from odoo.tests import tagged
 
 from .common import GatewayCase
 
@@ -50,6 +51,7 @@ YAML_PIECES = [
 ]
 
 
+@tagged("slow")
 class TestParsers(GatewayCase):
     def test_the_domain_parser_only_ever_gives_complete_expressions(self):
         @seeded

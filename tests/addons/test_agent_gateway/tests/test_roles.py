@@ -8,6 +8,7 @@ from odoo.addons.agent_gateway import compat
 from odoo.addons.agent_gateway.agents import access_check
 from odoo.addons.agent_gateway.policy import files
 from odoo.exceptions import UserError
+from odoo.tests import tagged
 
 from .common import BusinessCase
 
@@ -24,6 +25,7 @@ ROLES = {
 FIVE = ("sales", "buyer", "receivables", "warehouse", "crm")
 
 
+@tagged("slow")
 class TestRoles(BusinessCase):
     def size(self, key):
         tools = self.tools(key).values()
