@@ -1,4 +1,4 @@
-"""pytest with the option `--all`, without which slow tests run only if their file is named.
+"""pytest with the options `--all` and `--half`, which choose among the collected tests.
 
 Both environments run this file, so it imports nothing of the project.
 """
@@ -16,6 +16,8 @@ def _is_slow(item: pytest.Item) -> bool:
 
 
 class SlowTests:
+    """Without `--all`, slow tests run only if their file is named."""
+
     def pytest_addoption(self, parser: pytest.Parser) -> None:
         parser.addoption("--all", action="store_true", help="also run the slow tests")
 
@@ -34,5 +36,20 @@ class SlowTests:
         config.hook.pytest_deselected(items=left_out)
 
 
+class Halves:
+    """Lets two processes share a suite. A file stays whole, so each class is set up once."""
+
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        parser.addoption("--half", type=int, choices=(1, 2), help="run every other test file")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        if half := config.getoption("--half"):
+            files = sorted({item.path for item in items})[half - 1 :: 2]
+            items[:] = [item for item in items if item.path in files]
+
+
 if __name__ == "__main__":
-    sys.exit(pytest.main(plugins=[SlowTests()]))
+    sys.exit(pytest.main(plugins=[SlowTests(), Halves()]))

@@ -96,13 +96,17 @@ def _under_pytest(arguments: list[str]) -> Tally:
         runs: list[Callable[[], Tally]] = []
         for suite, paths in suites.items():
             label = suite if len(suites) > 1 else ""
-            if suite == ADDONS:
+            if suite == ADDONS and not named:  # The longest suite, which one core would hold up.
+                for half in (1, 2):
+                    share = [*paths, *options, f"--half={half}"]
+                    runs.append(partial(addon_tests, odoo, template, share, f"{label} {half}"))
+            elif suite == ADDONS:
                 runs.append(partial(addon_tests, odoo, template, [*paths, *options], label))
             else:
                 runs.append(partial(_pytest, client_python(), [*paths, *options], env, label))
         if len(runs) == 1:
             return runs[0]()
-        with ThreadPoolExecutor(max_workers=2) as pool:
+        with ThreadPoolExecutor(max_workers=len(runs)) as pool:
             return sum(pool.map(lambda run: run(), runs), Tally())
 
 

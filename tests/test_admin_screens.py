@@ -14,6 +14,8 @@ from devtools.environments import bridge_executable
 from harness import Lab, Refused
 from harness.clients import McpClient
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<img src=x onerror="document.title=1">'
 
 
@@ -50,7 +52,6 @@ def choose(page, field, label):
         items.filter(has_text=re.compile(rf"^\s*{re.escape(label)}( \(.*\))?\s*$")).first.click()
 
 
-@pytest.mark.slow
 def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, browser):
     page = open_agents(browser, fresh)
     sent = []
@@ -105,7 +106,6 @@ def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, brow
     assert fresh.admin.read("res.partner", customer, "function") == "Buyer"
 
 
-@pytest.mark.slow
 def test_an_agent_is_made_in_the_form_and_a_gateway_administrator_runs_it(odoo, browser):
     page = open_agents(browser, odoo)
     page.locator(".o_list_button_add:visible").click()

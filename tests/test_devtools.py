@@ -61,6 +61,15 @@ def test_slow_tests_run_only_with_all_or_when_their_file_is_named(tmp_path):
     assert dev_test(tmp_path, "--all", "-m", "slow") == ("2 passed, 0 failed", 0)
 
 
+def test_two_halves_run_each_file_once(tmp_path):
+    for name in "abc":
+        (tmp_path / f"test_{name}.py").write_text(PASSES)
+    (tmp_path / "test_b.py").write_text("def test_fails(): assert False")
+
+    assert dev_test(tmp_path, "--half=1") == ("2 passed, 0 failed", 0)
+    assert dev_test(tmp_path, "--half=2") == ("0 passed, 1 failed", 1)
+
+
 def test_skips_and_a_missing_total_fail_a_run_under_odoos_runner():
     log = (
         "2027-01-01 10:00:00,000 7 INFO db odoo.addons.a.tests.b: skipped B.test_c : no Chrome\n"

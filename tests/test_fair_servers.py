@@ -8,6 +8,8 @@ import pytest
 
 from harness import Lab, Refused
 
+pytestmark = pytest.mark.slow
+
 RULE = {"read": ["name", "function"], "write": ["function"]}
 TOOLS = ["erp_search_read", "erp_propose_write", "odoo_preview_sale_order"]
 POLICY = {"mode": "read-write", "tools": TOOLS, "models": {"res.partner": RULE}}

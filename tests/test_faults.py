@@ -23,6 +23,8 @@ from harness import Lab, Refused
 from harness.audit import reconcile, verification
 from harness.clients import ENDPOINT
 
+pytestmark = pytest.mark.slow
+
 WRITES = int(os.environ.get("FAULT_WRITES", "40"))
 SEED = int(os.environ.get("FAULT_SEED", "5"))
 CLIENTS = 4
