@@ -10,6 +10,8 @@ import pytest
 
 from harness import Lab, Refused
 
+pytestmark = pytest.mark.slow
+
 RULE = {"read": ["name", "function"], "write": ["function"], "create": ["name"]}
 POLICY = {"mode": "read-write", "models": {"res.partner": RULE}}
 

@@ -12,6 +12,8 @@ from harness import Lab
 from harness.audit import run_job, verification, verify_file
 from odoo_agent_bridge import audit
 
+pytestmark = pytest.mark.slow
+
 
 def printed(done, label):
     assert done.returncode == 0, done.stdout + done.stderr
@@ -165,7 +167,6 @@ def test_a_known_head_shows_a_file_remade_to_end_at_an_earlier_checkpoint(export
     assert "known head" in verdict(shorter, key, head)
 
 
-@pytest.mark.slow
 def test_a_database_through_rotation_archiving_a_cut_and_its_acceptance(
     site, export, tmp_path, verdict
 ):

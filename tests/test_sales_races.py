@@ -15,6 +15,8 @@ from harness import Refused
 from harness.bridge import proxy
 from harness.site import unique
 
+pytestmark = pytest.mark.slow
+
 CREATE, ADD = "odoo_create_sale_order_draft", "odoo_add_order_line"
 POLICY = {"mode": "read-write", "tools": [CREATE, ADD, "erp_describe"]}
 GATE = 7_301
