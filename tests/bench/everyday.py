@@ -67,7 +67,7 @@ async def lists(work, client):
 
 async def run(work):
     policy = {**POLICY, "tools": TOOLS, "models": {"res.partner": RULE}}
-    async with work.bridge(work.odoo.make_agent(policy, operator=work.user.login)) as client:
+    async with work.bridge(work.odoo.make_agent(policy, operator=work.user)) as client:
         await chatter(work, client)
         await lists(work, client)
 
