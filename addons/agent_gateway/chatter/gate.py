@@ -7,6 +7,7 @@ from ..core import phones, shapes
 from ..core.canonical import Json
 from ..core.errors import not_in_policy
 from ..declarations.contacts import PARTNER
+from ..orm.fetching import sparing
 from ..orm.types import Records
 from ..policy import denials
 from ..scope import choosing
@@ -33,7 +34,7 @@ def to_post_on(call: Call, model: str, given: Json, word: str) -> Records:
     record = scope.get(choosing.any_record(scope, given))
     call.touched(model, record.ids)
     right = getattr(record, "_mail_post_access", "write")
-    if operator is not None and not record.with_env(operator).has_access(right):
+    if operator is not None and not sparing(record.with_env(operator)).has_access(right):
         raise not_in_policy(f"The key's operator may not post on this {model}.")
     return record
 

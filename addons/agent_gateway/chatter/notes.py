@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from ..changes.payloads import as_paragraph
 from ..core.text import reveal
+from ..orm.fetching import sparing
 from ..orm.types import Records
 from ..scope.call import Call
 
@@ -21,4 +22,4 @@ def signed(call: Call, text: str) -> Markup:
 
 def log(call: Call, record: Records, text: str) -> Records:
     # sudo: an agent's user may not post. A logged note is internal, and notifies nobody.
-    return record.sudo()._message_log(body=signed(call, text), message_type="comment")
+    return sparing(record).sudo()._message_log(body=signed(call, text), message_type="comment")

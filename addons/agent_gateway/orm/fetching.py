@@ -1,0 +1,8 @@
+"""How much of a record Odoo fetches when one field of it is read."""
+
+from .types import Records
+
+
+def sparing(records: Records) -> Records:
+    """For a record rule or an author, which read a field or two: Odoo would fetch them all."""
+    return records.with_context(prefetch_fields=False)
