@@ -189,7 +189,7 @@ def test_with_a_bare_path_the_wizards_command_configures_a_bridge_from_uv_tool_i
     assert shutil.which(BRIDGE, path=os.defpath) is None
     desktop = server["env"] | {"PATH": os.defpath}
     with McpClient(server["command"], "", "", "", desktop, server.get("args", ())) as agent:
-        assert agent.call("odoo_search_partner", query="Deco Addict")["partners"]
+        assert agent.call("odoo_search_partner", query="Azure Interior")["partners"]
 
 
 @pytest.mark.slow
