@@ -116,13 +116,10 @@ def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, a
     assert reach.tools(agents[agent]) == old["tools"]
     assert list(reach.differences(old["described"], described)) == []
     assert described["models"].keys() == old["described"]["models"].keys()
-    # In Odoo 19, renaming a contact takes the right to rename the holder of its bank accounts.
-    renames = "name" in described["models"].get("res.partner", {}).get("write", ())
-    gained = {"write res.partner.bank"} if renames and site.version >= 19 else set()
-    assert set(reach.rights(site, agent)) - set(old["rights"]) == gained
+    assert set(reach.rights(site, agent)) - set(old["rights"]) == set()
 
 
-def test_bank_accounts_stay_closed_to_an_agent_that_may_rename_their_holder(site, agents):
+def test_bank_accounts_stay_closed_to_an_agent_that_changes_contacts(site, agents):
     holder = site.admin("res.partner", "create", {"name": "Account Holder"})
     bank = site.admin("res.partner.bank", "create", {"acc_number": "123", "partner_id": holder})
     change = {"model": "res.partner.bank", "ids": [bank], "values": {"acc_number": "456"}}

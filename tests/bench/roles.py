@@ -9,14 +9,13 @@ from harness import Lab
 
 ROUNDS = 20
 PAGE = {"limit": 20}
-CUSTOMER = "Deco Addict"
 # Each tool's arguments, and the key of its rows. The customer's own documents do not multiply.
 QUESTIONS = {
     "a page of invoices": ("odoo_search_invoice", PAGE, "invoices"),
     "a page of transfers": ("odoo_search_transfer", PAGE, "transfers"),
     "a page of purchases": ("odoo_search_purchase_order", PAGE, "orders"),
     "a page of deals": ("odoo_search_lead", PAGE, "leads"),
-    "one customer's balance": ("odoo_receivables", {"customer": CUSTOMER}, "customers"),
+    "one customer's balance": ("odoo_receivables", {"customer": "Deco Addict"}, "customers"),
     "totals of receivables": ("odoo_receivables", PAGE, "customers"),
     "totals of the pipeline": ("odoo_pipeline", {}, "stages"),
 }
@@ -39,8 +38,6 @@ PAST = "now() - interval '400 days' - n * interval '10 minutes'"
 
 
 def grow(odoo, count):
-    # Odoo 19's demo data has another name for this customer.
-    odoo.admin("res.partner", "write", [odoo.admin.ref("base.res_partner_2")], {"name": CUSTOMER})
     customers = odoo.admin("res.partner", "create", [{"name": f"Bulk {n}"} for n in range(300)])
     partner = {"partner_id": f"{customers[0]} + mod(n, {len(customers)})"}
     changed = {**partner, "name": "'B' || n", "invoice_date": PAST, "date_order": PAST}

@@ -35,6 +35,8 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
                     rights[model].add(operation)
                 profile = meaning.profile(env[grant.model])
                 copied = [model for name, model in profile.copies if name in names]
+                if operation == "create":  # Nothing belongs to a new record yet.
+                    copied = [model for model in copied if model == grant.model]
                 for model in filter(env.__contains__, (*profile.writes, *copied)):
                     rights[model].update(("read", "write"))
     for tool in map(installed(env).tools.__getitem__, policy.tools):
