@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from odoo import release
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.api import Environment
 from odoo.fields import Command
 

@@ -3,7 +3,7 @@
 import json
 
 from odoo import Command
-from odoo.addons.agent_gateway import compat
+from odoo.addons.agent_gateway.kernel import compat
 from odoo.addons.agent_gateway_sale.tests.shop import in_the_form, open_shop, sell, set_warning
 from odoo.addons.agent_gateway_sale_stock.tests.shop import stock_up
 

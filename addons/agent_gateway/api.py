@@ -1,36 +1,36 @@
 """All that a pack imports. ``docs/extending.md`` shows how these fit together."""
 
-from .agents import keys
-from .changes.sections import Caution, name_of
-from .chatter import notes
-from .compat import ODOO_19, sql_constraints
-from .core import schema
-from .core.canonical import Json, sha256
-from .core.domain import Domain
-from .core.errors import Refusal, invalid
-from .core.masks import REDACTED
-from .core.text import cut, quote, reveal
-from .declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
-from .declarations.document import AMOUNTS, Document, Lines, Named, Party, Products, Totals
-from .declarations.installed import installed
-from .declarations.limits import Limits
-from .declarations.part import Part
-from .declarations.preset import CHATTER_TOOLS, Preset, role
-from .declarations.profile import Action, Apart, Expected, Profile, Verdict, lookup_tables
-from .declarations.tool import Level, Reads, all_reads, tool
-from .documents import parties
-from .documents.sections import Wording
-from .orm.types import Env, Records
-from .pipeline import callers
-from .policy import groups, policy_format
-from .policy.compiled import Policy
-from .policy.reader import Problem
-from .proposals import duplicates
-from .scope import choosing, parts
-from .scope.call import Call, record_url
-from .scope.caller import Caller
-from .scope.rendering import MAX_TEXT, Names, link, moment, record_names, renamed
-from .scope.scope import Scope, rename_rows, rows_of
+from .admin import keys
+from .kernel.approval import duplicates
+from .kernel.compat import ODOO_19, sql_constraints
+from .kernel.core import schema
+from .kernel.core.canonical import Json, sha256
+from .kernel.core.domain import Domain
+from .kernel.core.errors import Refusal, invalid
+from .kernel.core.masks import REDACTED
+from .kernel.core.text import cut, quote, reveal
+from .kernel.declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
+from .kernel.declarations.document import AMOUNTS, Document, Lines, Named, Party, Products, Totals
+from .kernel.declarations.installed import installed
+from .kernel.declarations.limits import Limits
+from .kernel.declarations.part import Part
+from .kernel.declarations.preset import CHATTER_TOOLS, Preset, role
+from .kernel.declarations.profile import Action, Apart, Expected, Profile, Verdict, lookup_tables
+from .kernel.declarations.tool import Level, Reads, all_reads, tool
+from .kernel.door import callers
+from .kernel.executor.sections import Caution, name_of
+from .kernel.orm.types import Env, Records
+from .kernel.policy import groups, policy_format
+from .kernel.policy.compiled import Policy
+from .kernel.policy.reader import Problem
+from .kernel.scope import choosing, parts
+from .kernel.scope.call import Call, record_url
+from .kernel.scope.caller import Caller
+from .kernel.scope.rendering import MAX_TEXT, Names, link, moment, record_names, renamed
+from .kernel.scope.scope import Scope, rename_rows, rows_of
+from .tools.chatter import notes
+from .tools.documents import parties
+from .tools.documents.sections import Wording
 
 __all__ = [
     "AMOUNTS", "CHATTER_TOOLS", "MAX_TEXT", "ODOO_19", "PARTNER", "PARTNER_MASKS", "PARTNER_NAMES",

@@ -1,8 +1,8 @@
 """What a first install sets, and what Odoo's own uninstall would leave behind."""
 
-from .agents import identity
-from .orm.types import Env
-from .proposals import retention
+from .kernel.approval import retention
+from .kernel.door import identity
+from .kernel.orm.types import Env
 
 
 def install(env: Env) -> None:

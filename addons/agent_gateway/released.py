@@ -4,13 +4,13 @@ import importlib
 import sys
 
 MOVED = {
-    "changes.review": "changes.sections",
-    "core.policy_file": "policy.reader",
-    "core.policy_format": "policy.policy_format",
-    "scope.types": "orm.types",
-    "scope.values": "orm.values",
-    "scope.views": "declarations.tool",
-    "tools.registry": "declarations.tool",
+    "changes.review": "kernel.executor.sections",
+    "core.policy_file": "kernel.policy.reader",
+    "core.policy_format": "kernel.policy.policy_format",
+    "scope.types": "kernel.orm.types",
+    "scope.values": "kernel.orm.values",
+    "scope.views": "kernel.declarations.tool",
+    "tools.registry": "kernel.declarations.tool",
 }
 
 for old, new in MOVED.items():

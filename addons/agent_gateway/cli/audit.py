@@ -11,13 +11,13 @@ from typing import Any
 
 from odoo.exceptions import UserError
 
-from ..audit import archive
-from ..audit.folder import replacing
-from ..audit.notary import Notary
-from ..audit.verification import Fault
-from ..core.canonical import Json
-from ..orm.types import Env
-from ..pipeline import upkeep
+from ..kernel.audit import archive
+from ..kernel.audit.folder import replacing
+from ..kernel.audit.notary import Notary
+from ..kernel.audit.verification import Fault
+from ..kernel.core.canonical import Json
+from ..kernel.door import upkeep
+from ..kernel.orm.types import Env
 
 
 def declare(subcommands: Any) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 from odoo.exceptions import UserError
 from odoo.tools import escape_psql
 
-from ..agents.keys import DEFAULT_DAYS, PREFIX_LENGTH, revoke
-from ..core.text import quote, suggest
-from ..orm.types import Env, Records
+from ..admin.keys import DEFAULT_DAYS, PREFIX_LENGTH, revoke
+from ..kernel.core.text import quote, suggest
+from ..kernel.orm.types import Env, Records
 
 
 def declare(subcommands: Any) -> None:

@@ -4,11 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..agents import access_check
+from ..admin import access_check
+from ..kernel.orm.types import Env
+from ..kernel.policy import files
+from ..kernel.policy.reader import MAX_BYTES
 from ..models.agent_agent import MAX_NAME
-from ..orm.types import Env
-from ..policy import files
-from ..policy.reader import MAX_BYTES
 from .keys import find
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from odoo import fields
 
-from ..orm.types import Env
-from ..proposals import review
-from ..scope.call import record_url
+from ..admin import review
+from ..kernel.orm.types import Env
+from ..kernel.scope.call import record_url
 
 
 def declare(subcommands: Any) -> None:

@@ -11,11 +11,11 @@ from odoo import api, http
 from odoo.modules.registry import Registry
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from .. import compat
-from ..core.canonical import Json, compact
-from ..core.errors import Refusal, invalid
-from ..core.text import quote
-from ..pipeline.calls import METHODS
+from ..kernel import compat
+from ..kernel.core.canonical import Json, compact
+from ..kernel.core.errors import Refusal, invalid
+from ..kernel.core.text import quote
+from ..kernel.door.calls import METHODS
 
 _logger = logging.getLogger(__name__)
 

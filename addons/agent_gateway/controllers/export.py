@@ -8,7 +8,7 @@ from odoo import http
 from werkzeug.exceptions import NotFound
 from werkzeug.wsgi import FileWrapper
 
-from ..audit import archive
+from ..kernel.audit import archive
 from ..models.agent_audit import EXPORT_ROUTE
 
 

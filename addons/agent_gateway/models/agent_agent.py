@@ -11,16 +11,18 @@ from odoo.api import SUPERUSER_ID
 from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tools import escape_psql, format_date, ormcache
 
-from .. import compat
-from ..agents import access_check, events, expiry, identity, keys, overview, revisions, status
-from ..core.canonical import Json
-from ..core.text import reveal
-from ..orm.types import Records
-from ..policy import checks, document, groups
-from ..policy.compiled import Policy
-from ..policy.compiling import compile_policy
-from ..policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, STORED_MB_PER_DAY
-from ..policy.reader import Path, Problem
+from ..admin import access_check, expiry, keys, overview, revisions, status
+from ..kernel import compat
+from ..kernel.audit import events
+from ..kernel.core.canonical import Json
+from ..kernel.core.text import reveal
+from ..kernel.door import identity
+from ..kernel.orm.types import Records
+from ..kernel.policy import checks, document, groups
+from ..kernel.policy.compiled import Policy
+from ..kernel.policy.compiling import compile_policy
+from ..kernel.policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, STORED_MB_PER_DAY
+from ..kernel.policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
 MAX_NAME = 64

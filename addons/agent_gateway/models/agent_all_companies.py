@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api, fields, models
 
-from ..orm.types import Records
+from ..kernel.orm.types import Records
 
 
 class AllCompanies(models.AbstractModel):

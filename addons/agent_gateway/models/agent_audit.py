@@ -7,13 +7,13 @@ from odoo.exceptions import AccessError, UserError
 from odoo.tools import SQL
 from odoo.tools.sql import create_index
 
-from .. import compat
-from ..audit import store
-from ..audit.notary import Notary
-from ..audit.verification import Fault
-from ..core.canonical import Json
-from ..core.text import reveal
-from ..proposals import trail
+from ..admin import trail
+from ..kernel import compat
+from ..kernel.audit import store
+from ..kernel.audit.notary import Notary
+from ..kernel.audit.verification import Fault
+from ..kernel.core.canonical import Json
+from ..kernel.core.text import reveal
 
 EXPORT_ROUTE = "/agent_gateway/audit.jsonl"
 _ON_SCREEN = "agent_gateway_on_screen"

@@ -4,8 +4,8 @@ import logging
 
 from odoo import models
 
-from ..audit.notary import Notary
-from ..audit.verification import Fault
+from ..kernel.audit.notary import Notary
+from ..kernel.audit.verification import Fault
 
 _logger = logging.getLogger(__name__)
 

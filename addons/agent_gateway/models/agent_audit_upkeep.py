@@ -2,7 +2,7 @@
 
 from odoo import api, models
 
-from ..pipeline import receipts, upkeep
+from ..kernel.door import receipts, upkeep
 
 
 class AuditUpkeep(models.AbstractModel):

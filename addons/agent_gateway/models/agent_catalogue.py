@@ -3,7 +3,7 @@
 from odoo import models
 from odoo.tools import ormcache
 
-from ..declarations import catalogue
+from ..kernel.declarations import catalogue
 
 
 class Catalogue(models.AbstractModel):

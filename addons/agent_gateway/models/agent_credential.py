@@ -2,7 +2,7 @@
 
 from odoo import models
 
-from ..scope.caller import Caller
+from ..kernel.scope.caller import Caller
 
 
 class Credential(models.AbstractModel):

@@ -7,14 +7,17 @@ from typing import Any
 
 from odoo import models
 
-from ..changes.sections import Caution
-from ..core.canonical import Json
-from ..core.domain import Domain
-from ..declarations.contacts import PARTNER
-from ..declarations.document import Document
-from ..declarations.part import Part
-from ..declarations.tool import Tool
-from ..documents import (
+from ..kernel.core.canonical import Json
+from ..kernel.core.domain import Domain
+from ..kernel.declarations.contacts import PARTNER
+from ..kernel.declarations.document import Document
+from ..kernel.declarations.part import Part
+from ..kernel.declarations.tool import Tool
+from ..kernel.executor.sections import Caution
+from ..kernel.orm.types import Records
+from ..kernel.scope import parts
+from ..kernel.scope.call import Call
+from ..tools.documents import (
     cautions,
     drafting,
     duplicates,
@@ -27,13 +30,10 @@ from ..documents import (
     tools,
     totals,
 )
-from ..documents.kit import Kit
-from ..documents.operation import Draft
-from ..documents.revision import Revision
-from ..documents.sections import Wording
-from ..orm.types import Records
-from ..scope import parts
-from ..scope.call import Call
+from ..tools.documents.kit import Kit
+from ..tools.documents.operation import Draft
+from ..tools.documents.revision import Revision
+from ..tools.documents.sections import Wording
 
 
 class DocumentPack(models.AbstractModel):

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from odoo import api, fields, models
 
-from ..core.errors import Refusal
-from ..core.text import UNSTORABLE, cut
+from ..kernel.core.errors import Refusal
+from ..kernel.core.text import UNSTORABLE, cut
 
 KEPT_DAYS = 30
 MAX_LENGTH = 10_000

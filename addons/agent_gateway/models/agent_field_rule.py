@@ -3,7 +3,7 @@
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 
-from .. import compat
+from ..kernel import compat
 
 
 class FieldRule(models.Model):

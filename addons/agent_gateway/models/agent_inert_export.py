@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import models
 
-from ..core.text import inert
+from ..kernel.core.text import inert
 
 
 class InertExport(models.AbstractModel):

@@ -3,9 +3,9 @@
 from odoo import api, fields, models
 from odoo.tools.sql import column_exists
 
-from .. import compat
-from ..agents import keys, status
-from ..core.canonical import Json
+from ..admin import keys, status
+from ..kernel import compat
+from ..kernel.core.canonical import Json
 
 
 class Key(models.Model):

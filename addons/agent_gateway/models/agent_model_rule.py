@@ -3,9 +3,9 @@
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 
-from .. import compat
-from ..policy import editor
-from ..policy.checks import FIELD_LISTS
+from ..kernel import compat
+from ..kernel.policy import editor
+from ..kernel.policy.checks import FIELD_LISTS
 from .agent_agent import MODES
 
 

@@ -5,15 +5,15 @@ from typing import Any
 
 from odoo import models
 
-from ..changes import diffs, operation
-from ..changes.operation import Change
-from ..changes.plan import Plan
-from ..changes.sections import Section, sections
-from ..changes.trace import Trace
-from ..core.canonical import Json
-from ..orm.types import Records
-from ..scope.call import Call
-from ..scope.scope import Scope
+from ..kernel.core.canonical import Json
+from ..kernel.executor import diffs, operation
+from ..kernel.executor.operation import Change
+from ..kernel.executor.plan import Plan
+from ..kernel.executor.sections import Section, sections
+from ..kernel.executor.trace import Trace
+from ..kernel.orm.types import Records
+from ..kernel.scope.call import Call
+from ..kernel.scope.scope import Scope
 
 
 class Operation(models.AbstractModel):

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from odoo import models
 
-from ..declarations import catalogue
-from ..declarations.document import Document
-from ..declarations.part import Part
-from ..declarations.preset import Preset
-from ..declarations.profile import Profile
-from ..declarations.tool import Reads, Tool, all_reads, decorated
+from ..kernel.declarations import catalogue
+from ..kernel.declarations.document import Document
+from ..kernel.declarations.part import Part
+from ..kernel.declarations.preset import Preset
+from ..kernel.declarations.profile import Profile
+from ..kernel.declarations.tool import Reads, Tool, all_reads, decorated
 
 
 class Pack(models.AbstractModel):

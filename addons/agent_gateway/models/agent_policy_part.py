@@ -4,9 +4,9 @@ from typing import Any
 
 from odoo import api, models
 
-from ..agents import revisions
-from ..core.canonical import Json
-from ..orm.types import Records
+from ..admin import revisions
+from ..kernel.core.canonical import Json
+from ..kernel.orm.types import Records
 
 
 class PolicyPart(models.AbstractModel):

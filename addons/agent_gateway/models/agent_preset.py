@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from odoo import api, models
 from odoo.exceptions import UserError
 
-from ..declarations import catalogue
-from ..declarations.preset import ROLES, Preset, add_up
+from ..kernel.declarations import catalogue
+from ..kernel.declarations.preset import ROLES, Preset, add_up
 
 
 class Presets(models.AbstractModel):

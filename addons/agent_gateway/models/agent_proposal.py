@@ -3,20 +3,20 @@
 from odoo import api, fields, models
 from odoo.addons.base.models.res_users import check_identity
 
-from ..core.canonical import Json
-from ..orm.types import Records
-from ..proposals import (
+from ..admin import review
+from ..kernel.approval import (
     approvers,
     deciding,
     filing,
     naming,
     retention,
-    review,
     stored,
     targets,
     undoing,
 )
-from ..scope.call import Call
+from ..kernel.core.canonical import Json
+from ..kernel.orm.types import Records
+from ..kernel.scope.call import Call
 
 
 class Proposal(models.Model):

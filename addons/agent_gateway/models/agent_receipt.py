@@ -2,7 +2,7 @@
 
 from odoo import fields, models
 
-from .. import compat
+from ..kernel import compat
 
 
 class Receipt(models.Model):

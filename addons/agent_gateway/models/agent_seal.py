@@ -2,7 +2,7 @@
 
 from odoo import models
 
-from ..changes import sealing
+from ..kernel.executor import sealing
 
 
 class Seal(models.AbstractModel):

@@ -5,7 +5,7 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError
 
-from ..orm.types import Records
+from ..kernel.orm.types import Records
 
 # An object, so that no context sent over RPC can hold it.
 _SEAL = object()

@@ -2,8 +2,8 @@
 
 from odoo import api, fields, models
 
-from .. import compat
-from ..declarations.installed import installed
+from ..kernel import compat
+from ..kernel.declarations.installed import installed
 
 
 class ToolRule(models.Model):

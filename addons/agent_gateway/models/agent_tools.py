@@ -2,9 +2,9 @@
 
 from odoo import models
 
-from ..core.canonical import Json
-from ..proposals import filing
-from ..scope.call import Call
+from ..kernel.approval import filing
+from ..kernel.core.canonical import Json
+from ..kernel.scope.call import Call
 
 
 class Tools(models.AbstractModel):

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from odoo import api, fields, models
 
-from .. import compat
+from ..kernel import compat
 
 
 class WriteLedger(models.Model):

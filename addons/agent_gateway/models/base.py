@@ -4,8 +4,8 @@ from typing import Any
 
 from odoo import api, models
 
-from ..changes.trace import current
-from ..orm.types import Records
+from ..kernel.executor.trace import current
+from ..kernel.orm.types import Records
 
 
 class Base(models.AbstractModel):

@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api, models
 
-from ..policy import patterns
+from ..kernel.policy import patterns
 
 _AUDITOR = "agent_gateway.group_auditor"
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from odoo import models
 
-from .. import compat
-from ..changes.trace import current, recording
+from ..kernel import compat
+from ..kernel.executor.trace import current, recording
 
 
 class ServerAction(models.Model):

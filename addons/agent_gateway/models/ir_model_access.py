@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api, models
 
-from ..agents import learning
+from ..admin import learning
 
 
 class ModelAccess(models.Model):

@@ -2,7 +2,7 @@ from typing import Any
 
 from odoo import models
 
-from ..changes.sealing import is_rehearsal
+from ..kernel.executor.sealing import is_rehearsal
 
 NUMBER_PLACEHOLDER = "(number given on approval)"
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from odoo import models
 
-from ..changes import messages, sealing
-from ..changes.trace import current
-from ..orm.types import Records
+from ..kernel.executor import messages, sealing
+from ..kernel.executor.trace import current
+from ..kernel.orm.types import Records
 
 
 class Thread(models.AbstractModel):

@@ -6,8 +6,8 @@ from typing import Any
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 
-from ..audit import outbox
-from ..pipeline.settings import (
+from ..kernel.audit import outbox
+from ..kernel.door.settings import (
     DEFAULT_TIMEOUT_SECONDS,
     MAX_RETENTION_DAYS,
     MAX_TIMEOUT_SECONDS,

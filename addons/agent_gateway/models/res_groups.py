@@ -1,6 +1,6 @@
 from odoo import api, models
 
-from .. import compat
+from ..kernel import compat
 
 _FILED = {"approvals": ("approver",), "gateway": ("auditor", "admin")}
 

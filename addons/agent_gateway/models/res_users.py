@@ -3,7 +3,7 @@ from typing import Any
 from odoo import models
 from odoo.exceptions import AccessDenied
 
-from ..agents import revisions
+from ..admin import revisions
 
 
 class Users(models.Model):

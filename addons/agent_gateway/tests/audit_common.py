@@ -4,8 +4,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from odoo.addons.agent_gateway.audit import outbox
-from odoo.addons.agent_gateway.audit.notary import FOLDER_OPTION, Notary
+from odoo.addons.agent_gateway.kernel.audit import outbox
+from odoo.addons.agent_gateway.kernel.audit.notary import FOLDER_OPTION, Notary
 from odoo.tools import config
 
 from .common import ProposalCase

@@ -11,11 +11,11 @@ from unittest.mock import Mock, patch
 import yaml
 from jsonschema import Draft202012Validator
 from odoo import Command, api, http
-from odoo.addons.agent_gateway import compat
-from odoo.addons.agent_gateway.audit import outbox
-from odoo.addons.agent_gateway.declarations.installed import installed
-from odoo.addons.agent_gateway.pipeline import calls
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel import compat
+from odoo.addons.agent_gateway.kernel.audit import outbox
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.door import calls
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.tests import TransactionCase, new_test_user, tagged
 from odoo.tools import SQL
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from odoo.addons.agent_gateway.declarations.installed import installed
-from odoo.addons.agent_gateway.declarations.tool import Level
-from odoo.addons.agent_gateway.policy import patterns
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.declarations.tool import Level
+from odoo.addons.agent_gateway.kernel.policy import patterns
 
 _serial = itertools.count(1)
 LEDGERS = ("account.move", "account.payment", "stock.move", "stock.picking", "stock.quant")

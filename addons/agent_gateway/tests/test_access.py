@@ -3,7 +3,7 @@
 import inspect
 
 from odoo import Command
-from odoo.addons.agent_gateway import compat
+from odoo.addons.agent_gateway.kernel import compat
 from odoo.exceptions import AccessDenied, AccessError, ValidationError
 
 from .common import ProposalCase

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from odoo import Command, fields
-from odoo.addons.agent_gateway.declarations.installed import installed
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import ValidationError
 from odoo.tests import Form, tagged
 

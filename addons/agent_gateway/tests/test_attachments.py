@@ -5,7 +5,7 @@ import io
 import zipfile
 
 import openpyxl
-from odoo.addons.agent_gateway.chatter import attachments
+from odoo.addons.agent_gateway.tools.chatter import attachments
 from reportlab.pdfgen.canvas import Canvas
 
 from .test_chatter import FILE, READ, ChatterCase

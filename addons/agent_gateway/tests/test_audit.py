@@ -4,13 +4,13 @@ import json
 import logging
 
 import psycopg2
-from odoo.addons.agent_gateway.audit import chain, store
+from odoo.addons.agent_gateway.kernel.audit import chain, store
 from odoo.exceptions import AccessError
 from odoo.tools import mute_logger
 
 from .audit_common import AuditCase
 
-RECORDER = "odoo.addons.agent_gateway.pipeline.recorder"
+RECORDER = "odoo.addons.agent_gateway.kernel.door.recorder"
 
 
 class TestEntries(AuditCase):

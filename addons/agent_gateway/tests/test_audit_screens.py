@@ -1,6 +1,6 @@
 """The audit's links, buttons, filters and spreadsheet exports."""
 
-from odoo.addons.agent_gateway.audit import store
+from odoo.addons.agent_gateway.kernel.audit import store
 from odoo.exceptions import AccessError, UserError
 
 from .audit_common import AuditCase

@@ -6,9 +6,9 @@ import shutil
 from datetime import date
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from odoo.addons.agent_gateway.audit import archive, chain, checkpoint, store
-from odoo.addons.agent_gateway.audit.folder import FolderError
-from odoo.addons.agent_gateway.audit.verification import Fault
+from odoo.addons.agent_gateway.kernel.audit import archive, chain, checkpoint, store
+from odoo.addons.agent_gateway.kernel.audit.folder import FolderError
+from odoo.addons.agent_gateway.kernel.audit.verification import Fault
 from odoo.exceptions import UserError
 
 from .audit_common import AuditCase
@@ -143,7 +143,7 @@ class TestCheckpoints(SignedCase):
     def test_the_hourly_job_signs_an_idle_chain_into_the_file_and_the_log(self):
         job = self.env.ref("agent_gateway.cron_audit_checkpoint")
         self.assertEqual((job.interval_number, job.interval_type), (1, "hours"))
-        with self.assertLogs("odoo.addons.agent_gateway.audit.notary", logging.INFO) as logs:
+        with self.assertLogs("odoo.addons.agent_gateway.kernel.audit.notary", logging.INFO) as logs:
             job.ir_actions_server_id.run()
         line = self.folder.checkpoint_file.read_text().splitlines()[-1]
         self.assertEqual(json.loads(line)["sequence"], self.last + 1)

@@ -5,9 +5,9 @@ from unittest.mock import ANY, patch
 
 from freezegun import freeze_time
 from odoo import fields
-from odoo.addons.agent_gateway.audit import store
-from odoo.addons.agent_gateway.pipeline import quotas, receipts, recorder
-from odoo.addons.agent_gateway.pipeline.running import Run
+from odoo.addons.agent_gateway.kernel.audit import store
+from odoo.addons.agent_gateway.kernel.door import quotas, receipts, recorder
+from odoo.addons.agent_gateway.kernel.door.running import Run
 from odoo.tools import mute_logger
 from psycopg2 import errors
 
@@ -92,7 +92,7 @@ class TestReconciliation(AuditCase):
 
         request = {"model": "res.partner", "values": {"name": "New"}, "idempotency_key": "once-123"}
         hooked = patch.object(receipts, "complete", autospec=True, side_effect=with_failing_hook)
-        with hooked as run, mute_logger("odoo.addons.agent_gateway.pipeline.running"):
+        with hooked as run, mute_logger("odoo.addons.agent_gateway.kernel.door.running"):
             self.call(self.key, "erp_propose_create", **request)
         self.assertEqual((run.call_count, failures, self.head().status), (1, [], "ok"))
 

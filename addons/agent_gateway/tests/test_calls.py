@@ -3,14 +3,14 @@
 import logging
 from unittest.mock import patch
 
-from odoo.addons.agent_gateway.core import schema
-from odoo.addons.agent_gateway.declarations.tool import Level, tool
+from odoo.addons.agent_gateway.kernel.core import schema
+from odoo.addons.agent_gateway.kernel.declarations.tool import Level, tool
 from odoo.exceptions import UserError
 
 from .common import GatewayCase
 
 PARTNERS = {"res.partner": {"read": ["name"], "write": ["function"]}}
-PIPELINE_LOG = "odoo.addons.agent_gateway.pipeline.calls"
+PIPELINE_LOG = "odoo.addons.agent_gateway.kernel.door.calls"
 
 
 class TestCalls(GatewayCase):

@@ -5,8 +5,8 @@ from datetime import date
 
 from markupsafe import Markup
 from odoo.addons.agent_gateway import api
-from odoo.addons.agent_gateway.core import shapes
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.core import shapes
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import UserError
 
 from . import contract

@@ -2,7 +2,7 @@
 
 import itertools
 
-from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 
 from .common import ProposalCase
 

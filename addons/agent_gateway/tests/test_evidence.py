@@ -5,8 +5,8 @@ from datetime import timedelta
 from unittest.mock import patch
 
 from odoo import fields
-from odoo.addons.agent_gateway.audit import archive, folder
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.audit import archive, folder
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import AccessError, UserError
 from odoo.tools import file_open
 
@@ -56,7 +56,7 @@ class TestPeopleAndAgents(ProposalCase):
             inbox = env["agent.proposal"].search([("waits_for_me", "=", True)])
             self.assertEqual(len(inbox.read(["subject", "review", "obstacle"])), 4)
         self.assertEqual(self.call(self.key, "erp_proposal_status")["returned"], 4)
-        stored = "odoo.addons.agent_gateway.proposals.stored.has_digest"
+        stored = "odoo.addons.agent_gateway.kernel.approval.stored.has_digest"
         for orphan in orphans:
             with patch(stored, return_value=True):  # The row was edited in place of the database.
                 self.approve(orphan.id, self.approver)

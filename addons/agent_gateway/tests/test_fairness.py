@@ -3,7 +3,7 @@
 from datetime import datetime
 from unittest.mock import patch
 
-from odoo.addons.agent_gateway.changes.steps import Steps
+from odoo.addons.agent_gateway.kernel.executor.steps import Steps
 
 from .common import ProposalCase
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from odoo import Command, fields
-from odoo.addons.agent_gateway.core.canonical import sha256
+from odoo.addons.agent_gateway.kernel.core.canonical import sha256
 from odoo.exceptions import AccessError, UserError
 
 from .common import GatewayCase

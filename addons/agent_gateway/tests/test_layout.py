@@ -11,20 +11,15 @@ from odoo.tests import BaseCase, tagged
 CORE = Path(__file__).parents[1]
 # A package imports only those before it.
 LAYERS = (
-    *(
-        "prerequisites",
-        "core",
-        "compat",
-        "orm",
-        "declarations",
-        "audit",
-        "policy",
-        "scope",
-        "changes",
-    ),
-    *("pipeline", "proposals", "chatter", "documents", "agents"),
-    *("tools", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
+    "prerequisites",
+    *("kernel.core", "kernel.compat", "kernel.orm", "kernel.declarations", "kernel.audit"),
+    *("kernel.policy", "kernel.scope", "kernel.executor", "kernel.door", "kernel.approval"),
+    *("tools", "admin", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
 )
+
+
+def layer_of(module):
+    return next(n for n, layer in enumerate(LAYERS) if f"{module}.".startswith(f"{layer}."))
 
 
 def sources(addon):
@@ -59,7 +54,7 @@ class TestLayout(BaseCase):
             (name_of(path), target)
             for path in sources(CORE)
             for target in imports(path)
-            if LAYERS.index(target.split(".")[0]) > LAYERS.index(name_of(path).split(".")[0])
+            if layer_of(target) > layer_of(name_of(path))
         ]
         self.assertEqual(upwards, [])
 
@@ -70,7 +65,7 @@ class TestLayout(BaseCase):
             looked_up = re.findall(r'\["(agent\.[\w.]+)"\]', path.read_text())
             looked_up = {homes[model] for model in looked_up if model != "agent.pack"}
             graph[name_of(path)] = {*imports(path), *looked_up} - {name_of(path)}
-        self.assertIn("models.agent_agent", graph["pipeline.gates"])
+        self.assertIn("models.agent_agent", graph["kernel.door.gates"])
         graphlib.TopologicalSorter(graph).prepare()
 
     def test_a_model_has_one_file_which_has_its_name(self):
@@ -79,7 +74,7 @@ class TestLayout(BaseCase):
                 folder, declared = path.parent.name, models_in(path)
                 if folder in ("models", "wizards"):
                     self.assertEqual([m.replace(".", "_") for m in declared], [path.stem], path)
-                elif addon == CORE and folder != "tools":
+                elif addon == CORE and "tools" not in path.relative_to(CORE).parts:
                     self.assertEqual(declared, [], path)
 
     def packs(self):

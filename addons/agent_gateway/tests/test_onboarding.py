@@ -4,10 +4,10 @@ import json
 import shlex
 
 from odoo import Command
-from odoo.addons.agent_gateway import compat
-from odoo.addons.agent_gateway.agents import access_check
-from odoo.addons.agent_gateway.core import clients
-from odoo.addons.agent_gateway.declarations.catalogue import presets
+from odoo.addons.agent_gateway.admin import access_check
+from odoo.addons.agent_gateway.kernel import compat
+from odoo.addons.agent_gateway.kernel.core import clients
+from odoo.addons.agent_gateway.kernel.declarations.catalogue import presets
 from odoo.exceptions import AccessError, UserError
 from odoo.tests import Form, tagged
 from odoo.tools import SQL

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from odoo import fields
-from odoo.addons.agent_gateway.audit import chain, store
+from odoo.addons.agent_gateway.kernel.audit import chain, store
 
 from .common import ProposalCase
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from odoo.addons.agent_gateway import api
-from odoo.addons.agent_gateway.declarations import catalogue
-from odoo.addons.agent_gateway.declarations.preset import add_up
-from odoo.addons.agent_gateway.declarations.tool import decorated
+from odoo.addons.agent_gateway.kernel.declarations import catalogue
+from odoo.addons.agent_gateway.kernel.declarations.preset import add_up
+from odoo.addons.agent_gateway.kernel.declarations.tool import decorated
 
 from .common import GatewayCase
 

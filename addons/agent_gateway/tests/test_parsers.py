@@ -5,12 +5,12 @@ import json
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from odoo.addons.agent_gateway.core import domain
-from odoo.addons.agent_gateway.core.arguments import parse_structure
-from odoo.addons.agent_gateway.core.errors import Refusal
-from odoo.addons.agent_gateway.declarations.installed import installed
-from odoo.addons.agent_gateway.policy import policy_format
-from odoo.addons.agent_gateway.policy.reader import PolicyError, PolicyFile
+from odoo.addons.agent_gateway.kernel.core import domain
+from odoo.addons.agent_gateway.kernel.core.arguments import parse_structure
+from odoo.addons.agent_gateway.kernel.core.errors import Refusal
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.policy import policy_format
+from odoo.addons.agent_gateway.kernel.policy.reader import PolicyError, PolicyFile
 from odoo.tests import tagged
 
 from .common import GatewayCase

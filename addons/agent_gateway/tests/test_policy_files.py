@@ -3,7 +3,7 @@
 import base64
 import codecs
 
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import AccessError, UserError
 
 from .common import GatewayCase

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from freezegun import freeze_time
 from odoo import Command, fields
-from odoo.addons.agent_gateway import compat
+from odoo.addons.agent_gateway.kernel import compat
 from odoo.exceptions import AccessError, UserError
 
 from .common import ProposalCase

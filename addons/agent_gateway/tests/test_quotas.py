@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 from unittest.mock import patch
 
 import pytz
-from odoo.addons.agent_gateway.pipeline.running import Run
+from odoo.addons.agent_gateway.kernel.door.running import Run
 from odoo.tools import mute_logger
 
 from .common import ProposalCase

@@ -6,8 +6,8 @@ import unicodedata
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from odoo.addons.agent_gateway.core import phones, words
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.core import phones, words
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import UserError
 
 from .common import GatewayCase

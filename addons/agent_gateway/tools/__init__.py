@@ -1,1 +1,2 @@
-from . import chatter, describe, partners, proposals, records
+from .chatter import pack
+from . import describe, partners, proposals, records

@@ -2,15 +2,15 @@
 
 from odoo import models
 
-from ..core import schema
-from ..core.canonical import Json
-from ..declarations.tool import Level, tool
-from ..orm.conditions import is_column
-from ..pipeline import quotas
-from ..policy import meaning
-from ..policy.policy_format import CHATTER
-from ..scope.call import Call
-from ..scope.scope import Scope
+from ..kernel.core import schema
+from ..kernel.core.canonical import Json
+from ..kernel.declarations.tool import Level, tool
+from ..kernel.door import quotas
+from ..kernel.orm.conditions import is_column
+from ..kernel.policy import meaning
+from ..kernel.policy.policy_format import CHATTER
+from ..kernel.scope.call import Call
+from ..kernel.scope.scope import Scope
 
 MAX_CHOICES = 50
 

@@ -4,17 +4,17 @@ from typing import Any
 
 from odoo import models
 
-from .. import compat
-from ..core import schema
-from ..core.canonical import Json
-from ..core.errors import invalid
-from ..declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
-from ..declarations.preset import Preset
-from ..declarations.profile import Expected, Profile, lookup_tables
-from ..declarations.tool import Level, Reads, tool
-from ..documents import parties
-from ..scope import colleagues, parts, search
-from ..scope.call import Call, record_url
+from ..kernel import compat
+from ..kernel.core import schema
+from ..kernel.core.canonical import Json
+from ..kernel.core.errors import invalid
+from ..kernel.declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
+from ..kernel.declarations.preset import Preset
+from ..kernel.declarations.profile import Expected, Profile, lookup_tables
+from ..kernel.declarations.tool import Level, Reads, tool
+from ..kernel.scope import colleagues, parts, search
+from ..kernel.scope.call import Call, record_url
+from .documents import parties
 
 __all__ = ["PARTNER_MASKS", "PARTNER_NAMES"]
 

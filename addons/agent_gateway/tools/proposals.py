@@ -4,15 +4,15 @@ from typing import Any
 
 from odoo import models
 
-from ..changes import actions, lists, payloads
-from ..core import schema
-from ..core.canonical import Json
-from ..core.errors import invalid
-from ..declarations.tool import Level, tool
-from ..pipeline import quotas
-from ..proposals import applying, filing, stored
-from ..scope import choosing
-from ..scope.call import Call
+from ..kernel.approval import applying, filing, stored
+from ..kernel.core import schema
+from ..kernel.core.canonical import Json
+from ..kernel.core.errors import invalid
+from ..kernel.declarations.tool import Level, tool
+from ..kernel.door import quotas
+from ..kernel.executor import actions, lists, payloads
+from ..kernel.scope import choosing
+from ..kernel.scope.call import Call
 from .records import MODEL
 
 _VALUES = schema.json_text(

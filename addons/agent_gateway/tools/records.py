@@ -4,11 +4,11 @@ from typing import Any
 
 from odoo import models
 
-from ..core import schema
-from ..core.canonical import Json
-from ..declarations.tool import Level, tool
-from ..scope import filters, grouping
-from ..scope.call import Call, record_url
+from ..kernel.core import schema
+from ..kernel.core.canonical import Json
+from ..kernel.declarations.tool import Level, tool
+from ..kernel.scope import filters, grouping
+from ..kernel.scope.call import Call, record_url
 
 MAX_TOTAL = 10_000
 MODEL = schema.text("From erp_describe.")

@@ -3,9 +3,9 @@
 from odoo import api, fields, models
 from odoo.fields import Command
 
-from ..agents import access_check
-from ..core.canonical import Json
-from ..orm.types import Records
+from ..admin import access_check
+from ..kernel.core.canonical import Json
+from ..kernel.orm.types import Records
 
 
 class AccessCheck(models.TransientModel):

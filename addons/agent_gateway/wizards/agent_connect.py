@@ -6,13 +6,14 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 from odoo.fields import Command
 
-from .. import compat
-from ..agents import events, overview
-from ..agents.keys import DEFAULT_DAYS, dialog
-from ..core.canonical import Json
-from ..declarations.preset import ROLES, Preset
-from ..orm.types import Records
-from ..policy import policy_format
+from ..admin import overview
+from ..admin.keys import DEFAULT_DAYS, dialog
+from ..kernel import compat
+from ..kernel.audit import events
+from ..kernel.core.canonical import Json
+from ..kernel.declarations.preset import ROLES, Preset
+from ..kernel.orm.types import Records
+from ..kernel.policy import policy_format
 
 
 class Connect(models.TransientModel):

@@ -2,7 +2,7 @@
 
 from odoo import api, fields, models
 
-from ..agents import keys
+from ..admin import keys
 
 
 class KeyChoice(models.AbstractModel):

@@ -2,8 +2,8 @@
 
 from odoo import fields, models
 
-from ..agents.keys import DEFAULT_DAYS, dialog
-from ..core.canonical import Json
+from ..admin.keys import DEFAULT_DAYS, dialog
+from ..kernel.core.canonical import Json
 
 
 class KeyIssue(models.TransientModel):

@@ -4,9 +4,9 @@ import base64
 
 from odoo import api, fields, models
 
-from ..core.canonical import Json
-from ..orm.types import Records
-from ..policy import files
+from ..kernel.core.canonical import Json
+from ..kernel.orm.types import Records
+from ..kernel.policy import files
 
 
 class PolicyExport(models.TransientModel):

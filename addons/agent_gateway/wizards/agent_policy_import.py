@@ -5,8 +5,8 @@ import base64
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
-from ..core.canonical import Json
-from ..policy import files
+from ..kernel.core.canonical import Json
+from ..kernel.policy import files
 
 
 class PolicyImport(models.TransientModel):

@@ -6,10 +6,10 @@ from markupsafe import Markup
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
-from ..core.canonical import Json
-from ..core.text import is_blank
-from ..orm.types import Records
-from ..proposals import deciding, stored
+from ..kernel.approval import deciding, stored
+from ..kernel.core.canonical import Json
+from ..kernel.core.text import is_blank
+from ..kernel.orm.types import Records
 
 
 class Decision(models.TransientModel):

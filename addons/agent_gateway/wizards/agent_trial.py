@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from odoo import api, fields, http, models
 from odoo.exceptions import UserError
 
-from .. import compat
-from ..agents import keys
-from ..core.canonical import Json
-from ..core.text import reveal
-from ..declarations.installed import installed
-from ..declarations.tool import Level, Tool
-from ..orm.types import Env
-from ..pipeline import callers, calls
-from ..pipeline.attempt import Attempt
-from ..scope.caller import Caller
+from ..admin import keys
+from ..kernel import compat
+from ..kernel.core.canonical import Json
+from ..kernel.core.text import reveal
+from ..kernel.declarations.installed import installed
+from ..kernel.declarations.tool import Level, Tool
+from ..kernel.door import callers, calls
+from ..kernel.door.attempt import Attempt
+from ..kernel.orm.types import Env
+from ..kernel.scope.caller import Caller
 
 
 class Trial(models.TransientModel):

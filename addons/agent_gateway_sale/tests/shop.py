@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from odoo import Command
-from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 from odoo.tests import Form
 
 FEATURES = ("product.group_product_pricelist", "sale.group_discount_per_so_line")

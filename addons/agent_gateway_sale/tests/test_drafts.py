@@ -2,7 +2,7 @@ import json
 from datetime import timedelta
 
 from odoo import Command, fields
-from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 from odoo.addons.agent_gateway_sale.compat import SALESPERSON_DEFAULTS
 from odoo.exceptions import AccessError, ValidationError
 from odoo.models import MAGIC_COLUMNS

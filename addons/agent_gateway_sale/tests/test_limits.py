@@ -1,5 +1,5 @@
 import yaml
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import AccessError, UserError
 
 from .common import ADD, APPROVER, CREATE, OWN_ORDERS, SalesCase

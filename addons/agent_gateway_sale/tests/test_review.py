@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from odoo.addons.agent_gateway.documents import drafting
+from odoo.addons.agent_gateway.tools.documents import drafting
 
 from .common import ADD, CREATE, PREVIEW, SalesCase, lines
 

@@ -1,6 +1,6 @@
 """What the sales tools cost in queries."""
 
-from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 from odoo.addons.agent_gateway_sale.tests.common import (
     ADD,
     CREATE,

@@ -1,5 +1,5 @@
 import yaml
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.addons.agent_gateway_sale.tests.common import ADD, CREATE, PRODUCTS, SalesCase
 from odoo.exceptions import UserError
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from odoo import api
-from odoo.addons.agent_gateway.pipeline import touches
-from odoo.addons.agent_gateway.proposals import stored, targets
+from odoo.addons.agent_gateway.kernel.approval import stored, targets
+from odoo.addons.agent_gateway.kernel.door import touches
 from odoo.api import SUPERUSER_ID
 
 APPLYING = [("event", "=", "outcome"), ("status", "=", "ok"), ("row_count", ">", 0)]

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from odoo import fields
-from odoo.addons.agent_gateway.policy import denials
+from odoo.addons.agent_gateway.kernel.policy import denials
 
 SIGNIFICANT = ("partner_id", "user_id", "employee_id", "product_id", "product_tmpl_id")
 

@@ -2,9 +2,9 @@
 
 from datetime import date, datetime
 
-from odoo.addons.agent_gateway.policy import files
-from odoo.addons.agent_gateway.proposals import stored
-from odoo.addons.agent_gateway.scope import grouping
+from odoo.addons.agent_gateway.kernel.approval import stored
+from odoo.addons.agent_gateway.kernel.policy import files
+from odoo.addons.agent_gateway.kernel.scope import grouping
 from odoo.exceptions import UserError
 
 from .common import MANAGER, BusinessCase

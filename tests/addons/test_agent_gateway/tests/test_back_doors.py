@@ -1,7 +1,7 @@
 """No write reaches level 2, or a record outside the agent's scope."""
 
 from odoo import Command
-from odoo.addons.agent_gateway import compat
+from odoo.addons.agent_gateway.kernel import compat
 from odoo.exceptions import UserError
 
 from .common import BusinessCase

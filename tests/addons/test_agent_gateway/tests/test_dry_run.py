@@ -1,7 +1,7 @@
 """A dry run leaves nothing, and automations cannot bend an approved change."""
 
 from odoo import Command
-from odoo.addons.agent_gateway.proposals import stored
+from odoo.addons.agent_gateway.kernel.approval import stored
 
 from .common import BusinessCase
 

@@ -1,9 +1,9 @@
 """A pack of declarations alone keeps the contract, beside sales."""
 
 from odoo import Command
-from odoo.addons.agent_gateway.changes.plan import Plan
-from odoo.addons.agent_gateway.policy import files
-from odoo.addons.agent_gateway.proposals import stored
+from odoo.addons.agent_gateway.kernel.approval import stored
+from odoo.addons.agent_gateway.kernel.executor.plan import Plan
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.addons.agent_gateway.tests import contract
 
 from .common import BusinessCase

@@ -4,9 +4,9 @@ import json
 
 import yaml
 from odoo import Command
-from odoo.addons.agent_gateway import compat
-from odoo.addons.agent_gateway.agents import access_check
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.admin import access_check
+from odoo.addons.agent_gateway.kernel import compat
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import UserError
 from odoo.tests import tagged
 

@@ -6,7 +6,7 @@ import urllib.request
 from pathlib import Path
 
 from odoo import Command
-from odoo.addons.agent_gateway.proposals import stored
+from odoo.addons.agent_gateway.kernel.approval import stored
 
 from .test_verdicts import NAMED, VerdictCase
 

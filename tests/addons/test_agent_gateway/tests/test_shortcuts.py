@@ -1,7 +1,7 @@
 """The shortcuts through Odoo's private API give what the usual path gives."""
 
-from odoo.addons.agent_gateway.orm import columns
-from odoo.addons.agent_gateway.policy import denials
+from odoo.addons.agent_gateway.kernel.orm import columns
+from odoo.addons.agent_gateway.kernel.policy import denials
 
 from .common import BusinessCase
 

@@ -8,8 +8,8 @@ import random
 import socket
 from collections import Counter
 
-from odoo.addons.agent_gateway.changes import guards, sealing, verdicts
-from odoo.addons.agent_gateway.policy import denials
+from odoo.addons.agent_gateway.kernel.executor import guards, sealing, verdicts
+from odoo.addons.agent_gateway.kernel.policy import denials
 
 from . import sweep_judge, sweep_trials
 from .common import MANAGER

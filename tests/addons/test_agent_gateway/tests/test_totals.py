@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from odoo import Command
-from odoo.addons.agent_gateway.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 
 from .test_answers import TOTAL, AnswerCase
 

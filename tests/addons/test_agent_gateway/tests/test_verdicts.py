@@ -1,11 +1,12 @@
 """A change is judged by what it does, whatever its fields are called."""
 
 from odoo import Command
-from odoo.addons.agent_gateway import api, compat
-from odoo.addons.agent_gateway.compat import ODOO_19
-from odoo.addons.agent_gateway.declarations.installed import installed
-from odoo.addons.agent_gateway.policy import files
-from odoo.addons.agent_gateway.proposals import stored
+from odoo.addons.agent_gateway import api
+from odoo.addons.agent_gateway.kernel import compat
+from odoo.addons.agent_gateway.kernel.approval import stored
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.addons.agent_gateway.tests.common import Refused
 from odoo.exceptions import UserError
 

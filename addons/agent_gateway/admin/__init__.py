@@ -1,0 +1,1 @@
+"""What administrators and approvers work with: roles, Check Access, figures for the screens."""

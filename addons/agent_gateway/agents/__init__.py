@@ -1,1 +1,0 @@
-"""Looking after agents: their users, keys and figures."""

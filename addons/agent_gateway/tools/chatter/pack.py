@@ -1,0 +1,166 @@
+"""Reading a record's chatter, logging a note and setting a reminder."""
+
+from typing import Any
+
+from odoo import models
+
+from ...kernel.core import schema
+from ...kernel.core.canonical import Json
+from ...kernel.declarations.contacts import PARTNER
+from ...kernel.declarations.part import Part
+from ...kernel.declarations.tool import Level, tool
+from ...kernel.orm.types import Records
+from ...kernel.scope import choosing, parts
+from ...kernel.scope.call import Call, record_url
+from . import activities, attachments, gate, messages, notes
+
+_MODEL = {"model": schema.text("As in sale.order.")}
+_RECORD = {"id": schema.record_id(), "name": schema.text()}
+_KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
+_REPLAYED = {"replayed": {"type": "boolean"}}
+_MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200
+
+
+class Chatter(models.AbstractModel):
+    _name = "agent.pack.chatter"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Chatter"
+
+    def _summaries(self) -> dict[str, str]:
+        return {
+            **super()._summaries(),
+            "odoo_read_messages": self.env._("Read a record's messages."),
+            "odoo_read_attachment": self.env._("Read the text of an attachment."),
+            "odoo_log_note": self.env._("Log an internal note."),
+            "odoo_schedule_activity": self.env._("Schedule an activity for a colleague."),
+            "odoo_list_activities": self.env._("List the operator's activities."),
+        }
+
+    @tool(
+        "odoo_read_messages",
+        level=Level.READ,
+        needs=("chatter.read", "chatter.attachments"),
+        arguments=schema.arguments(_MODEL, {**_RECORD, **schema.PAGING}),
+        result=schema.page(
+            "messages",
+            "id, date, from (colleague, agent or outsider), author, subject, text, changes",
+            attachments={"type": "array", "description": "id, name, type, size"},
+            omitted={"type": "array"},
+        ),
+    )
+    def _read_messages(self, call: Call, model: str, **given: Any) -> Json:
+        """A record's mails, notes, changes and attachments, newest first."""
+        scope = gate.scope_for(call, model, "read", "attachments")
+        readable, words = gate.readable(scope), scope.grant.chatter
+        record = readable.get(choosing.any_record(readable, given))
+        call.touched(model, record.ids)
+        reply: Json = {"messages": [], "returned": 0, "has_more": False, "omitted": ["messages"]}
+        if "read" in words:
+            reply = messages.page(scope, record, given.get("limit"), given.get("offset", 0))
+        if "attachments" not in words:
+            return {**reply, "omitted": ["attachments"]}
+        return {**reply, "attachments": attachments.listed(scope, record)}
+
+    @tool(
+        "odoo_read_attachment",
+        heavy=True,
+        level=Level.READ,
+        needs=("chatter.attachments",),
+        arguments=schema.arguments(
+            {"attachment_id": schema.record_id()},
+            {"offset": schema.integer("next_offset", minimum=0, maximum=2_000_000)},
+        ),
+        result=schema.result(
+            text={"type": "string"}, has_more={"type": "boolean"}, next_offset={"type": "integer"}
+        ),
+    )
+    def _read_attachment(self, call: Call, attachment_id: int, offset: int = 0) -> Json:
+        """The text of a PDF, text, CSV, DOCX or XLSX attachment."""
+        return attachments.read(call, attachment_id, offset)
+
+    @tool(
+        "odoo_log_note",
+        level=Level.DRAFT,
+        needs=("chatter.note",),
+        show="_show_note",
+        arguments=schema.arguments(
+            {**_MODEL, "text": schema.text(max_length=10_000), **_KEY}, _RECORD
+        ),
+        result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_REPLAYED),
+    )
+    def _log_note(self, call: Call, model: str, text: str, **given: Any) -> Json:
+        """Log an internal note, at once. Nobody is mailed."""
+        record = gate.to_post_on(call, model, given, "note")
+        with call.writing(1):
+            message = notes.log(call, record, text)
+        return {"model": model, "record_id": record.id, "message_id": message.id}
+
+    def _show_note(self, call: Call, model: str, record_id: int, message_id: int) -> Json:
+        call.touched(model, [record_id])
+        return {"message_id": message_id, "url": record_url(call.env[model].browse(record_id))}
+
+    @tool(
+        "odoo_schedule_activity",
+        level=Level.DRAFT,
+        needs=("chatter.activity",),
+        show="_show_activity",
+        arguments=schema.arguments(
+            {**_MODEL, "summary": schema.text(), "due": schema.day(), **_KEY},
+            {
+                **_RECORD,
+                "user_id": schema.record_id("Default: your user."),
+                "user": schema.text(),
+                "note": schema.text(max_length=2000),
+            },
+        ),
+        result=schema.result(
+            activity={"type": "object", "description": "id, summary, due, user, record"},
+            **_REPLAYED,
+        ),
+    )
+    def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
+        """Set a reminder (a to-do) on a record, at once."""
+        record = gate.to_post_on(call, model, given, "activity")
+        with call.writing(1):
+            activity = activities.schedule(call, record, given)
+        return {"model": model, "record_id": record.id, "activity_id": activity.id}
+
+    def _show_activity(self, call: Call, model: str, record_id: int, activity_id: int) -> Json:
+        """On a replay it may be done already, or its record out of scope."""
+        call.touched(model, [record_id])
+        visible = gate.scope_for(call, model, "activity").among([record_id])
+        found = activities.page(call, [("id", "=", activity_id if visible else 0)], 1)["activities"]
+        return {"activity": found[0] if found else {"id": activity_id}}
+
+    @tool(
+        "odoo_list_activities",
+        level=Level.READ,
+        needs=("chatter.activities",),
+        arguments=schema.arguments(optional={"due_by": schema.day(), **schema.PAGING}),
+        result=schema.page("activities", "id, summary, due, overdue, user, record, note"),
+    )
+    def _list_activities(
+        self, call: Call, due_by: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> Json:
+        """Your user's open to-dos, earliest first."""
+        return activities.page(call, activities.of_operator(call, due_by), limit, offset)
+
+    def _parts(self) -> list[Part]:
+        return [
+            Part(
+                of=PARTNER, key="activities", tool="odoo_list_activities", method="_activities_on"
+            ),
+            Part(of=PARTNER, key="messages", tool="odoo_read_messages", method="_messages_on"),
+        ]
+
+    def _activities_on(self, call: Call, record: Records) -> list[Json]:
+        gate.readable(gate.scope_for(call, record._name, "activities")).get(record.id)
+        page = activities.page(call, activities.on(record), _MESSAGES_IN_A_PART)
+        rows = parts.first(call, "activities", page, "odoo_list_activities")
+        return [{k: v for k, v in row.items() if k not in ("record", "note")} for row in rows]
+
+    def _messages_on(self, call: Call, record: Records) -> list[Json]:
+        scope = gate.scope_for(call, record._name, "read")
+        own = gate.readable(scope).get(record.id)
+        page = messages.page(scope, own, _MESSAGES_IN_A_PART, 0, _LENGTH_IN_A_PART)
+        return parts.first(call, "messages", page, "odoo_read_messages")

@@ -1,0 +1,60 @@
+"""The header fields that an agent may set on a draft, and those that nobody has supplied."""
+
+from datetime import datetime, time
+
+from ...kernel.core.canonical import Json
+from ...kernel.core.errors import Refusal, invalid
+from ...kernel.orm import values
+from ...kernel.orm.types import Records
+from . import parties
+from .kit import Kit
+
+# Odoo's exports would hand a cell that starts with one of these to a spreadsheet as a formula.
+_FORMULA = ("=", "@")
+
+
+def check(kit: Kit, request: Json, party: Records) -> None:
+    spec = kit.spec
+    if request.get(spec.reference, "").strip().startswith(_FORMULA):
+        raise invalid(f"{spec.reference} cannot start with = or @, as a formula does.")
+    for name, key in spec.options.items():
+        if key in request and not kit.documents.shows(name):
+            raise Refusal("policy_denied", f"The policy hides {name}, so {key} cannot be set.")
+        if key in request and key.endswith("_id"):
+            company = party.parent_id if kit.parties.shows("parent_id") else party.browse()
+            root = kit.parties.among(company.ids) or party
+            if kit.parties.get(request[key]).id not in parties.with_contacts(kit.parties, root.id):
+                raise invalid(f"{key} must be the {spec.party.key} or one of its contacts.")
+
+
+def given(kit: Kit, request: Json) -> Json:
+    """A day in a field for a time is its noon, which is the same day in most places."""
+    found, model = {}, kit.documents.model
+    for name, key in kit.spec.options.items():
+        if key in request:
+            field, value = model._fields[name], request[key]
+            if field.type == "datetime":
+                value = datetime.combine(datetime.fromisoformat(value), time(12)).isoformat()
+            found[name] = values.coerce(model.env, field, value, kit.call.timezone)
+    if kit.spec.reference in request:
+        found[kit.spec.reference] = request[kit.spec.reference].strip()
+    return found
+
+
+def check_required(model: Records, supplied: set[str]) -> None:
+    """A custom field can be required, and the kit has no argument for it."""
+    names = [
+        name
+        for name, field in model._fields.items()
+        if field.required and field.store and field.column_type and field.type != "boolean"
+        if not (field.compute or field.default or name in supplied)
+    ]
+    defaults = model.default_get(names) if names else {}
+    if lacking := [name for name in names if not defaults.get(name)]:
+        label = model._fields[lacking[0]]._description_string(model.env)
+        raise Refusal(
+            "business_rule",
+            f"{lacking[0]} ({label}) is required on {model._name}, and this tool cannot set it. An"
+            " administrator can give it a default for all users, or for the agent's user, under"
+            " Settings > Technical > User-defined Defaults.",
+        )

@@ -1,0 +1,97 @@
+"""From the names in an agent's arguments to the ids that a request holds."""
+
+from ...kernel import compat
+from ...kernel.core.canonical import Json
+from ...kernel.core.choosing import choose
+from ...kernel.core.errors import Refusal, invalid
+from ...kernel.scope import choosing
+from . import copies, finding, parties
+from .kit import Kit
+
+_SOURCE = ("copy_from", "copy_from_number")
+
+
+def new_draft(kit: Kit, given: Json) -> Json:
+    spec = kit.spec
+    request = {key: given[key] for key in given if key not in (spec.party.key, *_SOURCE)}
+    party_id, lines = parties.meant(kit.parties, given, spec.party.key), _lines(kit, given, "lines")
+    if given.keys() & set(_SOURCE):
+        request["copy_from"] = finding.numbered(kit, given, _SOURCE)
+        party_id = party_id or copies.party_id(kit, request["copy_from"])
+        lines = [*copies.lines(kit, request["copy_from"]), *lines]
+    if not party_id:
+        raise invalid(f"{spec.party_id} is required, or the name as {spec.party.key}.")
+    if not any("product_id" in line for line in lines):
+        raise invalid("lines must not be empty, unless copy_from gives some.")
+    return {**request, spec.party_id: party_id, "lines": lines}
+
+
+def further_line(kit: Kit, given: Json) -> Json:
+    line = {key: given[key] for key in given if key not in (kit.spec.own_id, "number")}
+    return {kit.spec.own_id: finding.numbered(kit, given), "lines": [_line(kit, line)]}
+
+
+def revision(kit: Kit, given: Json) -> Json:
+    own_id = kit.spec.own_id
+    request = {key: given[key] for key in given if key not in (own_id, "number", "add")}
+    if not (request or "add" in given):
+        raise invalid("Give add, change, remove or a header field: there is nothing to revise.")
+    lines = _lines(kit, given, "add")
+    draft_id = finding.numbered(kit, given)
+    changes = [_change(kit, draft_id, one) for one in given.get("change", ())]
+    return {"remove": [], **request, "change": changes, own_id: draft_id, "lines": lines}
+
+
+def _change(kit: Kit, draft_id: int, given: Json) -> Json:
+    """A line is named by its id, or by its product where the draft has that once."""
+    if "product" not in given:
+        if "line_id" not in given:
+            raise invalid("Each change needs line_id, or the line's product.")
+        return given
+    own = [(kit.spec.lines.parent, "=", kit.documents.get(draft_id).id)]
+    own += [("id", "=", given["line_id"])] if "line_id" in given else []
+    rows = kit.lines.stored([*own, ("product_id", "!=", False)], ["product_id"])
+    product_id = choosing.the_one(
+        kit.products,
+        {"product": given["product"]},
+        ("line_id", "product"),
+        noun="product of this draft",
+        domain=[("id", "in", [row["product_id"] for row in rows])],
+        **kit.pack._product_search(kit.call),
+    )
+    [line_id, *others] = (row["id"] for row in rows if row["product_id"] == product_id)
+    if others:
+        raise Refusal("ambiguous", "Several lines have this product. Give the line_id of one.")
+    return {**{key: given[key] for key in given if key != "product"}, "line_id": line_id}
+
+
+def _lines(kit: Kit, given: Json, key: str) -> list[Json]:
+    lines = []
+    for number, line in enumerate(given.get(key, ()), 1):
+        try:
+            lines.append(_line(kit, line))
+        except Refusal as refusal:
+            refusal.message = f"Line {number}: {refusal.message}"
+            raise
+    return lines
+
+
+def _line(kit: Kit, given: Json) -> Json:
+    offered = kit.spec.products
+    product_id = choosing.the_one(
+        kit.products,
+        given,
+        ("product_id", "product"),
+        noun=f"{offered.adjective} product",
+        domain=offered.domain,
+        **kit.pack._product_search(kit.call),
+    )
+    line = {
+        **{k: v for k, v in given.items() if k not in ("product", "unit")},
+        "product_id": product_id,
+    }
+    if "unit" in given:
+        # sudo: units are reference data, whose names every agent is shown.
+        units = compat.units_like(kit.products.get(product_id).uom_id.sudo())
+        line["unit_id"] = choose("unit", given["unit"], {unit.id: unit.name for unit in units})
+    return line
