@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway",
     "summary": "Give an AI agent a few tools, with policy, approval and audit enforced by Odoo",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Productivity",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Invoicing",
     "summary": "Tools with which an agent answers who owes what, and whether an invoice was paid",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Accounting/Accounting",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

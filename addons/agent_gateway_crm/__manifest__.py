@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: CRM",
     "summary": "Tools with which an agent reports the pipeline and creates leads",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Sales/CRM",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Sign-In",
     "summary": "People connect an AI client by signing in to Odoo, with no key to paste",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Productivity",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

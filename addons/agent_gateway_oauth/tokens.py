@@ -24,13 +24,13 @@ def new_secret(kind: str) -> str:
 
 def store(env: Env, kind: str, secret: str, values: Json) -> None:
     own = {"kind": kind, "hash": sha256(secret), "expires_at": fields.Datetime.now() + LIFE[kind]}
-    env["agent.oauth.token"]._unsealed().create(values | own)
+    env["agent.oauth.token"]._gateway_sudo().create(values | own)
 
 
 def _find(client: Records, secret: str) -> Records:
     own = [("hash", "=", sha256(secret)), ("client_id", "=", client.id)]
     # As the system user, whom the audit then names: nobody is signed in at these endpoints.
-    return client.env["agent.oauth.token"].with_user(SUPERUSER_ID)._unsealed().search(own)
+    return client.env["agent.oauth.token"].with_user(SUPERUSER_ID)._gateway_sudo().search(own)
 
 
 def present(client: Records, kind: str, secret: str) -> Records:

@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Products",
     "summary": "A tool with which an agent finds products",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

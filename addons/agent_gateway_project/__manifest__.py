@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Projects",
     "summary": "A preset and actions with which an agent reports tasks and proposes their steps",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Services/Project",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

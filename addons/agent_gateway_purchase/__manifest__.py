@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Purchases",
     "summary": "Tools with which an agent compares vendors and drafts requests for quotation",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Inventory/Purchase",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Sales",
     "summary": "Tools with which an agent finds orders and drafts quotations",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

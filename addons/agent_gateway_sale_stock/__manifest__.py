@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Sale Stock",
     "summary": "An agent's quotations ship from a permitted warehouse, and warn of short stock",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

@@ -1,7 +1,7 @@
 {
     "name": "Agent Gateway: Inventory",
     "summary": "Tools with which an agent reports stock, shortages and transfers",
-    "version": "1.1.0",
+    "version": "2.0.0",
     "category": "Inventory/Inventory",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",

@@ -66,8 +66,8 @@ def rotate(key: Records) -> str:
     days = max(round((key.expires_at - key.create_date) / timedelta(days=1)), 1)
     secret: str = key.agent_id._issue_key(key.company_id, key.operator_id, days)
     if key.is_live and key.expires_at > (end := fields.Datetime.now() + OVERLAP):
-        key._unsealed().expires_at = end
-        events.of_key(key._unsealed(), f"rotated, expires {end} UTC")
+        key._gateway_sudo().expires_at = end
+        events.of_key(key._gateway_sudo(), f"rotated, expires {end} UTC")
     return secret
 
 
@@ -86,7 +86,7 @@ def add(agent: Records, company: Records, operator: Records, days: int, **more: 
         "prefix": PREFIX + secrets.token_urlsafe(6),
         "expires_at": fields.Datetime.now() + timedelta(days=days),
     }
-    key = agent.key_ids._unsealed().create(values | more)
+    key = agent.key_ids._gateway_sudo().create(values | more)
     events.of_key(key, f"issued, expires {key.expires_at} UTC")
     return key
 
@@ -99,7 +99,7 @@ def revoke(keys: Records, *, keep_proposals: bool = False) -> None:
 
 def end(keys: Records, event: str, *, keep_proposals: bool = False) -> None:
     """Revoke keys. Whether that is allowed is for the caller to check."""
-    for key in keys.filtered(lambda key: not key.revoked)._unsealed():
+    for key in keys.filtered(lambda key: not key.revoked)._gateway_sudo():
         key.write({"revoked": True, "keeps_proposals": keep_proposals})
         events.of_key(key, f"{event}, its proposals kept" if keep_proposals else event)
         waiting = [("key_id", "=", key.id), ("state", "in", stored.OPEN)]

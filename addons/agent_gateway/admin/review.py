@@ -51,7 +51,7 @@ def values(proposal: Records) -> Json:
         "created": [(model_label(env, model), count) for model, count in plan.created.items()],
         "deleted": [(model_label(env, model), count) for model, count in plan.deleted.items()],
         "automations": [reveal(name) for name in plan.automations],
-        "reason": reveal(proposal._unsealed().reason or ""),
+        "reason": reveal(proposal._gateway_sudo().reason or ""),
     }
 
 
@@ -120,7 +120,7 @@ def _message(env: Env, message: Message) -> Json:
 
 def problem(proposal: Records) -> str | None:
     """Why a closed proposal was not applied."""
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     if not own.failure:
         return None
     if reason := own.failure_reason or {"stale": "stale", "withdrawn": "revoked"}.get(own.state):

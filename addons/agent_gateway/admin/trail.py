@@ -19,7 +19,7 @@ def entries_about(audit: Records, record: Records) -> Domain:
         named.append(["&", ("model", "=", records._name), ("record_ref", "in", records.ids)])
         touched += (
             env["agent.touch"]
-            ._unsealed()
+            ._gateway_sudo()
             .search([("model", "=", records._name), ("res_id", "in", records.ids)])
             .mapped("call_id")
         )
@@ -47,7 +47,7 @@ def written_by(entry: Records) -> Json | None:
     )
     reader = entry.with_company(company).env if company else env
     own = [("call_id", "=", entry.call_id)]
-    found = env["agent.touch"]._unsealed().search(own, order="id", limit=MAX_SHOWN + 1)
+    found = env["agent.touch"]._gateway_sudo().search(own, order="id", limit=MAX_SHOWN + 1)
     touches = [touch for touch in found[:MAX_SHOWN] if touch.model in env]
     if not touches:
         return None

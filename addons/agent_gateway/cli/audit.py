@@ -13,7 +13,7 @@ from odoo.exceptions import UserError
 
 from ..kernel.audit import archive
 from ..kernel.audit.folder import replacing
-from ..kernel.audit.notary import Notary
+from ..kernel.audit.notary import CheckpointSigner
 from ..kernel.audit.verification import Fault
 from ..kernel.core.canonical import Json
 from ..kernel.door import upkeep
@@ -21,7 +21,7 @@ from ..kernel.orm.types import Env
 
 
 def declare(subcommands: Any) -> None:
-    def command(name: str, run: Callable[[Notary, Namespace], None], summary: str) -> Any:
+    def command(name: str, run: Callable[[CheckpointSigner, Namespace], None], summary: str) -> Any:
         parser = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         parser.set_defaults(run=functools.partial(_run, run))
         return parser
@@ -49,8 +49,10 @@ def declare(subcommands: Any) -> None:
     bound.add_argument("--through", type=int, metavar="ENTRY")
 
 
-def _run(command: Callable[[Notary, Namespace], None], env: Env, options: Namespace) -> int:
-    notary = Notary(env)
+def _run(
+    command: Callable[[CheckpointSigner, Namespace], None], env: Env, options: Namespace
+) -> int:
+    notary = CheckpointSigner(env)
     try:
         command(notary, options)
     except Fault as fault:
@@ -61,11 +63,11 @@ def _run(command: Callable[[Notary, Namespace], None], env: Env, options: Namesp
     return 0
 
 
-def _verify(notary: Notary, options: Namespace) -> None:
+def _verify(notary: CheckpointSigner, options: Namespace) -> None:
     print("OK:", "\n".join(notary.report(notary.verify(options.checkpoints))))
 
 
-def _checkpoint(notary: Notary, options: Namespace) -> None:
+def _checkpoint(notary: CheckpointSigner, options: Namespace) -> None:
     if options.accept is None:
         print(_describe(notary.checkpoint("requested")))
     elif options.accept.strip():
@@ -76,11 +78,11 @@ def _checkpoint(notary: Notary, options: Namespace) -> None:
         raise UserError("--accept takes the reason, which every later verification shows.")
 
 
-def _rotate(notary: Notary, _options: Namespace) -> None:
+def _rotate(notary: CheckpointSigner, _options: Namespace) -> None:
     print(_describe(notary.checkpoint("rotated", rotate=True)))
 
 
-def _export(notary: Notary, options: Namespace) -> None:
+def _export(notary: CheckpointSigner, options: Namespace) -> None:
     """A chain that cannot be signed is evidence too, so it is written before the command fails."""
     piped = str(options.file) == "-"
     closing, problem = None, None
@@ -97,7 +99,7 @@ def _export(notary: Notary, options: Namespace) -> None:
     print(f"Wrote {count} entries.\n{_describe(closing)}", file=sys.stderr if piped else sys.stdout)
 
 
-def _archive(notary: Notary, options: Namespace) -> None:
+def _archive(notary: CheckpointSigner, options: Namespace) -> None:
     upkeep.run(notary.env)
     first, last = archive.archive(
         notary, options.file, before=options.before, through=options.through

@@ -1,5 +1,11 @@
 # A mixin comes before the models that inherit it.
-from . import agent_all_companies, agent_inert_export, agent_pack, agent_policy_part, agent_sealed
+from . import (
+    agent_all_companies,
+    agent_inert_export,
+    agent_pack,
+    agent_policy_part,
+    agent_protected,
+)
 from . import (
     agent_agent,
     agent_audit,

@@ -10,7 +10,7 @@ from odoo.tools.sql import create_index
 from ..admin import trail
 from ..kernel import compat
 from ..kernel.audit import store
-from ..kernel.audit.notary import Notary
+from ..kernel.audit.notary import CheckpointSigner
 from ..kernel.audit.verification import Fault
 from ..kernel.core.canonical import Json
 from ..kernel.core.text import reveal
@@ -23,7 +23,7 @@ class Audit(models.Model):
     """It has no foreign key, so that no deletion or merge elsewhere can rewrite an entry."""
 
     _name = "agent.audit"
-    _inherit = ["agent.sealed", "agent.inert.export"]
+    _inherit = ["agent.protected", "agent.inert.export"]
     _description = "Agent Audit Entry"
     _log_access = False
     _order = "sequence desc"
@@ -102,7 +102,7 @@ class Audit(models.Model):
         )
         store.protect(self.env.cr)
 
-    def _check_seal(self) -> None:
+    def _check_gateway_writes(self) -> None:
         raise AccessError(self.env._("Audit entries cannot be created, changed or deleted."))
 
     @api.depends("sequence")
@@ -244,9 +244,9 @@ class Audit(models.Model):
             )
             raise AccessError(message)
 
-    def _notary(self) -> Notary:
+    def _notary(self) -> CheckpointSigner:
         self.browse().check_access("read")
-        return Notary(self.env)
+        return CheckpointSigner(self.env)
 
 
 def _notice(kind: str, title: str, message: str) -> Json:

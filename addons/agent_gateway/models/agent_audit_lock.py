@@ -10,6 +10,6 @@ from odoo import models
 
 class AuditLock(models.Model):
     _name = "agent.audit.lock"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Audit Lock"
     _log_access = False

@@ -4,7 +4,7 @@ import logging
 
 from odoo import models
 
-from ..kernel.audit.notary import Notary
+from ..kernel.audit.notary import CheckpointSigner
 from ..kernel.audit.verification import Fault
 
 _logger = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ class AuditNotary(models.AbstractModel):
 
     def _checkpoint_on_schedule(self) -> None:
         """It logs instead of raising, since Odoo switches off a job that keeps failing."""
-        notary = Notary(self.env)
+        notary = CheckpointSigner(self.env)
         try:
             notary.checkpoint("scheduled")
             if warning := notary.warning():

@@ -5,7 +5,7 @@ from odoo import fields, models
 
 class AuditOutbox(models.Model):
     _name = "agent.audit.outbox"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Audit Outbox"
     _log_access = False
     _order = "id"

@@ -7,7 +7,7 @@ from ..kernel import compat
 
 class Counter(models.Model):
     _name = "agent.counter"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Quota Counter"
     _log_access = False
 

@@ -13,7 +13,7 @@ MAX_LENGTH = 10_000
 
 class Explanation(models.Model):
     _name = "agent.explanation"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Refusal Explanation"
 
     call_id = fields.Char(required=True, index=True)
@@ -22,9 +22,9 @@ class Explanation(models.Model):
     def _keep(self, call_id: str, refusal: Refusal) -> None:
         if refusal.withheld:
             text = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", cut(refusal.withheld, MAX_LENGTH))
-            self._unsealed().create({"call_id": call_id, "text": text})
+            self._gateway_sudo().create({"call_id": call_id, "text": text})
 
     @api.autovacuum
     def _gc_old_explanations(self) -> None:
         past = fields.Datetime.now() - timedelta(days=KEPT_DAYS)
-        self._unsealed().search([("create_date", "<", past)]).unlink()
+        self._gateway_sudo().search([("create_date", "<", past)]).unlink()

@@ -10,7 +10,7 @@ from ..kernel.core.canonical import Json
 
 class Key(models.Model):
     _name = "agent.key"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Key"
     _rec_name = "prefix"
     _order = "id desc"

@@ -21,7 +21,7 @@ from ..kernel.scope.call import Call
 
 class Proposal(models.Model):
     _name = "agent.proposal"
-    _inherit = ["agent.sealed", "agent.inert.export", "mail.thread", "mail.activity.mixin"]
+    _inherit = ["agent.protected", "agent.inert.export", "mail.thread", "mail.activity.mixin"]
     _description = "Agent Proposal"
     _order = "id desc"
     _mail_post_access = "read"
@@ -163,7 +163,7 @@ class Proposal(models.Model):
         return self._approve_each([digest])
 
     def _approve_each(self, digests: list[object]) -> Json:
-        if any(self._unsealed().agent_id.mapped("approval_ask_password")):
+        if any(self._gateway_sudo().agent_id.mapped("approval_ask_password")):
             return self._approve_after_password(digests)
         return deciding.approve(self, digests)
 
@@ -198,7 +198,7 @@ class Proposal(models.Model):
     @api.model
     def _expire_overdue(self) -> None:
         overdue = [("state", "in", stored.OPEN), ("expires_at", "<=", fields.Datetime.now())]
-        for proposal in self._unsealed().search(overdue):
+        for proposal in self._gateway_sudo().search(overdue):
             stored.expire(proposal)
 
     @api.autovacuum

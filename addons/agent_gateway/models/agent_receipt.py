@@ -7,7 +7,7 @@ from ..kernel import compat
 
 class Receipt(models.Model):
     _name = "agent.receipt"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Call Receipt"
     _log_access = False
 

@@ -8,7 +8,7 @@ class Touch(models.Model):
     """The audit holds no business values, so this is beside it. People see it through an entry."""
 
     _name = "agent.touch"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Record Changed by an Agent"
     _log_access = False
 

@@ -9,7 +9,7 @@ from ..kernel import compat
 
 class WriteLedger(models.Model):
     _name = "agent.write.ledger"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Write Ledger"
     _log_access = False
 
@@ -25,4 +25,4 @@ class WriteLedger(models.Model):
     @api.autovacuum
     def _gc_past_days(self) -> None:
         past = fields.Date.today() - timedelta(days=3)
-        self._unsealed().search([("day", "<", past)]).unlink()
+        self._gateway_sudo().search([("day", "<", past)]).unlink()

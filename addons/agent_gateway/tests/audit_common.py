@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from odoo.addons.agent_gateway.kernel.audit import outbox
-from odoo.addons.agent_gateway.kernel.audit.notary import FOLDER_OPTION, Notary
+from odoo.addons.agent_gateway.kernel.audit.notary import FOLDER_OPTION, CheckpointSigner
 from odoo.tools import config
 
 from .common import ProposalCase
@@ -18,7 +18,7 @@ class AuditCase(ProposalCase):
         self.addCleanup(shutil.rmtree, self.scratch)
         config[FOLDER_OPTION] = str(self.scratch)
         self.addCleanup(config.__setitem__, FOLDER_OPTION, None)
-        self.audit, self.notary = self.env["agent.audit"], Notary(self.env)
+        self.audit, self.notary = self.env["agent.audit"], CheckpointSigner(self.env)
         self.folder = self.notary.folder
         outbox.deliver(self.env)
 

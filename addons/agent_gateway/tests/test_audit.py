@@ -139,7 +139,7 @@ class TestAppendOnly(AuditCase):
         forged = {"sequence": 10**6, "time": "2030-01-01", "event": "key", "hash": "x"}
         for attempt in (
             lambda: entry.write({"agent": "other"}),
-            lambda: entry._unsealed().write({"agent": "other"}),
+            lambda: entry._gateway_sudo().write({"agent": "other"}),
             lambda: entry.web_save({"agent": "other"}, {}),
             entry.unlink,
             entry.copy,

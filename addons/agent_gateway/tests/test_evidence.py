@@ -48,7 +48,7 @@ class TestPeopleAndAgents(ProposalCase):
 
     def test_a_proposal_whose_field_model_or_pack_is_gone_fails_alone(self):
         sound, *orphans = (self.propose(function=f"Title {n}") for n in range(4))
-        plan = sound._unsealed().plan
+        plan = sound._gateway_sudo().plan
         self.tamper(orphans[0], plan=plan.replace('"function"', '"x_gone"'))
         self.tamper(orphans[1], model="x_gone")
         self.tamper(orphans[2], op="gone")
@@ -68,7 +68,7 @@ class TestPeopleAndAgents(ProposalCase):
 class TestKeysOfProposals(ProposalCase):
     def test_a_proposal_survives_its_keys_expiry(self):
         proposal = self.propose()
-        self.agent.key_ids._unsealed().expires_at = fields.Datetime.now() - timedelta(days=1)
+        self.agent.key_ids._gateway_sudo().expires_at = fields.Datetime.now() - timedelta(days=1)
         self.assertEqual(self.approve(proposal.id, self.approver).state, "committed")
 
     def test_revoking_cancels_that_keys_proposals_unless_a_person_keeps_them(self):

@@ -72,7 +72,7 @@ class TestFairness(ProposalCase):
         self.call(self.key, "erp_withdraw_proposal", proposal_id=recent.id)
         for old in (applied, waiting):
             self.tamper(old, write_date=datetime(2020, 1, 1))
-        touch = self.env["agent.touch"]._unsealed().search([("res_id", "=", self.partner.id)])
+        touch = self.env["agent.touch"]._gateway_sudo().search([("res_id", "=", self.partner.id)])
         touch.time = datetime(2020, 1, 1)
         every, entries = applied | waiting | recent, self.entries(self.agent)
 

@@ -42,7 +42,7 @@ class TestKeys(GatewayCase):
         self.assertEqual(self.entries(self.agent, event="key")[-1].summary, "revoked")
 
     def test_an_expired_key_is_refused(self):
-        self.record._unsealed().expires_at = fields.Datetime.now() - timedelta(seconds=1)
+        self.record._gateway_sudo().expires_at = fields.Datetime.now() - timedelta(seconds=1)
         self.assert_refused(self.key, "expired_key")
 
     def test_a_paused_or_archived_agent_is_refused_until_it_is_back(self):

@@ -8,7 +8,7 @@ from odoo.addons.agent_gateway.api import sql_constraints
 
 class Token(models.Model):
     _name = "agent.oauth.token"
-    _inherit = ["agent.sealed"]
+    _inherit = ["agent.protected"]
     _description = "Agent Sign-In Token"
     _log_access = False
 
@@ -33,4 +33,4 @@ class Token(models.Model):
     def _gc_dead(self) -> None:
         """A used code stays for a day, so that its return is noticed."""
         past = fields.Datetime.now() - timedelta(days=1)
-        self._unsealed().search([("expires_at", "<", past)]).unlink()
+        self._gateway_sudo().search([("expires_at", "<", past)]).unlink()

@@ -89,7 +89,9 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
         ids = [str(record_id) for records in written for record_id in records.ids]
         stored.move_to(proposal, "committed", written=",".join(ids))
         if made := stored.made(proposal):
-            proposal._unsealed().targets = targets.of(proposal.env, stored.plan_of(proposal), made)
+            proposal._gateway_sudo().targets = targets.of(
+                proposal.env, stored.plan_of(proposal), made
+            )
         return None
     if refusal.code not in TRANSIENT:
         state = "stale" if refusal.code == "stale" else "failed"
@@ -110,7 +112,7 @@ def check_sound(proposal: Records) -> None:
 
 def apply(proposal: Records, call_id: str) -> list[Records]:
     """Every gate again, as of now: agent, operator, policy, old values and guards."""
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     call = admitted(own).call(own.env, call_id)
     call.approver_id = own.approver_id.id or None
     operation, plan = stored.operation_of(own), stored.plan_of(own)
@@ -163,7 +165,7 @@ def admitted(own: Records) -> gates.Admitted:
 def _log_on(records: Records, proposal: Records) -> None:
     if not hasattr(records, "_message_log_batch"):
         return
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     names = {
         "agent": own.agent_id.name,
         "approver": own.approver_id.name,

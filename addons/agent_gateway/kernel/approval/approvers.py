@@ -15,14 +15,14 @@ GROUP = "agent_gateway.group_approver"
 
 def env_of(proposal: Records, user: Records) -> Env:
     """A person's own rights, in the proposal's company."""
-    companies = proposal._unsealed().company_id.ids
+    companies = proposal._gateway_sudo().company_id.ids
     context = {"lang": user.lang, "tz": user.tz, "allowed_company_ids": companies}
     return proposal.env(user=user.id, context=context, su=False)
 
 
 def change_of(proposal: Records) -> Operation | Undo:
     """What people look at and are asked to take on themselves."""
-    return Undo() if proposal._unsealed().op == stored.UNDO else stored.operation_of(proposal)
+    return Undo() if proposal._gateway_sudo().op == stored.UNDO else stored.operation_of(proposal)
 
 
 def is_intact(proposal: Records) -> bool:
@@ -40,7 +40,7 @@ def check_signed_in(proposal: Records) -> None:
 
 
 def _check_eligible(proposal: Records) -> None:
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     user = own.env.user
     if own.agent_id.approval_by == "operator":
         present = user.active and not user.share and own.company_id in user.company_ids
@@ -65,7 +65,7 @@ def is_eligible(proposal: Records) -> bool:
 def check_may_approve(proposal: Records, *, own_work: bool = False) -> None:
     """Raise ``AccessError`` unless the user of the proposal's environment may approve it."""
     _check_eligible(proposal)
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     is_operator = own.operator_id.id == env.uid and own.op != stored.UNDO
     if is_operator and not own_work and not own.agent_id.approval_operator_may_approve:
         raise AccessError(env._("This agent acted on your behalf, so someone else must approve."))

@@ -15,7 +15,7 @@ MAX_ACTIVITIES = 20
 
 
 def ask(proposal: Records) -> None:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     candidates = own.agent_id.approver_ids or own.env.ref(approvers.GROUP)[compat.GROUP_MEMBERS]
     if own.agent_id.approval_by == "operator":
         candidates = own.operator_id

@@ -39,7 +39,7 @@ def check_approvable(proposal: Records, digest: object) -> None:
 
 
 def _check_state(proposal: Records, states: tuple[str, ...]) -> None:
-    if proposal._unsealed().state not in states:
+    if proposal._gateway_sudo().state not in states:
         raise UserError(proposal.env._("This proposal is no longer waiting. Reload the page."))
 
 
@@ -59,7 +59,7 @@ def approve(proposals: Records, digests: Sequence[object]) -> Json:
     env, made = proposals.env, [link for one in proposals for link in naming.made(one)]
     if len(proposals) > 1:
         return notice([env._("Approved: %s.", len(proposals) - len(problems))], problems, made)
-    applied = proposals._unsealed().state == "committed"
+    applied = proposals._gateway_sudo().state == "committed"
     done = env._("Approved and applied.") if applied else env._("Approved.")
     return notice([] if problems else [done], problems, made)
 
@@ -70,7 +70,7 @@ def about(proposal: Records, problem: object) -> str:
 
 def _approve_one(proposal: Records) -> str | None:
     """Returns why the proposal was not approved or applied, if it was not."""
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     if stored.status(own) == "expired":
         stored.expire(own)
         return str(env._("This proposal has expired."))
@@ -86,7 +86,7 @@ def _approve_one(proposal: Records) -> str | None:
 
 
 def _settle(proposal: Records, attempt: Attempt) -> Done:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     own.write(_decided_now(own))
     refusal = applying.settle(own, lambda: _apply(proposal, attempt.id))
     if refusal and refusal.code in applying.TRANSIENT:

@@ -49,7 +49,7 @@ def propose(
         same.append(payload)
     fingerprint = keyed(call.secret, "repeat", same)
     now, approval = fields.Datetime.now(), call.policy.document["approval"]
-    waiting = proposals._unsealed().search_fetch(
+    waiting = proposals._gateway_sudo().search_fetch(
         [("owner", "=", call.caller.owner), ("state", "in", stored.OPEN), ("expires_at", ">", now)],
         ["fingerprint", "expires_at", "key_id"],
     )
@@ -86,7 +86,7 @@ def propose(
 
 
 def file(proposals: Records, **values: object) -> Records:
-    own = proposals._unsealed().with_context(tracking_disable=True)
+    own = proposals._gateway_sudo().with_context(tracking_disable=True)
     proposal = own.create({**values, "nonce": secrets.token_hex(16)})
     about = targets.of(own.env, stored.plan_of(proposal), [])
     proposal.write({"digest": stored.true_digest(proposal), "targets": about})
@@ -97,13 +97,13 @@ def file(proposals: Records, **values: object) -> Records:
 
 def owned(proposals: Records, call: Call, proposal_id: int) -> Records:
     mine = [("id", "=", proposal_id), ("owner", "=", call.caller.owner)]
-    if found := proposals._unsealed().search(mine):
+    if found := proposals._gateway_sudo().search(mine):
         return found
     raise Refusal("not_found", f"You have no proposal {proposal_id}.")
 
 
 def recent(proposals: Records, call: Call, limit: int) -> Records:
-    return proposals._unsealed().search([("owner", "=", call.caller.owner)], limit=limit)
+    return proposals._gateway_sudo().search([("owner", "=", call.caller.owner)], limit=limit)
 
 
 def show(proposals: Records, call: Call, proposal_id: int) -> Json:

@@ -40,7 +40,7 @@ def of(proposal: Records) -> Forecast:
         # Raw query: a PostgreSQL setting. A page does not wait for someone else's edit.
         cr.execute("SET LOCAL lock_timeout = '2s'")
         try:
-            if own := proposal.with_env(proposal.env(cr=cr))._unsealed().exists():
+            if own := proposal.with_env(proposal.env(cr=cr))._gateway_sudo().exists():
                 _find_out(own, forecast)
         except Refusal as refusal:
             forecast.refusal = refusal

@@ -14,7 +14,7 @@ MAX_NAMED = 4
 
 def reader(proposal: Records) -> Env:
     """The reader's rights, in the proposal's company if that is theirs."""
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     in_company = own.company_id in own.env.user.company_ids
     return approvers.env_of(own, own.env.user) if in_company and not env.su else env
 
@@ -27,7 +27,7 @@ def change(proposal: Records, plan: Plan) -> list[Section]:
 
 def title(proposal: Records) -> str:
     """It holds no business data."""
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     if own.undone_id:
         return str(env._("Undo %s", title(own.undone_id)))
     if own.op == stored.UNDO or not approvers.is_intact(own):

@@ -14,7 +14,7 @@ FIRST_DAYS = 365
 
 
 def remove_old(proposals: Records) -> None:
-    env, proposals = proposals.env, proposals._unsealed()
+    env, proposals = proposals.env, proposals._gateway_sudo()
     days = int(setting(env, "retention_days") or 0)
     if days <= 0:
         return
@@ -26,7 +26,7 @@ def remove_old(proposals: Records) -> None:
         some.unlink()
     # The row stays, so that a record still leads to the call that changed it.
     replaced = (
-        env["agent.touch"]._unsealed().search([("time", "<", past), ("changes", "!=", False)])
+        env["agent.touch"]._gateway_sudo().search([("time", "<", past), ("changes", "!=", False)])
     )
     replaced.changes = False
     if old or replaced:

@@ -36,24 +36,24 @@ def operation_for(env: Env, op: str, model: str, payload: Json) -> Operation:
 
 
 def operation_of(proposal: Records) -> Operation:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     return operation_for(own.env, own.op, own.model, json.loads(own.payload))
 
 
 def plan_of(proposal: Records) -> Plan:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     return Plan.read(own.model, json.loads(own.plan))
 
 
 def later_plan_of(proposal: Records) -> Plan | None:
     """What a stale proposal would have done at the time that it was refused."""
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     return Plan.read(own.model, json.loads(own.later_plan)) if own.later_plan else None
 
 
 def made(proposal: Records) -> list[Records]:
     """The records that an applied proposal has created."""
-    own, ids = proposal._unsealed(), written(proposal)
+    own, ids = proposal._gateway_sudo(), written(proposal)
     diff = plan_of(own).diff if ids else []
     if len(ids) != len(diff):  # An addon's own kind of change.
         return []
@@ -67,7 +67,7 @@ def written(proposal: Records) -> list[int]:
 
 def true_digest(proposal: Records) -> str:
     """The digest of what the row holds now. It is keyed, or it would confirm guesses."""
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     content = {name: own[name] for name in _SIGNED}
     content.update(expires_at=str(own.expires_at), agent=own.agent_id.id, company=own.company_id.id)
     return keyed(own.env["agent.secret"]._get(), "proposal", content)
@@ -104,13 +104,13 @@ def lock(proposal: Records) -> None:
 
 def move_to(proposal: Records, state: str, **values: object) -> None:
     """An approval is good for one commit, so it goes when the proposal leaves that state."""
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     own.write({"state": state, "approval": False, **values})
     own.activity_ids.unlink()
 
 
 def facts(proposal: Records) -> Json:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     diff = plan_of(own).diff
     ids = [entry["id"] for entry in diff]
     if done := written(own):
@@ -127,7 +127,7 @@ def facts(proposal: Records) -> Json:
 
 
 def parties(proposal: Records) -> Json:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     return {
         "agent": own.agent_id.name,
         "agent_ref": own.agent_id.id,

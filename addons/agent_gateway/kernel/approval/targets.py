@@ -29,7 +29,7 @@ def of(env: Env, plan: Plan, made: list[Records]) -> str:
 def named(proposals: Records, operator: str, name: object) -> list[int]:
     """The ids of those about a record that the current user finds by this name."""
     about: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row in proposals._unsealed().read(["targets"]):
+    for row in proposals._gateway_sudo().read(["targets"]):
         for model, _, record_id in (one.partition(":") for one in (row["targets"] or "").split()):
             about[model][int(record_id)].append(row["id"])
     env, found = proposals.with_context(active_test=False).env, []

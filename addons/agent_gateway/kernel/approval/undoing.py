@@ -21,7 +21,7 @@ def is_possible(proposal: Records) -> bool:
 
 def prepare(proposal: Records) -> Records:
     approvers.check_signed_in(proposal)
-    env, own = proposal.env, proposal._unsealed()
+    env, own = proposal.env, proposal._gateway_sudo()
     plan = stored.plan_of(own)
     if not is_possible(own):
         raise UserError(env._("Only an applied change to existing records can be undone."))
@@ -56,7 +56,7 @@ def prepare(proposal: Records) -> Records:
 
 
 def apply(proposal: Records, call_id: str) -> list[Records]:
-    own = proposal._unsealed()
+    own = proposal._gateway_sudo()
     lang = json.loads(own.payload)["lang"]
     written, trace = undo.revert(_as_made(proposal, lang), stored.plan_of(proposal))
     touches.keep(trace, call_id)

@@ -11,11 +11,11 @@ from ..core.canonical import Json, canonical
 from . import checkpoint, store
 from .checkpoint import Place
 from .folder import open_private, sync
-from .notary import Notary
+from .notary import CheckpointSigner
 from .verification import Walk
 
 
-def export(notary: Notary, file: TextIO, end: int | None) -> int:
+def export(notary: CheckpointSigner, file: TextIO, end: int | None) -> int:
     """Write the entries up to the checkpoint ``end``, or all of them, and return how many."""
     count = 0
     with notary.new_cursor() as cr, store.stream(cr, through=end) as entries:
@@ -25,7 +25,7 @@ def export(notary: Notary, file: TextIO, end: int | None) -> int:
     return count
 
 
-def check_replaceable(notary: Notary, path: Path) -> None:
+def check_replaceable(notary: CheckpointSigner, path: Path) -> None:
     """Refuse to write over a file unless the database still holds every entry that it has."""
     if not path.is_file():
         return
@@ -51,7 +51,7 @@ def _is_line_of(line: str, entry: Json | None) -> bool:
 
 
 def archive(
-    notary: Notary, path: Path, *, before: date | None, through: int | None
+    notary: CheckpointSigner, path: Path, *, before: date | None, through: int | None
 ) -> tuple[int, int]:
     """Move the entries up to a checkpoint into a new file. Returns the first and the last.
 
@@ -70,7 +70,9 @@ def archive(
     return start.sequence + 1, end.sequence
 
 
-def _archive_end(notary: Notary, walk: Walk, before: date | None, through: int | None) -> Place:
+def _archive_end(
+    notary: CheckpointSigner, walk: Walk, before: date | None, through: int | None
+) -> Place:
     """The newest checkpoint within the bound. A file holds the checkpoint that allowed the
     pruning before it, or nobody could tell it from one whose beginning was cut off."""
     witness, start = walk.witness, walk.start or checkpoint.START
@@ -90,7 +92,7 @@ def _archive_end(notary: Notary, walk: Walk, before: date | None, through: int |
     return Place(end, *witness.hashes[end])
 
 
-def _write_archive(notary: Notary, file: TextIO, walk: Walk, end: Place) -> None:
+def _write_archive(notary: CheckpointSigner, file: TextIO, walk: Walk, end: Place) -> None:
     """The rows that are written are the rows that are checked."""
     with notary.new_cursor() as cr, store.stream(cr, through=end.sequence) as entries:
         for entry in entries:

@@ -51,7 +51,7 @@ def entry_hash(entry: Json) -> str:
     return sha256(canonical(entry))
 
 
-def seal(facts: Json, *, sequence: int, time: str, previous_hash: str) -> Json:
+def hash_entry(facts: Json, *, sequence: int, time: str, previous_hash: str) -> Json:
     """The complete entry, with its ``hash``, that follows the one with ``previous_hash``."""
     # The lowest version that holds it, so that older verifiers read as much as they can.
     version = 2 if facts.get("client") else 1

@@ -34,9 +34,11 @@ def public_key(key: Ed25519PrivateKey) -> str:
 def sign(key: Ed25519PrivateKey, facts: Json, *, after: Place, time: str) -> Json:
     """The checkpoint that follows ``after``. Its ``digest`` signs all its other fields."""
     entry = {**facts, "event": EVENT, "key": public_key(key)}
-    entry = chain.seal(entry, sequence=after.sequence + 1, time=time, previous_hash=after.hash)
+    entry = chain.hash_entry(
+        entry, sequence=after.sequence + 1, time=time, previous_hash=after.hash
+    )
     entry["digest"] = key.sign(_message(entry)).hex()
-    return chain.seal(entry, sequence=after.sequence + 1, time=time, previous_hash=after.hash)
+    return chain.hash_entry(entry, sequence=after.sequence + 1, time=time, previous_hash=after.hash)
 
 
 def is_signed(entry: Json) -> bool:

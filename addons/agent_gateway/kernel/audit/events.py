@@ -10,7 +10,7 @@ def of_agent(agent: Records, summary: str, **facts: object) -> None:
 
 
 def of_key(key: Records, summary: str) -> None:
-    own = key._unsealed()
+    own = key._gateway_sudo()
     of_agent(
         own.agent_id,
         summary,

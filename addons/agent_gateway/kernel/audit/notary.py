@@ -19,7 +19,7 @@ _logger = logging.getLogger(__name__)
 FOLDER_OPTION = "agent_gateway_audit_dir"
 
 
-class Notary:
+class CheckpointSigner:
     """Each method reads the files first and the database after, in a new transaction. The other
     way round, a checkpoint made in between would look like a cut tail."""
 

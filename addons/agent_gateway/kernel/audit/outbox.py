@@ -19,7 +19,7 @@ _logger = logging.getLogger(__name__)
 
 def post(env: Env, facts: Json) -> None:
     actor = env.user.login if env.uid else None
-    env["agent.audit.outbox"]._unsealed().create({"facts": compact({"actor": actor, **facts})})
+    env["agent.audit.outbox"]._gateway_sudo().create({"facts": compact({"actor": actor, **facts})})
     after_commit = env.cr.postcommit
     if not after_commit.data.get(__name__):
         after_commit.data[__name__] = True
@@ -36,6 +36,6 @@ def _deliver_or_leave(env: Env) -> None:
 def deliver(env: Env) -> None:
     with env.registry.cursor() as cr:
         head = store.lock(cr)
-        waiting = env(cr=cr)["agent.audit.outbox"]._unsealed().search([])
+        waiting = env(cr=cr)["agent.audit.outbox"]._gateway_sudo().search([])
         store.insert(cr, head, [json.loads(row.facts) for row in waiting])
         waiting.unlink()

@@ -82,7 +82,7 @@ def insert(cr: Cursor, head: Head, entries: list[Json], before: SQL = _NOTHING) 
     ``before`` is a statement that travels with each insert.
     """
     for facts in entries:
-        entry = chain.seal(
+        entry = chain.hash_entry(
             facts, sequence=head.sequence + 1, time=head.time, previous_hash=head.hash
         )
         # Raw query: the ORM refuses these rows to everyone.

@@ -211,7 +211,9 @@ def record_floods(env: Env) -> None:
     with env.registry.cursor() as cr:
         head = store.lock(cr)
         counters = (
-            env(cr=cr)["agent.counter"]._unsealed().search([("name", "=like", f"{_UNRECORDED}:%")])
+            env(cr=cr)["agent.counter"]
+            ._gateway_sudo()
+            .search([("name", "=like", f"{_UNRECORDED}:%")])
         )
         # Raw query: an agent may be archived or gone, and no user is at work here.
         cr.execute("SELECT id, name FROM agent_agent")

@@ -52,7 +52,7 @@ def _insert(env: Env, call_id: str, wanted: Claim) -> Records:
         ),
         log_exceptions=False,
     )
-    return env["agent.receipt"]._unsealed().browse(env.cr.fetchone() or ())
+    return env["agent.receipt"]._gateway_sudo().browse(env.cr.fetchone() or ())
 
 
 def complete(
@@ -80,4 +80,4 @@ def outcome_or_fence(env: Env, call_id: str) -> Json | None:
 
 def remove_old(env: Env) -> None:
     past = fields.Datetime.now() - timedelta(days=KEPT_DAYS)
-    env["agent.receipt"]._unsealed().search([("created_at", "<", past)]).unlink()
+    env["agent.receipt"]._gateway_sudo().search([("created_at", "<", past)]).unlink()

@@ -38,5 +38,5 @@ def store(env: Env, call_id: str, changed: Iterable[Entry], new: Iterable[tuple[
         ),
     ]
     shared = {"call_id": call_id, "time": fields.Datetime.now()}
-    env["agent.touch"]._unsealed().create([{**row, **shared} for row in rows])
+    env["agent.touch"]._gateway_sudo().create([{**row, **shared} for row in rows])
     return len(compact(rows).encode())

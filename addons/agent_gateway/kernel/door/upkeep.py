@@ -31,7 +31,7 @@ def run(env: Env, grace_seconds: int = GRACE_SECONDS) -> None:
 def _reconcile(env: Env, grace_seconds: int) -> None:
     """Give an outcome to each old intent that has none. A mark keeps how far that is done."""
     with env.registry.cursor() as cr:
-        done = env(cr=cr)["agent.counter"]._unsealed().search([("name", "=", _MARK)]).used
+        done = env(cr=cr)["agent.counter"]._gateway_sudo().search([("name", "=", _MARK)]).used
         through = store.last_older_than(cr, grace_seconds)
         intents = store.open_intents(cr, done, through)
     busy = [intent["sequence"] for intent in intents if not _close(env, intent)]
@@ -65,6 +65,6 @@ def _find_out(env: Env, intent: Json) -> Json:
 def _move_mark(env: Env, sequence: int) -> None:
     with env.registry.cursor() as cr:
         store.lock(cr)
-        counters = env(cr=cr)["agent.counter"]._unsealed()
+        counters = env(cr=cr)["agent.counter"]._gateway_sudo()
         mark = counters.search([("name", "=", _MARK)]) or counters.create({"name": _MARK})
         mark.used = sequence

@@ -3,6 +3,6 @@
 from .types import Records
 
 
-def sparing(records: Records) -> Records:
+def without_prefetch(records: Records) -> Records:
     """For a record rule or an author, which read a field or two: Odoo would fetch them all."""
     return records.with_context(prefetch_fields=False)

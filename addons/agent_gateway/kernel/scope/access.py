@@ -10,7 +10,7 @@ from ..core.canonical import Json
 from ..orm.types import Env
 from ..policy.compiled import Grant, Policy
 from .caller import Caller
-from .remarks import Remarks
+from .remarks import ReplyNotes
 
 
 class Access:
@@ -38,7 +38,7 @@ class Access:
         """What the tool adds to the call's audit entry."""
         self.lookups: dict[str, set[str]] = {}
         """Each value that was looked up, with the masked fields that it was compared with."""
-        self.remarks = Remarks()
+        self.remarks = ReplyNotes()
 
     @property
     def pack_grants(self) -> Mapping[str, Grant]:

@@ -13,7 +13,7 @@ from ..core.domain import Domain, check_complete
 from ..core.errors import Refusal, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import columns
-from ..orm.fetching import sparing
+from ..orm.fetching import without_prefetch
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import Field, Records
 from ..policy import patterns
@@ -106,7 +106,7 @@ class Bounds:
 
     def query(self, domain: Sequence[Any] = (), using: Iterable[str] = ()) -> Query:
         """The records in scope, as a part of another query."""
-        found = sparing(self.model)._search(self.domain(domain, using))
+        found = without_prefetch(self.model)._search(self.domain(domain, using))
         if found.is_empty():  # Odoo's shortcut for nothing has no table to select from.
             found = self.everything()
             found.add_where(SQL("FALSE"))
@@ -154,7 +154,9 @@ class Bounds:
             if not self._as_operator.has_access("read"):
                 message = f"The key's operator may not read {self.grant.model}."
                 raise Refusal("policy_denied", message)
-            visible = sparing(self._as_operator).with_context(active_test=False)._search([])
+            visible = (
+                without_prefetch(self._as_operator).with_context(active_test=False)._search([])
+            )
             bounds.append(("id", "in", visible))
         return bounds
 

@@ -6,7 +6,7 @@ from ..core.canonical import Json
 
 
 @dataclass
-class Remarks:
+class ReplyNotes:
     view: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     labels: dict[str, dict[str, str]] = field(default_factory=dict)

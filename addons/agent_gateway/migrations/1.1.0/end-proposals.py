@@ -12,7 +12,7 @@ APPLYING = [("event", "=", "outcome"), ("status", "=", "ok"), ("row_count", ">",
 
 def migrate(cr: Any, version: str) -> None:
     env = api.Environment(cr, SUPERUSER_ID, {})
-    proposals = env["agent.proposal"]._unsealed().search([("targets", "=", False)])
+    proposals = env["agent.proposal"]._gateway_sudo().search([("targets", "=", False)])
     applied = proposals.filtered(lambda proposal: proposal.state == "committed")
     entries = env["agent.audit"].search(
         [*APPLYING, ("tool", "in", ("approve", "erp_commit")), ("proposal", "in", applied.ids)]

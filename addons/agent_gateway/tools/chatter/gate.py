@@ -7,7 +7,7 @@ from ...kernel.core import phones, shapes
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import not_in_policy
 from ...kernel.declarations.contacts import PARTNER
-from ...kernel.orm.fetching import sparing
+from ...kernel.orm.fetching import without_prefetch
 from ...kernel.orm.types import Records
 from ...kernel.policy import denials
 from ...kernel.scope import choosing
@@ -34,7 +34,7 @@ def to_post_on(call: Call, model: str, given: Json, word: str) -> Records:
     record = scope.get(choosing.any_record(scope, given))
     call.touched(model, record.ids)
     right = getattr(record, "_mail_post_access", "write")
-    if operator is not None and not sparing(record.with_env(operator)).has_access(right):
+    if operator is not None and not without_prefetch(record.with_env(operator)).has_access(right):
         raise not_in_policy(f"The key's operator may not post on this {model}.")
     return record
 

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from ...kernel.core.text import reveal
 from ...kernel.executor.payloads import as_paragraph
-from ...kernel.orm.fetching import sparing
+from ...kernel.orm.fetching import without_prefetch
 from ...kernel.orm.types import Records
 from ...kernel.scope.call import Call
 
@@ -22,4 +22,8 @@ def signed(call: Call, text: str) -> Markup:
 
 def log(call: Call, record: Records, text: str) -> Records:
     # sudo: an agent's user may not post. A logged note is internal, and notifies nobody.
-    return sparing(record).sudo()._message_log(body=signed(call, text), message_type="comment")
+    return (
+        without_prefetch(record)
+        .sudo()
+        ._message_log(body=signed(call, text), message_type="comment")
+    )

@@ -8,35 +8,35 @@ from odoo.exceptions import AccessError
 from ..kernel.orm.types import Records
 
 # An object, so that no context sent over RPC can hold it.
-_SEAL = object()
-_KEY = "agent_gateway_seal"
+_GATEWAY = object()
+_KEY = "agent_gateway_writes"
 
 
-class Sealed(models.AbstractModel):
+class Protected(models.AbstractModel):
     """Import, copy, ``web_save`` and ``sudo()`` all pass through these three methods."""
 
-    _name = "agent.sealed"
-    _description = "Agent Gateway Sealed Record"
+    _name = "agent.protected"
+    _description = "Agent Gateway Protected Record"
 
-    def _unsealed(self) -> Records:
+    def _gateway_sudo(self) -> Records:
         # sudo: no group holds a right to write these rows, and none of them is business data.
-        return self.sudo().with_context(**{_KEY: _SEAL})
+        return self.sudo().with_context(**{_KEY: _GATEWAY})
 
-    def _check_seal(self) -> None:
-        if self.env.context.get(_KEY) is not _SEAL:
+    def _check_gateway_writes(self) -> None:
+        if self.env.context.get(_KEY) is not _GATEWAY:
             raise AccessError(self.env._("Only the agent gateway itself writes these records."))
 
     @api.model_create_multi
     def create(self, vals_list: list[dict[str, Any]]) -> Records:
-        self._check_seal()
+        self._check_gateway_writes()
         return super().create(vals_list)
 
     def write(self, vals: dict[str, Any]) -> Any:
         if self and vals:
-            self._check_seal()
+            self._check_gateway_writes()
         return super().write(vals)
 
     def unlink(self) -> Any:
         if self:
-            self._check_seal()
+            self._check_gateway_writes()
         return super().unlink()
