@@ -7,7 +7,16 @@
     "license": "LGPL-3",
     "application": True,
     "depends": ["mail"],
-    "external_dependencies": {"python": ["jsonschema", "PyYAML"]},
+    "external_dependencies": {
+        "python": [
+            "beautifulsoup4",
+            "jsonschema",
+            "phonenumbers",
+            "pypdfium2",
+            "python-docx",
+            "PyYAML",
+        ]
+    },
     "data": [
         "security/groups.xml",
         "security/ir.model.access.csv",

@@ -5,7 +5,14 @@ from importlib.util import find_spec
 from odoo import release
 from odoo.exceptions import UserError
 
-_LIBRARIES = {"jsonschema": "jsonschema", "yaml": "PyYAML"}
+_LIBRARIES = {
+    "bs4": "beautifulsoup4",
+    "docx": "python-docx",
+    "jsonschema": "jsonschema",
+    "phonenumbers": "phonenumbers",
+    "pypdfium2": "pypdfium2",
+    "yaml": "PyYAML",
+}
 
 
 def lacking() -> str | None:
