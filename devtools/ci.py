@@ -1,4 +1,4 @@
-"""`./dev ci`: what a fresh machine can check in well under half an hour."""
+"""`./dev ci`: all that a fresh machine checks."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""pytest with the options `--all` and `--half`, which choose among the collected tests.
+"""pytest with the options `--quick` and `--half`, which choose among the collected tests.
 
 Both environments run this file, so it imports nothing of the project.
 """
@@ -16,10 +16,10 @@ def _is_slow(item: pytest.Item) -> bool:
 
 
 class SlowTests:
-    """Without `--all`, slow tests run only if their file is named."""
+    """With `--quick`, slow tests run only if their file is named."""
 
     def pytest_addoption(self, parser: pytest.Parser) -> None:
-        parser.addoption("--all", action="store_true", help="also run the slow tests")
+        parser.addoption("--quick", action="store_true", help="leave out the slow tests")
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if _is_slow(item):
@@ -28,7 +28,7 @@ class SlowTests:
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> None:
-        if config.getoption("--all"):
+        if not config.getoption("--quick"):
             return
         named = {Path(argument.partition("::")[0]) for argument in config.args}
         left_out = [item for item in items if _is_slow(item) and item.path not in named]

@@ -35,7 +35,7 @@ TAKES_A_VALUE = {"-k", "-m", "-p", "-o", "-c", "--ignore", "--deselect", "--base
 
 
 def test(arguments: list[str]) -> int:
-    """Run the tests, or PATH... [pytest options]. --all adds the slow ones."""
+    """Run every test, or PATH... [pytest options]. --quick leaves out the slow ones."""
     if "--odoo-runner" in arguments:
         tally = _under_odoo_runner([a for a in arguments if a != "--odoo-runner"])
     else:

@@ -53,12 +53,12 @@ def test_a_run_succeeds_only_if_every_test_ran_and_passed(tmp_path, source, tota
     assert dev_test(tmp_path) == (total, exit_code)
 
 
-def test_slow_tests_run_only_with_all_or_when_their_file_is_named(tmp_path):
+def test_a_quick_run_leaves_out_slow_tests_unless_their_file_is_named(tmp_path):
     file = tmp_path / "test_sample.py"
     file.write_text(PASSES + SLOW)
-    assert dev_test(tmp_path) == ("1 passed, 0 failed", 0)
-    assert dev_test(tmp_path, "--all") == dev_test(file) == ("3 passed, 0 failed", 0)
-    assert dev_test(tmp_path, "--all", "-m", "slow") == ("2 passed, 0 failed", 0)
+    assert dev_test(tmp_path, "--quick") == ("1 passed, 0 failed", 0)
+    assert dev_test(tmp_path) == dev_test(file, "--quick") == ("3 passed, 0 failed", 0)
+    assert dev_test(tmp_path, "-m", "slow") == ("2 passed, 0 failed", 0)
 
 
 def test_two_halves_run_each_file_once(tmp_path):

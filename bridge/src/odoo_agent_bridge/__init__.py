@@ -1,3 +1,3 @@
 """MCP server for the Odoo addon ``agent_gateway``. Every decision is the addon's."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
