@@ -15,7 +15,7 @@ Json = dict[str, Any]
 PAGE = ROOT / "docs/tools.md"
 _LIST_TOOLS = """
 import json
-from odoo.addons.agent_gateway.declarations.installed import installed
+from odoo.addons.agent_gateway.kernel.declarations.installed import installed
 print(json.dumps([
     {**tool.published(), "inputSchema": tool.arguments.schema,
      "addon": env[tool.pack]._original_module}

@@ -69,9 +69,9 @@ def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, brow
     assert f"ODOO_API_KEY={key}" in shlex.split(configuration(page, "Claude Code"))
     installed = {"PATH": f"{bridge_executable().parent}{os.pathsep}{os.defpath}"}
     check = configuration(page, "Check")
-    assert "sales-assistant" in subprocess.check_output(check, shell=True, env=installed, text=True)
+    assert "sales" in subprocess.check_output(check, shell=True, env=installed, text=True)
     page.click("button[name=done]")
-    expect(page.locator(".o_form_view [name=name] input")).to_have_value("sales-assistant")
+    expect(page.locator(".o_form_view [name=name] input")).to_have_value("sales")
 
     customer = fresh.admin("res.partner", "create", {"name": f"Harbour Lamps {MARKUP}"})
     with McpClient(server["command"], "", "", "", server["env"] | installed) as agent:
@@ -97,7 +97,7 @@ def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, brow
     assert key not in fresh.log.read_text()
 
     page.goto(f"{fresh.url}/odoo/agents")
-    row = page.locator(".o_data_row", has_text="sales-assistant")
+    row = page.locator(".o_data_row", has_text="sales")
     for column, text in (("state", "Ready"), ("calls_today", "2"), ("waiting_count", "1")):
         expect(row.locator(f"td[name={column}]")).to_have_text(text)
     page.goto(proposal["url"])

@@ -140,7 +140,7 @@ def test_a_line_that_is_no_entry_is_named(export, verdict, junk):
 def test_removed_moved_and_disguised_entries_are_found(export, verdict):
     lines = export[0]
     disguised = '{"agent":"other",' + lines[3][1:]
-    newer = lines[0].replace('"version":1', '"version":99')
+    newer = lines[0].replace('"version":2', '"version":99')
 
     assert verdict(lines[:3] + lines[4:]).startswith("line 4: entry 5 does not follow entry 3")
     assert verdict([*lines[:3], lines[4], lines[3], *lines[5:]]).startswith("line 4: ")

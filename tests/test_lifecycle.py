@@ -22,7 +22,7 @@ def press(button, *more):
 
 env["ir.module.module"].update_list()
 press("button_immediate_install", "agent_gateway_oauth")
-from odoo.addons.agent_gateway.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files
 files.load(env["agent.agent"], json.dumps({"version": 1, "agents": {"a": POLICY}}).encode())
 env["agent.agent"].search([("name", "=", "a")])._issue_key()
 env.cr.commit()

@@ -144,7 +144,7 @@ def test_installed_elsewhere_an_agent_works_and_the_manuals_commands_run(
     assert str(ROOT / "addons") not in odoo.log.read_text()
 
     admin = odoo.admin.ref("base.user_admin")
-    choices = {"preset": "sales-assistant", "new_approver_ids": [admin]}
+    choices = {"preset": "sales", "new_approver_ids": [admin]}
     wizard = odoo.admin("agent.connect", "create", choices)
     key = odoo.admin("agent.connect", "action_connect", [wizard])["context"]["default_key"]
     customer = odoo.admin("res.partner", "create", {"name": "Harbour Lamps"})

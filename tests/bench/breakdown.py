@@ -12,8 +12,8 @@ SCRIPT = """
 import json, logging, statistics, time, xmlrpc.client
 from werkzeug.test import Client
 from odoo import http
-from odoo.addons.agent_gateway.pipeline import callers, calls as pipeline, recorder, running
-from odoo.addons.agent_gateway.scope import rendering
+from odoo.addons.agent_gateway.kernel.door import callers, calls as pipeline, recorder, running
+from odoo.addons.agent_gateway.kernel.scope import rendering
 
 request, calls = json.loads({given!r})
 parts = {{

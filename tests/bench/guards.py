@@ -10,8 +10,8 @@ ROUNDS = 100
 # Runs in Odoo's shell. Without the guards, a draft runs with no trace at all.
 SCRIPT = """
 import contextlib, json, random, statistics, time, uuid
-from odoo.addons.agent_gateway.changes import trace, watch
-from odoo.addons.agent_gateway.pipeline.calls import call_tool
+from odoo.addons.agent_gateway.kernel.executor import trace, watch
+from odoo.addons.agent_gateway.kernel.door.calls import call_tool
 request, rng = json.loads({request!r}), random.Random(0)
 runs = dict(on=watch.real_run, off=lambda env, *_: contextlib.nullcontext(trace.Trace(env, False)))
 times = dict(on=[], off=[])

@@ -19,7 +19,7 @@ TOTALS = {"group_by": ["month"], "date_from": "2020-01-01"}
 # Runs in Odoo's shell: makes each call, then explains every SELECT that the call sent.
 EXPLAIN = """
 import json, threading
-from odoo.addons.agent_gateway.pipeline.calls import call_tool
+from odoo.addons.agent_gateway.kernel.door.calls import call_tool
 for name, key, tool, arguments in json.loads({calls!r}):
     queries = []
     with env.registry.cursor() as cr:

@@ -28,7 +28,6 @@ from . import (
     agent_seal,
     agent_secret,
     agent_tool_rule,
-    agent_tools,
     agent_touch,
     agent_write_ledger,
     base,

@@ -1,5 +1,6 @@
 """An agent: its settings, who may change them, and its buttons."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -339,10 +340,10 @@ class Agent(models.Model):
         # sudo: an approver or company that the reader cannot see is still part of the policy.
         return document.of_agent(self.sudo())
 
-    @api.model
     def _policy_problems(self, section: Json) -> Iterator[Problem]:
-        """What is wrong with a section. Its names are put in Odoo's spelling, in place."""
-        return chain(checks.problems(self.env, section), groups.problems(self.env, section))
+        """What is wrong with a section, for this agent or a new one. Names are respelt in place."""
+        stored = json.loads(self.recorded_policy or "{}")
+        return chain(checks.problems(self.env, section, stored), groups.problems(self.env, section))
 
     @api.model
     def _policy_values(self, section: Json) -> Json:

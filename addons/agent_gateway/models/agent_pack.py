@@ -21,7 +21,7 @@ class Pack(models.AbstractModel):
 
     def init(self) -> None:
         """Fail while the addon is being installed, which is then rolled back."""
-        bases = (catalogue.SHARED_PACK, "agent.pack", "agent.document")
+        bases = ("agent.pack", "agent.document")
         if self._name not in bases and not self._name.startswith(catalogue.PREFIX):
             raise ValueError(f"The name of the pack {self._name} must begin {catalogue.PREFIX}")
         catalogue.gather(self.env)

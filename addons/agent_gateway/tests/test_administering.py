@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from odoo import Command, fields
+from odoo.addons.agent_gateway.kernel.declarations import catalogue
 from odoo.addons.agent_gateway.kernel.declarations.installed import installed
 from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import ValidationError
@@ -123,7 +124,7 @@ class TestAdministering(GatewayCase):
             self.assertIn(warning, str(files.load(self.env["agent.agent"], text, keep=False)))
 
     def test_no_preset_has_an_idle_part(self):
-        for name, preset in self.env["agent.preset"]._all().items():
+        for name, preset in catalogue.presets(self.env).items():
             self.assertEqual(self.make_agent(**preset.document).idle_parts, "", name)
 
     def test_a_name_is_taken_in_any_letter_case_and_by_an_archived_agent(self):

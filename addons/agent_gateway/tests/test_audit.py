@@ -32,7 +32,8 @@ class TestEntries(AuditCase):
         self.assertIsInstance(entry.pop("duration_ms"), int)
         self.assertEqual(json.loads(entry.pop("summary"))["fields"], ["name"])
         expected = {
-            "version": 1,
+            "version": 2,
+            "client": None,
             "sequence": before["sequence"] + 1,
             "previous_hash": before["hash"],
             "event": "outcome",

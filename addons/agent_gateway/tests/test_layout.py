@@ -14,7 +14,7 @@ LAYERS = (
     "prerequisites",
     *("kernel.core", "kernel.compat", "kernel.orm", "kernel.declarations", "kernel.audit"),
     *("kernel.policy", "kernel.scope", "kernel.executor", "kernel.door", "kernel.approval"),
-    *("tools", "admin", "models", "wizards", "controllers", "cli", "api", "hooks", "released"),
+    *("tools", "admin", "models", "wizards", "controllers", "cli", "api", "hooks"),
 )
 
 

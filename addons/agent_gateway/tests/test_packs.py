@@ -28,15 +28,18 @@ class TestPacks(GatewayCase):
         self.registry.clear_cache()
 
     def test_tools_of_two_packs_can_have_methods_of_one_name(self):
-        self.give("agent.tools", reading("mine", "_search_partner", body=lambda c: {"by": "me"}))
+        self.give(
+            "agent.pack.describe", reading("mine", "_search_partner", body=lambda c: {"by": "me"})
+        )
         key = self.make_key(tools=["mine", "odoo_search_partner"])
         self.assertEqual(self.call(key, "mine")["by"], "me")
         self.assertTrue(self.call(key, "odoo_search_partner")["partners"])
 
     def test_a_repeated_tool_name_fails_at_the_install_and_at_the_start(self):
-        self.give("agent.tools", reading("erp_describe", "_mine"))
-        for load in (self.env["agent.tools"].init, self.env["agent.catalogue"]._register_hook):
-            with self.assertRaisesRegex(ValueError, "'erp_describe' is declared twice"):
+        self.give("agent.pack.describe", reading("erp_search_read", "_mine"))
+        pack = self.env["agent.pack.describe"]
+        for load in (pack.init, self.env["agent.catalogue"]._register_hook):
+            with self.assertRaisesRegex(ValueError, "'erp_search_read' is declared twice"):
                 load()
 
     def test_two_tools_of_one_pack_cannot_share_a_method_but_one_can_be_overridden(self):
@@ -63,7 +66,7 @@ class TestPacks(GatewayCase):
 
     def test_presets_add_up_and_keep_every_mask(self):
         offered = catalogue.presets(self.env)
-        analyst, steward = offered["analyst"], offered["contact-steward"]
+        analyst, steward = offered["analyst"], offered["steward"]
         total = add_up([analyst, steward]).document
         self.assertEqual(
             set(total["tools"]), {*analyst.document["tools"], *steward.document["tools"]}

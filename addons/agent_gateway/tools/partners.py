@@ -8,15 +8,13 @@ from ..kernel import compat
 from ..kernel.core import schema
 from ..kernel.core.canonical import Json
 from ..kernel.core.errors import invalid
-from ..kernel.declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
+from ..kernel.declarations.contacts import PARTNER, PARTNER_MASKS
 from ..kernel.declarations.preset import Preset
 from ..kernel.declarations.profile import Expected, Profile, lookup_tables
 from ..kernel.declarations.tool import Level, Reads, tool
 from ..kernel.scope import colleagues, parts, search
 from ..kernel.scope.call import Call, record_url
 from .documents import parties
-
-__all__ = ["PARTNER_MASKS", "PARTNER_NAMES"]
 
 _FIELDS = ("name", "is_company", "parent_id", "function", "ref", "city", "country_id")
 _DETAILS = (
@@ -161,7 +159,7 @@ class Partners(models.AbstractModel):
         ]
 
     def _presets(self) -> dict[str, Preset]:
-        return {"analyst": self._analyst(), "contact-steward": self._contact_steward()}
+        return {"analyst": self._analyst(), "steward": self._steward()}
 
     def _analyst(self) -> Preset:
         partners = ["name", "is_company", "parent_id", "city", "state_id", "country_id"]
@@ -188,7 +186,7 @@ class Partners(models.AbstractModel):
             },
         )
 
-    def _contact_steward(self) -> Preset:
+    def _steward(self) -> Preset:
         details = ["function", "phone", "website", "street", "street2", "zip", "city", "country_id"]
         return Preset(
             label=self.env._("Contact steward"),

@@ -11,7 +11,7 @@ from ..admin.keys import DEFAULT_DAYS, dialog
 from ..kernel import compat
 from ..kernel.audit import events
 from ..kernel.core.canonical import Json
-from ..kernel.declarations.preset import ROLES, Preset
+from ..kernel.declarations.preset import Preset
 from ..kernel.orm.types import Records
 from ..kernel.policy import policy_format
 
@@ -62,14 +62,6 @@ class Connect(models.TransientModel):
         help="They join the Approver group, and can approve changes that they could make by hand.",
     )
 
-    @api.model_create_multi
-    def create(self, vals_list: list[Json]) -> Records:
-        """A preset may also be given by the name that its agent gets."""
-        renamed = (
-            {"preset": ROLES[v["preset"]]} if v.get("preset") in ROLES else {} for v in vals_list
-        )
-        return super().create([vals | own for vals, own in zip(vals_list, renamed, strict=True)])
-
     def _preset(self) -> Preset:
         names = filter(None, [self.preset, *self.role_ids.mapped("preset")])
         total: Preset = self.env["agent.preset"]._sum_of(names)
@@ -87,8 +79,8 @@ class Connect(models.TransientModel):
     @api.depends("preset")
     def _compute_name(self) -> None:
         """Suggest a free name, unless the person has typed their own."""
-        names = self.env["agent.preset"]._all()
-        suggestions = {ROLES.get(name, name): self._free_name(name) for name in names}
+        choices = self.env["agent.preset"]._choices()
+        suggestions = {name: self._free_name(name) for name, _label in choices}
         for wizard in self:
             if not wizard.name or wizard.name in suggestions.values():
                 wizard.name = suggestions.get(wizard.preset)

@@ -30,7 +30,6 @@ class Agent(models.Model):
         named = sorted(groups.by_name(self.sudo().sign_in_group_ids))
         return {**super()._policy_document(), **({"sign_in": {"groups": named}} if named else {})}
 
-    @api.model
     def _policy_problems(self, section: Json) -> Iterator[Problem]:
         yield from super()._policy_problems(section)
         names = section.get("sign_in", {}).get("groups", [])

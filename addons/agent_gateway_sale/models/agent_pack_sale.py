@@ -114,4 +114,4 @@ class Sales(models.AbstractModel):
                 },
             ),
         )
-        return {"analyst": analyst, "sales-assistant": assistant}
+        return {"analyst": analyst, "sales": assistant}

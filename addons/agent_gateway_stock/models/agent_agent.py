@@ -30,7 +30,6 @@ class Agent(models.Model):
             document["warehouses"] = sorted(set(codes))
         return document
 
-    @api.model
     def _policy_problems(self, document: Json) -> Iterator[Problem]:
         yield from super()._policy_problems(document)
         if document.get("warehouses") == []:

@@ -33,6 +33,8 @@ _VERSION_1 = (
 )
 # The hashed fields of each version. A new field takes a new version, since old hashes lack it.
 FIELDS: dict[int, tuple[str, ...]] = {1: _VERSION_1, 2: (*_VERSION_1, "client")}
+VERSION = max(FIELDS)
+"""New entries have this one. The others are only read."""
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -53,9 +55,7 @@ def entry_hash(entry: Json) -> str:
 
 def hash_entry(facts: Json, *, sequence: int, time: str, previous_hash: str) -> Json:
     """The complete entry, with its ``hash``, that follows the one with ``previous_hash``."""
-    # The lowest version that holds it, so that older verifiers read as much as they can.
-    version = 2 if facts.get("client") else 1
     # The ORM's empty value is False, which no column would give back as it was hashed.
-    entry = {n: None if facts.get(n) is False else facts.get(n) for n in FIELDS[version]}
-    entry.update(version=version, sequence=sequence, time=time, previous_hash=previous_hash)
+    entry = {n: None if facts.get(n) is False else facts.get(n) for n in FIELDS[VERSION]}
+    entry.update(version=VERSION, sequence=sequence, time=time, previous_hash=previous_hash)
     return {**entry, "hash": entry_hash(entry)}

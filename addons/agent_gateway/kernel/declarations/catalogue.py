@@ -12,8 +12,6 @@ from .profile import Profile
 from .tool import Tool
 
 PREFIX = "agent.pack."
-SHARED_PACK = "agent.tools"
-"""The one pack that any addon may extend without naming its own."""
 
 T = TypeVar("T")
 
@@ -29,7 +27,7 @@ class Catalogue:
 
 
 def packs(env: Env) -> list[Records]:
-    return [env[name] for name in env if name.startswith(PREFIX) or name == SHARED_PACK]
+    return [env[name] for name in env if name.startswith(PREFIX)]
 
 
 def gather(env: Env) -> Catalogue:
@@ -62,7 +60,7 @@ def _by_name(kind: str, declared: Iterable[tuple[str, str, T]]) -> dict[str, T]:
 
 
 def presets(env: Env) -> dict[str, Preset]:
-    """In the user's language, by the name that a new agent gets."""
+    """In the user's language, by name."""
     parts: dict[str, list[Preset]] = {}
     for pack in packs(env):
         for name, preset in pack._presets().items():

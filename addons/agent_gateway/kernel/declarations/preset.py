@@ -12,8 +12,6 @@ CHATTER_TOOLS = (
     *("odoo_read_messages", "odoo_read_attachment", "odoo_log_note"),
     *("odoo_schedule_activity", "odoo_list_activities"),
 )
-ROLES = {"sales-assistant": "sales", "contact-steward": "steward"}
-"""Presets that people know by a shorter name than the one which their agent gets."""
 
 
 @dataclass(kw_only=True)

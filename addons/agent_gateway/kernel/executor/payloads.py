@@ -60,8 +60,7 @@ def _check_possible(model: Records, names: Iterable[str], operation: str) -> Non
         return
     possible = () if creating else meaning.harmless(model)
     for field in filter(None, (model._fields.get(n) for n in names if n not in possible)):
-        denial = denials.write_denial(env, field, denials.NO_DENIALS, creating=creating)
-        if reason := denial or denials.withdrawal(env, field, creating=creating):
+        if reason := denials.write_denial(env, field, denials.NO_DENIALS, creating=creating):
             raise never_possible(f"No agent may {operation} {field.name}: it {reason}.")
 
 

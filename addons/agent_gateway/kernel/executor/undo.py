@@ -81,7 +81,6 @@ def _is_editable(record: Records, name: str) -> bool:
         record.has_access("write")
         and compat.may_access_field(record, field, "write")
         and not denials.write_denial(record.env, field, denials.NO_DENIALS, creating=False)
-        and not denials.withdrawal(record.env, field, creating=False)
         and not meaning.closed_document(record)
     )
 

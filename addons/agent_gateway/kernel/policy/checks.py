@@ -23,8 +23,12 @@ GRANTS = ("read", "write", "create")
 FIELD_LISTS = (*GRANTS, "lookup", "after_confirmation")
 
 
-def problems(env: Env, document: Json) -> Iterator[Problem]:
-    """What is wrong with a document. Its names are put in Odoo's spelling, in place."""
+def problems(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
+    """What is wrong with a document. Its names are put in Odoo's spelling, in place.
+
+    ``stored`` is the agent's policy so far. An upgrade or a new pack may have closed a field that
+    it grants. That grant is withdrawn, and must not keep the policy from being saved.
+    """
     tools = installed(env).tools
     limited = list(document["quota"].get("tools", ()))
     for place, names in ((("tools",), document.get("tools", ())), (("quota", "tools"), limited)):
@@ -51,7 +55,7 @@ def problems(env: Env, document: Json) -> Iterator[Problem]:
         )
         yield Problem(("approval", "by"), message)
     if not zone:
-        yield from _check_models(env, document)
+        yield from _check_models(env, document, stored)
 
 
 def approver_candidates(env: Env, document: Json) -> Records:
@@ -70,7 +74,7 @@ def resolve(document: Json, path: Path, kind: str, known: list[str]) -> Iterator
         holder[path[-1]] = alike[0]
 
 
-def _check_models(env: Env, document: Json) -> Iterator[Problem]:
+def _check_models(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
     for name, rule in document.get("models", {}).items():
         path = ("models", name)
         if name not in env:
@@ -79,13 +83,16 @@ def _check_models(env: Env, document: Json) -> Iterator[Problem]:
         elif reason := denials.model_denial(env[name], document["deny"]):
             yield Problem(path, Joined(f"{name} ", reason, "."))
         else:
-            yield from _check_grants(env[name], rule, document["deny"], path)
+            held = stored.get("models", {}).get(name, {})
+            yield from _check_grants(env[name], rule, held, document["deny"], path)
             yield from _check_masks(env[name], rule, path)
             yield from _check_chatter_and_actions(env[name], rule, path)
             yield from _check_domain(env[name], rule, document["timezone"], path)
 
 
-def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterator[Problem]:
+def _check_grants(
+    model: Records, rule: Json, held: Json, deny: Json, path: Path
+) -> Iterator[Problem]:
     spelling = {name.lower(): name for name in model._fields}
     for grant in FIELD_LISTS:
         names = rule.get(grant, [])
@@ -111,6 +118,8 @@ def _check_grants(model: Records, rule: Json, deny: Json, path: Path) -> Iterato
                 short = field.type == "char" and is_column(field, lists=False)
                 reason = denials.read_denial(model.env, field, deny)
                 reason = reason or (None if short else _lt("is no stored line of text to look up"))
+            elif field.name in held.get(grant, ()):
+                reason = denials.read_denial(model.env, field, deny)
             else:
                 reason = denials.write_denial(model.env, field, deny, creating=grant == "create")
             if reason:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from ..core.canonical import Json
-from ..declarations.catalogue import SHARED_PACK
 from ..declarations.installed import installed
 from ..declarations.tool import Level, Reads, Tool, all_reads
 from ..orm.types import Env
@@ -18,7 +17,7 @@ def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterabl
     tools = [t for t in installed(env).tools.values() if _can_use(env, t, document, ruled)]
     pack_grants = {}
     for pack in dict.fromkeys(tool.pack for tool in tools):
-        reads = all_reads(*(tool.reads for tool in tools if pack in (tool.pack, SHARED_PACK)))
+        reads = all_reads(*(tool.reads for tool in tools if tool.pack == pack))
         pack_grants[pack] = {
             model: grants.pack_grant(env, document, model, reads[model])
             for model in _open(env, document, reads)

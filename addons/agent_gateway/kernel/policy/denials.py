@@ -17,9 +17,7 @@ from ..orm.types import (
 )
 from . import meaning, patterns
 
-_STEP = _lt("would confirm, deliver, invoice, pay, move or delete something")
-_PRICE = _lt("would set a price")
-_MOVE = _lt("would move the line to another document")
+_UNCHANGEABLE = (*patterns.WRITE_MODELS, *patterns.LEDGERS, *patterns.ACCESS_CONTROL)
 
 NO_DENIALS: Json = {"models": (), "fields": ()}
 _READABLE_TYPES = frozenset(
@@ -79,7 +77,7 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     model, name = env[field.model_name], field.name
     if reason := read_denial(env, field, deny):
         return reason
-    if patterns.matches(model._name, patterns.WRITE_MODELS) or not model._auto:
+    if patterns.matches(model._name, _UNCHANGEABLE) or not model._auto:
         return _lt("belongs to %(model)s, which no agent may change", model=model._name)
     if field.type in SHOWN_ONLY_TYPES:
         return _lt("is a %(type)s field, which can only be read", type=field.type)
@@ -89,19 +87,14 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
         return _lt("is read-only in Odoo")
     if field.comodel_name and field.comodel_name.startswith(("res.company", "res.partner.bank")):
         return _lt("would move the record to another company or bank account")
-    if patterns.matches(name, patterns.WRITE_FIELDS) or _is_named_step(model, field):
-        return _STEP
+    if patterns.matches(name, patterns.WRITE_FIELDS) or _is_step(model, field):
+        return _lt("would confirm, deliver, invoice, pay, move or delete something")
     if field.relational and _is_ledger(env[field.comodel_name]):
         return _lt("would tie the record to an invoice, a payment or a transfer")
-    parents = [
-        parent
-        for parent in meaning.parent_fields(model)
-        if parent.required and parent.ondelete == "cascade" and _has_draft(env[parent.comodel_name])
-    ]
-    if parents and meaning.is_unit_price(model, field) and _is_named_price(field):
-        return _PRICE
-    if not creating and field in parents:
-        return _MOVE
+    if meaning.is_unit_price(model, field):
+        return _lt("would set a price")
+    if not creating and field in meaning.parent_fields(model):
+        return _lt("would move the line to another document")
     if not creating and _has_draft(model) and name in patterns.DOCUMENT_PARTY_FIELDS:
         return _lt("would change the document's currency or terms under its prices")
     if field.related:
@@ -112,39 +105,13 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     return None
 
 
-def withdrawal(env: Env, field: Field, *, creating: bool) -> str | None:
-    """Why a grant has no effect, where that rests on a profile or on a custom field's meaning.
-
-    An upgrade or a new pack can bring such a reason, so a policy with the grant still opens.
-    """
-    model = env[field.model_name]
-    flagged = field.type == "boolean" and patterns.bare(field.name) in ("active", "locked")
-    if field.name in _steps(model) or (flagged and not meaning.has_profile(model)):
-        return _STEP
-    if patterns.matches(model._name, (*patterns.LEDGERS, *patterns.ACCESS_CONTROL)):
-        return _lt("belongs to %(model)s, which no agent may change", model=model._name)
-    if meaning.is_unit_price(model, field):
-        return _PRICE
-    if not creating and field in meaning.parent_fields(model):
-        return _MOVE
-    if field.related:
-        return withdrawal(env, path_fields(env, model._name, field.related)[-1], creating=creating)
-    return None
-
-
-def _steps(model: Records) -> tuple[str, ...]:
+def _is_step(model: Records, field: Field) -> bool:
+    """A profile says which fields are steps. On a model without one, their names tell too."""
     closed = meaning.profile(model).closed
-    return (*meaning.state_fields(model), *meaning.archive_flags(model), *closed)
-
-
-def _is_named_step(model: Records, field: Field) -> bool:
-    """With a profile, a name counts only where the profile bears it out."""
-    borne_out = not meaning.has_profile(model) or field.name in _steps(model)
-    return borne_out and meaning.sounds_like_a_step(model, field)
-
-
-def _is_named_price(field: Field) -> bool:
-    return patterns.matches(field.name, patterns.LINE_PRICE_FIELDS)
+    if field.name in (*meaning.state_fields(model), *meaning.archive_flags(model), *closed):
+        return True
+    is_flag = field.type == "boolean" and patterns.bare(field.name) in ("active", "locked")
+    return not meaning.has_profile(model) and (is_flag or meaning.sounds_like_a_step(model, field))
 
 
 def _has_draft(model: Records) -> bool:

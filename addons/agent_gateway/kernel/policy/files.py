@@ -61,7 +61,7 @@ def _parse(agents: Records, data: bytes) -> tuple[dict[str, Json], list[str]]:
     problems = [
         file.locate(Problem(("agents", name, *problem.path), problem.message))
         for name, document in documents.items()
-        for problem in agents._policy_problems(document)
+        for problem in agents._named(name)._policy_problems(document)
     ]
     if problems:
         raise PolicyError(problems)

@@ -56,9 +56,8 @@ def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
 
 
 def _closure(model: Records, document: Json, kind: str, name: str) -> str | None:
-    env, field, creating = model.env, model._fields[name], kind == "create"
-    denial = denials.write_denial(env, field, document["deny"], creating=creating)
-    return denial or denials.withdrawal(env, field, creating=creating)
+    field = model._fields[name]
+    return denials.write_denial(model.env, field, document["deny"], creating=kind == "create")
 
 
 def withdrawn(env: Env, document: Json) -> list[str]:

@@ -23,7 +23,6 @@ def grantable(model, *, creating):
         name
         for name, field in sorted(model._fields.items())
         if not denials.write_denial(env, field, none, creating=creating)
-        and not denials.withdrawal(env, field, creating=creating)
     ]
 
 

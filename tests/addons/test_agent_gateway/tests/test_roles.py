@@ -128,12 +128,12 @@ class TestRoles(BusinessCase):
         jo = self.env["res.partner"].search([("name", "=", "Jo Park")])
         self.assertEqual(jo.parent_id.name, "Northwind")
 
-    def test_the_wizard_adds_roles_up_and_takes_a_released_name(self):
-        values = {"preset": "sales-assistant", "role_ids": [Command.create({"preset": "crm"})]}
+    def test_the_wizard_adds_roles_up(self):
+        values = {"preset": "sales", "role_ids": [Command.create({"preset": "crm"})]}
         wizard = self.env["agent.connect"].with_user(self.env.ref("base.user_admin")).create(values)
         tools = self.tools(wizard.action_connect()["context"]["default_key"])
         self.assertLessEqual({"odoo_pipeline", "odoo_sales_summary"}, set(tools))
-        self.assertEqual(wizard.name, "sales-assistant")
+        self.assertEqual(wizard.name, "sales")
 
 
 class TestImports(BusinessCase):

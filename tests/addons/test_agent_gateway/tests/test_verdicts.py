@@ -1,12 +1,15 @@
 """A change is judged by what it does, whatever its fields are called."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from odoo import Command
 from odoo.addons.agent_gateway import api
 from odoo.addons.agent_gateway.kernel import compat
 from odoo.addons.agent_gateway.kernel.approval import stored
 from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 from odoo.addons.agent_gateway.kernel.declarations.installed import installed
-from odoo.addons.agent_gateway.kernel.policy import files
+from odoo.addons.agent_gateway.kernel.policy import denials, files
 from odoo.addons.agent_gateway.tests.common import Refused
 from odoo.exceptions import UserError
 
@@ -273,6 +276,14 @@ class TestAllowed(VerdictCase):
             self.make_agent(models={"test.gadget": {"read": ["x_studio_clientsecret"]}})
 
 
+@contextmanager
+def before_the_denials(env):
+    """Stores a policy as a release did that did not know these fields."""
+    with patch.object(denials, "write_denial", return_value=None):
+        yield
+    env.registry.clear_cache()
+
+
 class TestWithdrawn(BusinessCase):
     def test_a_policy_with_such_a_grant_opens_says_so_and_the_grant_does_nothing(self):
         gadget, order = self.env["test.gadget"].create({}), self.make_order()
@@ -280,10 +291,12 @@ class TestWithdrawn(BusinessCase):
         file = b"""agents: {old: {mode: read-write, models: {
             test.gadget: {write: [x_name, x_active, x_studio_locked]},
             test.extra: {write: [name, x_net_price, order_id]}}}}"""
-        report, agent = (
-            str(files.load(self.env["agent.agent"], file)),
-            self.env["agent.agent"]._named("old"),
-        )
+        agents = self.env["agent.agent"]
+        with self.assertRaisesRegex(UserError, "x_net_price would set a price"):
+            files.load(agents, file)
+        with before_the_denials(self.env):
+            files.load(agents, file)
+        report, agent = str(files.load(agents, file)), agents._named("old")
         key = agent._issue_key()
         for record, name, value in (
             (gadget, "x_active", False),
@@ -305,7 +318,8 @@ class TestWithdrawn(BusinessCase):
         )
         order = self.make_order(state="sent")
         rule = {"create": ["order_id", "name", price, *([] if compat.ODOO_19 else ["discount"])]}
-        key = self.unattended({model: rule, "sale.order": NAMED})
+        with before_the_denials(self.env):
+            key = self.unattended({model: rule, "sale.order": NAMED})
         for name in rule["create"][2:]:
             request = {"model": model, "values": {"order_id": order.id, "name": "Laptop", name: 1}}
             self.refusal(
