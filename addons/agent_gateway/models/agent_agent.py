@@ -155,6 +155,15 @@ class Agent(models.Model):
         "Ask for the Password", help="Approvers confirm their identity, at most every 10 minutes."
     )
 
+    trusted_automations = fields.Text(
+        help="One name a line. What these automations send, such as mail to a customer or a"
+        " webhook, needs no person. It is recorded in the audit."
+    )
+    trusted_hosts = fields.Text(
+        help="One a line, such as a tax service. Odoo's code may call these during a change that"
+        " no person has approved. All others are closed to it."
+    )
+
     key_ids = fields.One2many("agent.key", "agent_id", "Keys")
     proposal_ids = fields.One2many("agent.proposal", "agent_id", "All Proposals")
     pending_ids = fields.One2many(

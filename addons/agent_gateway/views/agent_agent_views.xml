@@ -121,6 +121,8 @@
                                     <field name="approver_ids" context="{'allowed_company_ids': own_company_ids}" invisible="approval_by == 'operator'" widget="many2many_tags" placeholder="Everyone in the Approver group" options="{'no_create': True}"/>
                                     <field name="approval_operator_may_approve"/>
                                     <field name="approval_ask_password"/>
+                                    <field name="trusted_automations" placeholder="One name a line"/>
+                                    <field name="trusted_hosts" placeholder="tax.example.com"/>
                                 </group>
                                 <group>
                                     <field name="approval_apply" widget="radio"/>

@@ -15,7 +15,7 @@ from ..declarations.installed import installed
 from ..orm import twins
 from ..orm.conditions import is_column
 from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
-from . import denials, grants, meaning
+from . import denials, grants, meaning, trust
 from .compiled import Policy
 from .reader import Path, Problem
 
@@ -46,6 +46,7 @@ def problems(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
     ):
         for position in range(len(document.get(key, ()))):
             yield from resolve(document, (key, position), kind, known)
+    yield from trust.problems(document)
     if document.get("companies") == []:
         yield Problem(("companies",), _lt("An agent needs at least one company."))
     approval = document["approval"]

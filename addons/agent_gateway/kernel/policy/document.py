@@ -9,7 +9,7 @@ from ..core.errors import Refusal
 from ..declarations.installed import installed
 from ..declarations.limits import RANGES
 from ..orm.types import Env, Records
-from . import groups, policy_format
+from . import groups, policy_format, trust
 from .checks import FIELD_LISTS, approver_candidates
 
 _QUOTAS = ("calls_per_minute", "writes_per_day", "rows_per_day")
@@ -59,6 +59,7 @@ def of_agent(agent: Records) -> Json:
         },
         "models": {rule.model: _of_rule(rule) for rule in model_rules},
     }
+    document |= trust.of_agent(agent)
     if agent.approval_by == "operator":
         document["approval"]["by"] = agent.approval_by
     if extra := groups.extra(agent):
@@ -119,6 +120,7 @@ def agent_values(env: Env, document: Json) -> Json:
         "company_ids": [Command.set((companies or env.ref("base.main_company")).ids)],
         "lang": document["lang"],
         "tz": document["timezone"],
+        **trust.agent_values(document),
         "approver_ids": [Command.set(approvers.ids)],
         **{name: quota[name] for name in _QUOTAS},
         "lookups_per_day": quota.get("lookups_per_day", policy_format.LOOKUPS_PER_DAY),

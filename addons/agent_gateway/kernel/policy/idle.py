@@ -6,7 +6,7 @@ from ..core.sentences import Joined, _lt
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm.types import Env
-from . import patterns
+from . import patterns, trust
 from .compiled import NAMES, Policy
 
 _WRITING = ("write", "create", "after_confirmation", "actions")
@@ -21,6 +21,7 @@ def warnings(env: Env, policy: Policy) -> list[str]:
         ),
         *_of_rules(env, policy),
         *_of_denials(env, policy),
+        *trust.unknown_automations(env, policy.document),
     ]
 
 

@@ -85,6 +85,8 @@ AGENT_KEYS = {
     "timezone": TEXT,
     "approvers": TEXTS,
     "groups": TEXTS,
+    "trusted_automations": TEXTS,
+    "trusted_hosts": _NAMES,
     "models": named(_RULE),
 }
 
