@@ -81,5 +81,5 @@ def lacks_approver(agent: Records) -> bool:
     able = people_who_approve(agent.company_ids._origin)
     if agent.approver_ids or agent.lost_approver:
         able &= agent.approver_ids._origin
-    needed = agent.approval_required and agent.approval_by == "approvers"
+    needed = agent.approval_required and agent.approval_by != "operator"
     return bool(agent.mode == "read-write" and needed and not able)

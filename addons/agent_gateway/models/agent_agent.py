@@ -130,11 +130,16 @@ class Agent(models.Model):
         default=True, help="When off, the agent applies its own proposals, with every other check."
     )
     approval_by = fields.Selection(
-        [("approvers", "The approvers"), ("operator", "The person for whom the agent acts")],
+        [
+            ("operator_first", "The person for whom the agent acts, else the approvers"),
+            ("approvers", "The approvers"),
+            ("operator", "Only the person for whom the agent acts"),
+        ],
         "Decided By",
         required=True,
         default="approvers",
-        help="The key's operator needs no group for that, and nobody else is asked.",
+        help="The key's operator needs no group, and decides only what they could do by hand."
+        " With the first choice, a price or anything beyond a limit goes to the approvers.",
     )
     approval_ttl_seconds = fields.Integer(
         "Proposals Expire After", default=_APPROVAL["ttl_seconds"], help="In seconds."

@@ -13,10 +13,10 @@
         <field name="domain_force">['|', '&amp;', ('agent_id.approver_ids', '=', False), ('agent_id.lost_approver', '=', False), ('agent_id.approver_ids', 'in', [user.id])]</field>
     </record>
     <record id="rule_proposal_operator" model="ir.rule">
-        <field name="name">Operators see the proposals that are theirs to decide</field>
+        <field name="name">Operators see the proposals that were made on their behalf</field>
         <field name="model_id" ref="model_agent_proposal"/>
         <field name="groups" eval="[Command.link(ref('base.group_user'))]"/>
-        <field name="domain_force">[('operator_id', '=', user.id), ('agent_id.approval_by', '=', 'operator')]</field>
+        <field name="domain_force">[('operator_id', '=', user.id)]</field>
     </record>
     <record id="rule_proposal_auditor" model="ir.rule">
         <field name="name">Auditors see every agent's proposals</field>

@@ -117,7 +117,8 @@ class Connect(models.TransientModel):
                 )
             )
         person = self.operator_id or self.env.user
-        own = {**self._document(), "timezone": person.tz or "UTC"}
+        own = {"approval": {"by": "operator_first"}, **self._document()}
+        own["timezone"] = person.tz or "UTC"
         lang = person.lang or agents._default_lang()
         document = policy_format.agent_documents({"agents": {name: own}}, lang)[name]
         values = agents._policy_values(document)

@@ -5,6 +5,7 @@ from typing import Any
 from odoo import http
 from odoo.exceptions import AccessError
 
+from ..declarations.installed import installed
 from ..executor.operation import Operation
 from ..executor.undo import Undo
 from ..orm.types import Env, Records
@@ -42,16 +43,49 @@ def check_signed_in(proposal: Records) -> None:
 def _check_eligible(proposal: Records) -> None:
     env, own = proposal.env, proposal._gateway_sudo()
     user = own.env.user
-    if own.agent_id.approval_by == "operator":
-        present = user.active and not user.share and own.company_id in user.company_ids
-        if not (present and user == own.operator_id):
-            raise AccessError(env._("Only the person for whom the agent acted decides on this."))
+    if user == own.operator_id and _is_put_to_operator(own):
         return
+    if own.agent_id.approval_by == "operator":
+        raise AccessError(env._("Only the person for whom the agent acted decides on this."))
     named = own.agent_id.with_context(active_test=False).approver_ids
     if not (user.active and user._has_group(GROUP) and own.company_id in user.company_ids):
+        if user == own.operator_id and own.agent_id.approval_by == "operator_first":
+            raise AccessError(env._("This is beyond what you decide alone. An approver decides."))
         raise AccessError(env._("Only an approver of this company can decide on this."))
     if (named or own.agent_id.lost_approver) and user not in named:
         raise AccessError(env._("You are not one of this agent's approvers."))
+
+
+def _is_put_to_operator(own: Records) -> bool:
+    """Whether the agent's setting lets its operator decide on this with no group."""
+    agent, user = own.agent_id, own.operator_id
+    if not (user.active and not user.share and own.company_id in user.company_ids):
+        return False
+    if agent.approval_by != "operator_first":
+        return bool(agent.approval_by == "operator")
+    return bool(agent.approval_operator_may_approve) and not _is_price_or_beyond_limits(own)
+
+
+def _is_price_or_beyond_limits(own: Records) -> bool:
+    if own.undone_id:
+        return _is_price_or_beyond_limits(own.undone_id)
+    plan = stored.plan_of(own)
+    if plan.details.get("beyond_limits") or "price" in plan.concerns:
+        return True
+    # A plain write to a document's lines or terms is not measured against the limits.
+    specs = installed(own.env).documents.values()
+    return change_of(own).diffs_fields and any(
+        entry["model"] == spec.lines.model
+        or (entry["model"] == spec.model and not entry["changes"].keys().isdisjoint(spec.pricing))
+        for entry in plan.diff
+        for spec in specs
+    )
+
+
+def operator_decides(proposal: Records) -> bool:
+    """Then nobody else is asked. Under ``operator_first`` an approver may still stand in."""
+    own = proposal._gateway_sudo()
+    return _is_put_to_operator(own) and may_approve(own, own.operator_id)
 
 
 def is_eligible(proposal: Records) -> bool:

@@ -17,7 +17,7 @@ MAX_ACTIVITIES = 20
 def ask(proposal: Records) -> None:
     own = proposal._gateway_sudo()
     candidates = own.agent_id.approver_ids or own.env.ref(approvers.GROUP)[compat.GROUP_MEMBERS]
-    if own.agent_id.approval_by == "operator":
+    if own.agent_id.approval_by == "operator" or approvers.operator_decides(own):
         candidates = own.operator_id
     present = (user for user in candidates if own.company_id in user.company_ids)
     able = (user for user in present if approvers.may_approve(own, user))

@@ -35,6 +35,7 @@ def role(tools: Iterable[str], models: Json) -> Json:
     }
     return {
         "mode": "read-write",
+        "approval": {"by": "operator_first"},
         "tools": [*tools, "odoo_search_user"],
         "models": _merged({"res.partner": contacts}, models),
     }

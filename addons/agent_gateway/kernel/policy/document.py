@@ -60,7 +60,7 @@ def of_agent(agent: Records) -> Json:
         "models": {rule.model: _of_rule(rule) for rule in model_rules},
     }
     document |= trust.of_agent(agent)
-    if agent.approval_by == "operator":
+    if agent.approval_by != "approvers":
         document["approval"]["by"] = agent.approval_by
     if extra := groups.extra(agent):
         document["groups"] = sorted(groups.by_name(extra))

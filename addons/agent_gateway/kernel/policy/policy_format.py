@@ -41,7 +41,7 @@ _MODE = _choice("read-only", "read-write")
 _DENY = keys(models=_NAMES, fields=_NAMES)
 _APPROVAL = keys(
     required=_FLAG,
-    by=_choice("approvers", "operator"),
+    by=_choice("approvers", "operator", "operator_first"),
     ttl_seconds=number(1, 90 * 86400),
     apply=_choice("on_approval", "on_commit"),
     operator_may_approve=_FLAG,

@@ -254,9 +254,11 @@ class TestOperatorDecides(ChangeCase):
         self.assertEqual(self.proposal.state, "pending")
         self.assertEqual(self.approve(self.proposal.id, self.rep).state, "committed")
 
-    def test_an_ordinary_agents_operator_sees_none_of_its_proposals(self):
+    def test_an_ordinary_agents_operator_sees_its_proposals_and_does_not_decide(self):
         self.agent.approval_by = "approvers"
-        self.assertFalse(self.proposal.with_user(self.rep).search([]))
+        self.assertEqual(self.proposal.with_user(self.rep).search([]), self.proposal)
+        with self.assertRaisesRegex(AccessError, "Only an approver"):
+            self.approve(self.proposal.id, self.rep)
 
     def test_a_key_without_an_operator_and_a_policy_without_a_decider_are_refused(self):
         self.refuse("policy_denied", self.agent._issue_key(), self.customer, phone="2")
