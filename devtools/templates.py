@@ -5,6 +5,7 @@ dump of it. A test template is the base with this checkout's addons installed.
 """
 
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,30 +28,43 @@ TEMPLATE_VARIABLE = "DEV_TEMPLATE"  # Tells the harness which template this run 
 
 def base_database(odoo: Installation) -> str:
     """The name of the base database in this checkout's cluster."""
+
+    def fill(draft: str, _folder: Path) -> None:
+        stock = replace(odoo, folders=())
+        with step(f"Installing Odoo {odoo.source.version}'s apps and demo data (about 4 minutes)"):
+            stock.load(draft, "-i", APPS)
+            stock.shell(draft, FINISHING_SCRIPT)
+
     recipe = digest(odoo.source, APPS, FINISHING_SCRIPT, programs())
-    name = f"base{odoo.source.version}_{recipe}"
+    return cached_database(odoo, f"base{odoo.source.version}_{recipe}", fill)
+
+
+def cached_database(
+    odoo: Installation, name: str, fill: Callable[[str, Path], None], start: str | None = None
+) -> str:
+    """Have the database `name` in this checkout's cluster. It is built once on a machine.
+
+    `fill` gets a copy of `start`, and the folder `CACHE / name` for any files of its own.
+    """
+
+    def build(folder: Path) -> None:
+        with odoo.scratch(start) as draft:
+            fill(draft, folder)
+            odoo.cluster.dump(draft, folder / "dump")
+            shutil.copytree(odoo.filestore(draft), folder / "filestore")
+            odoo.cluster.sql("VACUUM ANALYZE", draft)
+            odoo.drop(name)  # One from before the cache was cleared would not fit the new files.
+            odoo.rename(draft, name)
+
     with locked(STATE / f"{name}.lock"):
+        saved = built(CACHE / name, build)
         if name not in odoo.cluster.databases():
-            saved = built(CACHE / name, lambda folder: _build_base(odoo, name, folder))
-            if name not in odoo.cluster.databases():
-                _restore(odoo, name, saved)
+            _restore(odoo, name, saved)
     return name
 
 
-def _build_base(odoo: Installation, name: str, folder: Path) -> None:
-    stock = replace(odoo, folders=())
-    title = f"Installing Odoo {odoo.source.version}'s apps and demo data (once, about 4 minutes)"
-    with step(title), odoo.scratch() as draft:
-        stock.load(draft, "-i", APPS)
-        stock.shell(draft, FINISHING_SCRIPT)
-        odoo.cluster.dump(draft, folder / "dump")
-        shutil.copytree(odoo.filestore(draft), folder / "filestore")
-        odoo.cluster.sql("VACUUM ANALYZE", draft)
-        odoo.rename(draft, name)
-
-
 def _restore(odoo: Installation, name: str, saved: Path) -> None:
-    with step("Restoring the base database from the cache"), odoo.scratch() as draft:
+    with step(f"Restoring {name} from the cache"), odoo.scratch() as draft:
         odoo.cluster.restore(draft, saved / "dump")
         shutil.copytree(saved / "filestore", odoo.filestore(draft))
         odoo.rename(draft, name)

@@ -1,56 +1,94 @@
-"""A database that the last release has worked in goes on working after an upgrade.
+"""A database that an earlier release has worked in goes on working after an upgrade.
 
 The upgraded database is reached only from outside, so these tests know nothing of the addons'
-inside. harness/released_work.py has what was done under the release.
+inside. harness/released_work.py and released_roles.py have what was done under the releases.
+
+`-k 1.1` runs those of one release.
 """
 
 import base64
 import contextlib
+import functools
 import itertools
 import json
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from devtools.environments import bridge_executable
 from devtools.installation import complaints
-from harness import Refused, released
+from harness import Refused, User, released
 from harness import released_reach as reach
-from harness.released_work import AGENTS, ORPHANS, UNDELIVERED
+from harness.released import FIRST, LATEST, RELEASES
+from harness.released_work import ORPHANS, UNDELIVERED, client
+from harness.sign_in import Flow
 from harness.web_session import Denied, WebSession
 
 pytestmark = pytest.mark.slow
 
-KINDS = ("write", "create", "quotation", "line", "undo", "rename")
-BUSINESS = ("res_partner", "sale_order", "sale_order_line", "desk_ticket", "agent_proposal")
+BUSINESS = (
+    *("res_partner", "sale_order", "sale_order_line", "purchase_order", "crm_lead"),
+    *("mail_message", "mail_activity", "agent_proposal"),
+)
+
+
+def only_from(release):
+    return pytest.mark.parametrize("release", [release], ids=[release.version])
+
+
+def for_each(name, values):
+    """Runs a test for each release with each of `values(its work)`."""
+    cases = [
+        pytest.param(release, value, id=f"{release.version}-{value}")
+        for release in RELEASES
+        for value in values(release.work)
+    ]
+    return pytest.mark.parametrize(("release", name), cases)
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.version)
+def release(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def upgrade():
-    with released.upgraded() as upgrade:
-        yield upgrade
+def upgrade_from():
+    """Each release is upgraded once, when a test first needs it. A failure is not tried again."""
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor(1) as builder:
+        yield functools.cache(
+            lambda release: builder.submit(stack.enter_context, released.upgraded(release))
+        )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
+def upgrade(upgrade_from, release):
+    return upgrade_from(release).result()
+
+
+@pytest.fixture
 def site(upgrade):
     return upgrade.site
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def before(upgrade):
     return upgrade.before
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def agents(site, before):
-    """A client for each key that the release issued."""
-    return {name: site.gateway(key) for name, key in before["keys"].items()}
+    """A client for each key and access token that the release issued."""
+    return {name: client(site, secret) for name, secret in before["keys"].items()}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def approver(site, before):
-    return WebSession(site, "approver", before["people"]["approver"])
+    return signed_in(site, "approver", before["people"]["approver"])
+
+
+signed_in = functools.cache(WebSession)
 
 
 @pytest.fixture(autouse=True)
@@ -93,22 +131,21 @@ def check_policy(site, text):
     return site.admin.read("agent.policy.import", wizard, "preview")
 
 
-def assert_both_bridges_verify(file, before):
+def assert_verifies(bridge, file, before):
     trust = ["--public-key", before["public_key"], "--head", before["head"]]
-    for bridge in (released.bridge_command(), [bridge_executable()]):
-        command = [*bridge, "verify-audit", file, *trust]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert (done.returncode, done.stdout[:16]) == (0, "OK: entries 1 to"), done
+    command = [*bridge, "verify-audit", file, *trust]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout[:16]) == (0, "OK: entries 1 to"), done
 
 
 def test_the_upgrade_logs_no_warning_and_leaves_no_addon_behind(upgrade, site):
     assert complaints(upgrade.log) == []
-    assert "Loading module agent_gateway_tickets" in upgrade.log
+    assert "Loading module agent_gateway_example" in upgrade.log
     unfinished = "SELECT name, state FROM ir_module_module WHERE state LIKE 'to %'"
     assert site.sql(unfinished) == []
 
 
-@pytest.mark.parametrize("agent", [agent for agent in AGENTS if agent != "planner"])
+@for_each("agent", lambda work: [name for name in work.agent_names() if name != "planner"])
 def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, agents, agent):
     old = before["reach"][agent]
     described = reach.answer(agents[agent], "erp_describe", {})
@@ -117,6 +154,17 @@ def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, a
     assert list(reach.differences(old["described"], described)) == []
     assert described["models"].keys() == old["described"]["models"].keys()
     assert set(reach.rights(site, agent)) - set(old["rights"]) == set()
+
+
+@for_each("agent", lambda work: work.agent_names())
+def test_a_query_opens_the_same_models_and_no_field_that_was_unseen(before, agents, agent):
+    old, new = before["reach"][agent]["queries"], reach.queries(agents[agent])
+    shown = before.get("shown", {}).get(agent, {})
+
+    assert new.keys() == old.keys()
+    for model, fields in new.items():
+        assert set(old[model]) <= set(fields), model
+        assert set(fields) <= {*old[model], *shown.get(model, ())}, model
 
 
 def test_bank_accounts_stay_closed_to_an_agent_that_changes_contacts(site, agents):
@@ -131,6 +179,7 @@ def test_bank_accounts_stay_closed_to_an_agent_that_changes_contacts(site, agent
     assert site.sql("SELECT acc_number FROM res_partner_bank WHERE id = %s", [bank]) == [("123",)]
 
 
+@only_from(FIRST)
 def test_a_grant_that_is_now_denied_is_withdrawn_with_a_notice(site, before, agents):
     old = before["reach"]["planner"]["described"]["models"]["project.project"]
     new = agents["planner"].call("erp_describe")["models"]["project.project"]
@@ -143,6 +192,17 @@ def test_a_grant_that_is_now_denied_is_withdrawn_with_a_notice(site, before, age
     assert set(reach.rights(site, "planner")) <= set(before["reach"]["planner"]["rights"])
 
 
+@only_from(LATEST)
+def test_a_withdrawn_grant_stays_so_and_its_agent_can_be_saved(site, agents):
+    [agent] = site.admin("agent.agent", "search", [("name", "=", "planner")])
+    for calls in (61, site.admin.read("agent.agent", agent, "calls_per_minute")):
+        site.admin("agent.agent", "write", [agent], {"calls_per_minute": calls})
+
+    assert agents["planner"].call("erp_describe")["models"]["project.project"]["write"] == ["name"]
+    assert "privacy_visibility" in site.admin.read("agent.agent", agent, "withdrawn_grants")
+
+
+@only_from(FIRST)
 def test_the_activities_of_a_deleted_agents_proposals_are_cleared(site, before):
     assert (before["orphans"], site.sql(ORPHANS)) == (1, [(0,)])
 
@@ -177,15 +237,15 @@ def test_masks_denials_domains_warehouses_and_limits_still_hold(before, agents):
     assert [name for name in (*refused, "read only") if "error" not in ask(name)] == []
 
 
-def test_the_released_example_addon_answers(agents):
+def test_the_example_addon_answers(agents):
     [deal] = agents["prospector"].call("crm_search_opportunity", query="Heirloom")["opportunities"]
     assert (deal["name"], deal["email_from"]) == ("Heirloom Deal", "d***@example.com")
 
 
-def test_the_released_bridge_lists_reads_and_drafts_with_an_old_key(site, before):
+def test_the_released_bridge_lists_reads_and_drafts_with_an_old_key(release, site, before):
     customer = site.admin("res.partner", "create", {"name": "Latecomer"})
     lines = [{"product_id": before["product"], "quantity": 2}]
-    with released.bridge(site, before["keys"]["seller"]) as seller:
+    with release.bridge(site, before["keys"]["seller"]) as seller:
         assert sorted(tool["name"] for tool in seller.tools()) == before["reach"]["seller"]["tools"]
         assert seller.call("odoo_search_partner", query="Latecomer")["returned"] == 1
         request = {"customer_id": customer, "lines": lines, "idempotency_key": "late"}
@@ -211,13 +271,13 @@ def test_old_idempotency_keys_replay_and_write_nothing(site, before, agents):
 
     assert {k: changed(agents, call) for k, call in settled.items()} == {k: [] for k in settled}
     assert all(call["reply"]["replayed"] for call in settled.values())
-    ticket = settled["applied ticket"]["arguments"]
+    draft = settled["applied draft"]["arguments"]
     with pytest.raises(Refused, match="idempotency_conflict"):
-        agents["clerk"].call("desk_open_ticket", **{**ticket, "name": "Another"})
+        agents["seller"].call("odoo_create_sale_order_draft", **{**draft, "note": "Another"})
     assert counts(site) == stored
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@for_each("kind", lambda work: work.kinds)
 def test_a_waiting_proposal_is_applied_once_by_its_approval(site, before, agents, approver, kind):
     proposal = before["proposals"][f"waiting {kind}"]
     if kind != "undo":  # That one is a person's, not a call's.
@@ -232,12 +292,21 @@ def test_a_waiting_proposal_is_applied_once_by_its_approval(site, before, agents
     assert effects(site, proposal) == 1
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@for_each("kind", lambda work: work.kinds)
 def test_an_applied_proposal_is_not_applied_again(site, before, approver, kind):
     proposal = before["proposals"][f"applied {kind}"]
     with pytest.raises(Denied):
         approver.approve(proposal["id"])
     assert (state(site, proposal), effects(site, proposal)) == ("committed", 1)
+
+
+@pytest.mark.parametrize("ending", ["rejected", "withdrawn"])
+def test_an_ended_proposal_stays_ended(site, before, agents, approver, ending):
+    proposal = before["proposals"][ending]
+    assert changed(agents, before["writes"][ending]) == []
+    with pytest.raises(Denied):
+        approver.approve(proposal["id"])
+    assert (state(site, proposal), effects(site, proposal)) == (ending, 0)
 
 
 def test_only_the_named_approver_decides(site, before, agents, approver):
@@ -279,7 +348,6 @@ def test_an_old_applied_write_can_be_undone(site, before, approver):
 
 def test_a_revoked_keys_proposal_is_never_applied(site, before, agents, approver):
     proposal = before["proposals"]["revoked"]
-    assert proposal["state"] == "pending"
     with pytest.raises(Refused, match="unauthenticated"):
         agents["revoked"].call("erp_commit", proposal_id=proposal["id"])
 
@@ -292,7 +360,8 @@ def test_a_revoked_keys_proposal_is_never_applied(site, before, agents, approver
     assert effects(site, proposal) == 0
 
 
-def test_a_third_partys_tools_still_write_and_propose(site, agents, approver):
+@only_from(LATEST)
+def test_a_third_partys_tool_still_writes(site, agents):
     def left():
         return agents["clerk"].call("erp_describe")["quota"]["writes_per_day"]["left"]
 
@@ -303,21 +372,42 @@ def test_a_third_partys_tools_still_write_and_propose(site, agents, approver):
     touched = [("model", "=", "desk.ticket"), ("record_ids", "=", str(ticket["id"]))]
     assert site.admin("agent.audit", "search_count", outcome + touched) == 1
 
-    renaming = {"ticket_id": ticket["id"], "name": "Flood", "idempotency_key": "flood"}
-    proposal = agents["clerk"].call("desk_rename_ticket", **renaming)["proposal_id"]
-    approver.approve(proposal)
 
-    [shown] = agents["clerk"].call("erp_proposal_status", proposal_id=proposal)["proposals"]
-    assert shown["diff"][0]["changes"] == {"name": {"from": "Drip", "to": "Flood"}}
-    assert site.admin.read("desk.ticket", ticket["id"], "name") == "Flood"
+@only_from(LATEST)
+def test_proposals_of_a_kind_that_is_gone_open_and_are_never_applied(site, before, approver):
+    waiting, applied = (before["renamings"][name] for name in ("waiting", "applied"))
+    assert approver.form("agent.proposal", applied["id"])["state"] == "committed"
+
+    with contextlib.suppress(Denied):  # It may be refused, or be closed by the click.
+        approver.approve(waiting["id"])
+
+    assert state(site, waiting) not in ("approved", "committed")
+    assert site.admin.read("desk.ticket", waiting["ticket_id"], "name") == "Untitled"
+
+
+@only_from(LATEST)
+def test_connections_renew_their_tokens_and_an_ended_one_does_not(site, before):
+    site.admin("ir.config_parameter", "set_param", "web.base.url", site.url)
+    operator = User(0, "operator", before["people"]["operator"])
+    answers = {}
+    for name, old in before["connections"].items():
+        flow = Flow(site, operator, old["client"]["client_id"])
+        answers[name] = flow.refresh(old["tokens"], **old["client"]).json()
+    site.admin("ir.config_parameter", "set_param", "web.base.url", "https://odoo.invalid")
+
+    assert answers.pop("ended")["error"] == "invalid_grant"
+    for tokens in answers.values():
+        renewed = client(site, tokens["access_token"])
+        assert reach.tools(renewed) == before["reach"]["role-sales"]["tools"]
 
 
 def test_the_old_policy_export_imports_as_unchanged(site, before):
     lines = check_policy(site, before["policy"]).splitlines()
     verdicts = itertools.takewhile(lambda line: not line.startswith(("To fix:", "Notice:")), lines)
-    assert sorted(verdicts) == [f"{agent}: unchanged" for agent in sorted(AGENTS)]
+    assert sorted(verdicts) == [f"{agent}: unchanged" for agent in sorted(before["agents"])]
 
 
+@only_from(LATEST)
 def test_a_third_partys_policy_key_is_still_checked_and_stored(site, before):
     def with_queue(queue):
         return check_policy(site, before["policy"].replace("Repairs", queue))
@@ -355,8 +445,10 @@ def test_the_old_job_warns_of_a_key_that_expires(site, before):
     assert site.admin("mail.activity", "search_count", warning) == 1
 
 
-def test_both_bridges_verify_the_old_export(upgrade, before):
-    assert_both_bridges_verify(upgrade.export, before)
+def test_both_bridges_verify_the_old_export(release, upgrade, before):
+    assert before["audit_versions"] == ([1, 2] if release is LATEST else [1])
+    for bridge in (release.bridge_command, [bridge_executable()]):
+        assert_verifies(bridge, upgrade.export, before)
 
 
 def test_an_audit_that_spans_both_releases_verifies(upgrade, site, before, agents, tmp_path):
@@ -367,10 +459,11 @@ def test_an_audit_that_spans_both_releases_verifies(upgrade, site, before, agent
 
     assert exported.returncode == 0, exported
     assert (verified.returncode, verified.stdout[:3]) == (0, "OK:"), verified
-    assert_both_bridges_verify(file, before)
+    assert_verifies([bridge_executable()], file, before)
     old, new = (
         [{**json.loads(line), "export_end": None} for line in path.read_text().splitlines()]
         for path in (upgrade.export, file)
     )
     assert new[: len(old)] == old
     assert "erp_describe" in {entry["tool"] for entry in new[len(old) :]}
+    assert new[-1]["version"] == 2

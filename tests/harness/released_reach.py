@@ -21,8 +21,12 @@ SELECT DISTINCT operation || ' ' || m.model
  WHERE granted AND a.active AND (group_id IS NULL OR group_id IN (SELECT id FROM held))
  ORDER BY 1
 """
+QUERIED = (
+    *("res.partner", "res.users", "product.product", "sale.order", "sale.order.line", "crm.lead"),
+    *("account.move", "purchase.order", "stock.picking", "stock.quant", "project.task"),
+)
 PROSE = ("message", "next")
-PASSING = ("call_id", "left")
+PASSING = ("call_id", "left", "database")
 
 
 def rights(site: Site, agent: str) -> list[str]:
@@ -32,6 +36,18 @@ def rights(site: Site, agent: str) -> list[str]:
 
 def tools(agent: Gateway) -> list[str]:
     return sorted(tool["name"] for tool in agent.tools())
+
+
+def queries(agent: Gateway) -> dict[str, list[str]]:
+    """For each model that `erp_search_read` opens, the fields of a row."""
+    if "erp_search_read" not in tools(agent):
+        return {}
+    replies = {m: answer(agent, "erp_search_read", {"model": m, "limit": 1}) for m in QUERIED}
+    return {
+        model: sorted(name for row in reply["records"] for name in row)
+        for model, reply in replies.items()
+        if "error" not in reply
+    }
 
 
 def answer(agent: Gateway, tool: str, arguments: Json) -> Json:

@@ -1,4 +1,4 @@
-"""What people and agents do under the release, and the notes that the upgrade test compares with.
+"""What people and agents do under release 1.0, and the notes that the upgrade test compares with.
 
 This drives the released addons, so it keeps their names for models, buttons and tools.
 """
@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from harness import released_reach
-from harness.clients import Json
+from harness.clients import Gateway, Json
+from harness.sign_in import RESOURCE
 from harness.site import Site
 from harness.web_session import WebSession
 
-PARTNER, ORDER, LINE, TICKET = "res.partner", "sale.order", "sale.order.line", "desk.ticket"
+PARTNER, ORDER, LINE = "res.partner", "sale.order", "sale.order.line"
 TOWN = "Oldtown"
 UNDELIVERED = "left in the outbox by a crash"
 ORPHANS = """
@@ -73,32 +74,51 @@ AGENTS: Json = {
         "mode": "read-write",
         "models": {"project.project": {"read": ["name"], "write": ["name", "privacy_visibility"]}},
     },
-    "clerk": {
-        "mode": "read-write",
-        "ticket_queue": "Repairs",
-        "tools": ["desk_open_ticket", "desk_rename_ticket", "erp_describe", "erp_proposal_status"],
-    },
 }
+OPERATOR_GROUPS = APPROVER_GROUPS[1:]
+DAYS = 30
 
 
-def fill(site: Site, export: Path) -> Json:
-    """Work in a database that has the released addons, and export its audit."""
-    work = Work(site)
-    work.open_shop()
-    work.hire()
-    for state in ("waiting", "applied"):
-        work.propose_each_kind(state)
-    work.propose_special_cases()
-    work.note_replays()
-    work.note_reach()
-    work.note_exports(export)
-    return work.facts
+def client(site: Site, secret: str) -> Gateway:
+    """For a key, or for an access token, which holds at one bridge only."""
+    gateway = site.gateway(secret)
+    if secret.startswith("oagt_"):
+        gateway.envelope["resource"] = RESOURCE
+    return gateway
 
 
 class Work:
+    agents = AGENTS
+    """Those that a policy file makes."""
+    presets: tuple[str, ...] = ("analyst", "sales-assistant", "contact-steward")
+    """Each makes an agent that is named as in `role-analyst`."""
+    kinds: tuple[str, ...] = ("write", "create", "quotation", "line", "undo")
+    """Of each there is a waiting proposal and an applied one."""
+    groups = OPERATOR_GROUPS
+
     def __init__(self, site: Site) -> None:
         self.site, self.admin = site, site.admin
         self.facts: Json = {"keys": {}, "people": {}, "proposals": {}, "writes": {}}
+
+    @classmethod
+    def agent_names(cls) -> list[str]:
+        return [*cls.agents, *(f"role-{preset}" for preset in cls.presets)]
+
+    def fill(self, export: Path) -> Json:
+        """Work in a database that has the released addons, and export its audit."""
+        self.open_shop()
+        self.hire()
+        self.connect_presets()
+        for state in ("waiting", "applied"):
+            self.propose_each_kind(state)
+        for kind in self.kinds:
+            self.approve(f"applied {kind}")
+        self.propose_special_cases()
+        self.delete_an_agent()
+        self.note_replays()
+        self.note_reach()
+        self.note_exports(export)
+        return self.facts
 
     def open_shop(self) -> None:
         # Replies hold links, which must not depend on the port of the day.
@@ -121,24 +141,40 @@ class Work:
         self.admin("crm.lead", "create", {**lead, "probability": 30})
 
     def hire(self) -> None:
+        approving = (APPROVER_GROUPS[0], *self.groups)
         people = {
-            "approver": self.site.make_user(APPROVER_GROUPS, login="approver"),
-            "bystander": self.site.make_user(APPROVER_GROUPS, login="bystander"),
-            "operator": self.site.make_user(
-                APPROVER_GROUPS[1:], login="operator", name="Olga Operator"
-            ),
+            "approver": self.site.make_user(approving, login="approver"),
+            "bystander": self.site.make_user(approving, login="bystander"),
+            "operator": self.site.make_user(self.groups, login="operator", name="Olga Operator"),
         }
+        self.operator = people["operator"]
         self.facts["people"] = {login: user.password for login, user in people.items()}
         self.approver = WebSession(self.site, "approver", people["approver"].password)
-        hired = {**AGENTS, "leaver": STEWARD}
-        policy = {"version": 1, "approval": {"ttl_seconds": 30 * 86400}, "agents": hired}
+        hired = {**self.agents, "leaver": STEWARD}
+        policy = {"version": 1, "approval": {"ttl_seconds": DAYS * 86400}, "agents": hired}
         file = base64.b64encode(json.dumps(policy).encode()).decode()
         wizard = self.admin("agent.policy.import", "create", {"file": file})
         self.admin("agent.policy.import", "action_import", [wizard])
-        special = {"seller": {"operator_id": people["operator"].id}, "analyst": {"days": 7}}
-        for agent in AGENTS:
+        special = {"seller": {"operator_id": people["operator"].id}, "analyst": {"days": 13}}
+        for agent in self.agents:
             self.facts["keys"][agent] = self.issue_key(agent, **special.get(agent, {}))
         self.facts["keys"]["revoked"] = self.issue_key("steward")
+
+    def connect_presets(self) -> None:
+        """As an administrator does, in Connect an Agent."""
+        offered = self.admin("agent.connect", "fields_get", ["preset"])["preset"]["selection"]
+        assert {name for name, _label in offered} == set(self.presets)
+        for preset in self.presets:
+            name = f"role-{preset}"
+            values = {"preset": preset, "name": name, "operator_id": self.operator.id}
+            wizard = self.admin("agent.connect", "create", values)
+            action = self.admin("agent.connect", "action_connect", [wizard])
+            self.facts["keys"][name] = action["context"]["default_key"]
+            self.change_agent(name, approval_ttl_seconds=DAYS * 86400)
+
+    def change_agent(self, name: str, **values: Any) -> None:
+        agent = self.admin("agent.agent", "search", [("name", "=", name)])
+        self.admin("agent.agent", "write", agent, values)
 
     def propose_each_kind(self, state: str) -> None:
         """Each has records of its own, so that no decision makes another proposal stale."""
@@ -166,16 +202,6 @@ class Work:
         undo = self.approver.undo(self.approve(f"write before {state} undo"))
         self.note(f"{state} undo", undo, "Clerk", PARTNER, id=contact, function="Clerk")
 
-        reply = self.write(f"{state} ticket", "clerk", "desk_open_ticket", name="Untitled")
-        renaming = {"ticket_id": reply["ticket"]["id"], "name": f"Leak {state}"}
-        reply = self.write(f"{state} rename", "clerk", "desk_rename_ticket", **renaming)
-        name = renaming["name"]
-        self.note(f"{state} rename", reply["proposal_id"], name, TICKET, name=name)
-
-        if state == "applied":
-            for kind in ("write", "create", "quotation", "line", "undo", "rename"):
-                self.approve(f"applied {kind}")
-
     def propose_special_cases(self) -> None:
         self.propose_write("uncommitted", "committer")
         self.approve("uncommitted")
@@ -188,6 +214,14 @@ class Work:
         WebSession(self.site, "admin", "admin").click("agent.key", key, "action_revoke")
         del self.facts["writes"]["overdue"], self.facts["writes"]["revoked"]
 
+        self.propose_write("rejected", "steward")
+        self.approver.reject(self.facts["proposals"]["rejected"]["id"], "Not her job")
+        self.propose_write("withdrawn", "steward")
+        taken_back = {"proposal_id": self.facts["proposals"]["withdrawn"]["id"]}
+        self.client("steward").call("erp_withdraw_proposal", **taken_back)
+
+    def delete_an_agent(self) -> None:
+        """Release 1.0 allowed that with proposals waiting, and left their activities behind."""
         self.facts["keys"]["leaver"] = self.issue_key("leaver")
         self.propose_write("erased", "leaver")
         leaver = self.admin("agent.agent", "search", [("name", "=", "leaver")])
@@ -206,11 +240,12 @@ class Work:
     def note_reach(self) -> None:
         self.facts["reach"] = {
             agent: {
-                "tools": released_reach.tools(self.site.gateway(self.facts["keys"][agent])),
+                "tools": released_reach.tools(self.client(agent)),
+                "queries": released_reach.queries(self.client(agent)),
                 "rights": released_reach.rights(self.site, agent),
                 "described": self.answer(agent, "erp_describe", {}),
             }
-            for agent in AGENTS
+            for agent in self.agent_names()
         }
         self.facts["samples"] = {
             name: {"key": key, "tool": tool, "arguments": arguments}
@@ -255,11 +290,15 @@ class Work:
         agents = self.admin("agent.agent", "search", [])
         self.admin("agent.agent", "action_export_policy", agents)
         [saved] = self.admin("agent.policy.export", "search_read", [], ["file"])
+        self.facts["agents"] = [row["name"] for row in self.admin("agent.agent", "read", agents)]
         self.facts["policy"] = base64.b64decode(saved["file"]).decode()
         done = self.site.cli("export-audit", export)
         assert done.returncode == 0, done.stdout + done.stderr
         printed = dict(re.findall(r"^(Head|Public key): +(\w+)$", done.stdout, re.MULTILINE))
         self.facts.update(head=printed["Head"], public_key=printed["Public key"])
+        self.facts["audit_versions"] = sorted(
+            {json.loads(line)["version"] for line in export.read_text().splitlines()}
+        )
         entry = {"event": "key", "status": "ok", "actor": "admin", "summary": UNDELIVERED}
         self.site.sql("INSERT INTO agent_audit_outbox (facts) VALUES (%s)", [json.dumps(entry)])
 
@@ -274,16 +313,19 @@ class Work:
         action = self.admin("agent.key.issue", "action_issue", [wizard])
         return str(action["context"]["default_key"])
 
+    def client(self, key: str) -> Gateway:
+        return client(self.site, self.facts["keys"][key])
+
     def answer(self, key: str, tool: str, arguments: Json) -> Json:
-        return released_reach.answer(self.site.gateway(self.facts["keys"][key]), tool, arguments)
+        return released_reach.answer(self.client(key), tool, arguments)
 
     def write(self, label: str, key: str, tool: str, /, **arguments: Any) -> Json:
         """Call a tool that leaves a receipt, and note how to repeat the call."""
         arguments["idempotency_key"] = label
-        if tool.startswith("erp_"):
-            arguments["model"] = PARTNER
+        if tool in ("erp_propose_write", "erp_propose_create"):
+            arguments.setdefault("model", PARTNER)
         self.facts["writes"][label] = {"key": key, "tool": tool, "arguments": arguments}
-        return self.site.gateway(self.facts["keys"][key]).call(tool, **arguments)
+        return self.client(key).call(tool, **arguments)
 
     def draft(self, label: str, customer: int, **line: int) -> Json:
         lines = [{"product_id": self.product, "quantity": 2, **line}]

@@ -39,6 +39,9 @@ class WebSession:
         digest = self.form("agent.proposal", proposal_id)["digest"]
         return self.click("agent.proposal", proposal_id, "approve", digest=digest)
 
+    def reject(self, proposal_id: int, reason: str) -> None:
+        self._call("agent.proposal", "reject", [proposal_id], reason)
+
     def undo(self, proposal_id: int) -> int:
         """Ask to undo an applied proposal. Returns the proposal that would do so."""
         return int(self.click("agent.proposal", proposal_id, "action_undo")["res_id"])

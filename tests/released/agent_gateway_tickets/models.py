@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from odoo import api, fields, models
-from odoo.addons.agent_gateway.core import policy_format
-from odoo.addons.agent_gateway.core.canonical import Json
-from odoo.addons.agent_gateway.core.policy_file import Problem
+from odoo.addons.agent_gateway.api import Json, Problem, policy_format
 
 QUEUES = ["Billing", "Repairs"]
 

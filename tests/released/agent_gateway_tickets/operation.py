@@ -1,10 +1,8 @@
 """A new name for a ticket, which needs a person."""
 
 from odoo import models
+from odoo.addons.agent_gateway.api import Call, Json, Records
 from odoo.addons.agent_gateway.changes.operation import Change
-from odoo.addons.agent_gateway.core.canonical import Json
-from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.types import Records
 
 
 class Rename(models.AbstractModel):

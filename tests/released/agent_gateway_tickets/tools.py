@@ -3,12 +3,7 @@
 from typing import Any
 
 from odoo import models
-from odoo.addons.agent_gateway.core import schema
-from odoo.addons.agent_gateway.core.canonical import Json
-from odoo.addons.agent_gateway.core.errors import Refusal
-from odoo.addons.agent_gateway.scope.call import Call
-from odoo.addons.agent_gateway.scope.views import Reads
-from odoo.addons.agent_gateway.tools.registry import Level, tool
+from odoo.addons.agent_gateway.api import Call, Json, Level, Reads, Refusal, schema, tool
 
 TICKET = "desk.ticket"
 FIELDS = ("name", "queue")
@@ -20,14 +15,17 @@ WRITING: dict[str, Any] = {
 }
 
 
-class AgentTools(models.AbstractModel):
-    _inherit = "agent.tools"
+class Tickets(models.AbstractModel):
+    _name = "agent.pack.tickets"
+    _inherit = ["agent.pack"]
+    _description = "Agent Pack: Tickets"
 
     @tool(
         "desk_open_ticket",
         arguments=schema.arguments(NAMING),
         result=schema.result(ticket={"type": "object"}),
         show="_show_ticket",
+        creates=(TICKET,),
         **WRITING,
     )
     def _open_ticket(self, call: Call, name: str) -> Json:

@@ -119,7 +119,7 @@ class TestSweep(VerdictCase):
         self.assertEqual([self.attempt(key, trial)[1] for trial in trials], [[]] * len(trials))
         self.patch(verdicts, "judge", lambda *_: None)
         self.patch(guards, "markers", lambda _: [{}])
-        self.patch(denials, "withdrawal", lambda *_, **__: None)
+        self.patch(denials, "write_denial", lambda *_, **__: None)
         self.addCleanup(self.registry.clear_cache)
         key, _ = self.keys(trials, STAFF)
         for words, trial in known:
