@@ -1,12 +1,18 @@
 """`calls_at_once` across workers. A lock keeps a heavy call running for as long as needed."""
 
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
+import httpx2
 import pytest
 
-from harness import Lab, Refused
+from harness import Lab, Refused, Site
+from harness.audit import run_job
+from harness.bridge import http_bridge, settings
+from harness.site import unique
 
 pytestmark = pytest.mark.slow
 
@@ -88,15 +94,63 @@ def test_a_larger_number_lets_more_run(site):
         assert propose(agent, contacts(site, 50))["status"] == "pending"
 
 
-def test_without_a_number_only_a_short_burst_of_small_calls_passes(site):
-    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 18}}))
-    ids = contacts(site, 50)
+def test_a_call_that_is_turned_away_costs_no_quota_and_is_only_counted(site):
+    name = unique("patient")
+    agent = site.gateway(site.make_agent({**POLICY, "quota": {"calls_per_minute": 2}}, name=name))
+    ids = contacts(site, 1)
     with rehearsing(site, agent):
-        assert_told_to_wait(site, lambda: propose(agent, ids))
-        assert_told_to_wait(site, lambda: propose(agent, ids[:4]))
-        for one in ids[:3]:
-            assert propose(agent, [one])["status"] == "pending"
-        assert_told_to_wait(site, lambda: propose(agent, ids[3:4]))
+        for _ in range(5):
+            assert_told_to_wait(site, lambda: propose(agent, ids))
+    assert propose(agent, ids)["status"] == "pending"
+
+    run_job(site, "cron_audit_upkeep")
+    assert calls_in_audit(site, name) == [
+        *[("intent", None, None), ("outcome", None, None)] * 2,
+        ("flood", "calls_at_once", 5),
+    ]
+    [shown] = site.admin("agent.agent", "search_read", [("name", "=", name)], ["refusals_today"])
+    assert shown["refusals_today"] == 0
+
+
+def calls_in_audit(site, agent):
+    return site.sql(
+        """SELECT event, error, CASE WHEN event = 'flood' THEN row_count END FROM agent_audit
+            WHERE agent = %s AND event IN ('intent', 'outcome', 'flood') ORDER BY sequence""",
+        [agent],
+    )
+
+
+@contextmanager
+def over_http(site, key):
+    with http_bridge(settings(site, "")) as bridge:
+
+        def call(tool, **arguments):
+            request = {"method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+            reply = httpx2.post(
+                bridge.url,
+                json={"jsonrpc": "2.0", "id": 1, **request},
+                headers={"Accept": "application/json", "Authorization": f"Bearer {key}"},
+                trust_env=False,
+                timeout=120,
+            )
+            return reply.json()["result"]["structuredContent"]
+
+        yield SimpleNamespace(call=call)
+
+
+@pytest.mark.parametrize("connect", [Site.mcp, over_http], ids=["stdio", "http"])
+def test_parallel_writes_all_succeed_and_each_is_charged_and_listed_once(site, connect):
+    name, ids = unique("eager"), contacts(site, 20)
+    key = site.make_agent({**POLICY, "quota": {"calls_per_minute": len(ids)}}, name=name)
+
+    with connect(site, key) as agent, ThreadPoolExecutor(len(ids)) as pool:
+        replies = list(pool.map(lambda one: propose(agent, [one]), ids))
+
+    assert sorted(reply["diff"][0]["id"] for reply in replies) == ids
+    assert Counter(calls_in_audit(site, name)) == {
+        ("intent", None, None): len(ids),
+        ("outcome", None, None): len(ids),
+    }
 
 
 def test_a_read_that_turns_out_slow_takes_a_slot_and_is_still_answered(site):

@@ -51,7 +51,7 @@ POLICY = {
         "res.partner": {"read": ["name"], "create": ["name", "parent_id"], "chatter": ["note"]}
     },
     "approval": {"required": False},
-    "quota": {"calls_per_minute": 10**6, "writes_per_day": 10**6},
+    "quota": {"calls_per_minute": 10**6, "writes_per_day": 10**6, "calls_at_once": 100},
 }
 # Each fault's share of the writes. A short run still has one of each.
 FAULTS = {"kill": 0.03, "restart": 0.004, "crash": 0.004, "drop": 0.1, "abandon": 0.03}

@@ -76,7 +76,8 @@ def test_a_quota_of_100_rows_returns_exactly_100(servers):
 
 def test_a_quota_of_100_writes_makes_exactly_100_orders(servers):
     odoo, tool = servers[0], "odoo_create_sale_order_draft"
-    key = odoo.make_agent({"mode": "read-write", "tools": [tool], "quota": {"writes_per_day": 100}})
+    quota = {"writes_per_day": 100, "calls_at_once": CLIENTS}
+    key = odoo.make_agent({"mode": "read-write", "tools": [tool], "quota": quota})
     order = {
         "customer_id": odoo.admin("res.partner", "create", {"name": "Rush Customer"}),
         "lines": [

@@ -18,7 +18,8 @@ from harness.site import unique
 pytestmark = pytest.mark.slow
 
 CREATE, ADD = "odoo_create_sale_order_draft", "odoo_add_order_line"
-POLICY = {"mode": "read-write", "tools": [CREATE, ADD, "erp_describe"]}
+TOOLS = [CREATE, ADD, "erp_describe"]
+POLICY = {"mode": "read-write", "tools": TOOLS, "quota": {"calls_at_once": 10}}
 GATE = 7_301
 NEW_ORDER = "INSERT ON sale_order FOR EACH ROW"
 NEW_LINE = "INSERT ON sale_order_line FOR EACH ROW"

@@ -110,8 +110,8 @@ def private_tls(tmp_path):
 
 
 def http(status, body=b"", header="Server: mock"):
-    head = f"HTTP/1.1 {status} X\r\n{header}\r\nContent-Length: {len(body)}\r\n\r\n"
-    return head.encode() + body
+    lines = (f"HTTP/1.1 {status} X", header, "Connection: close", f"Content-Length: {len(body)}")
+    return "\r\n".join([*lines, "", ""]).encode() + body
 
 
 def gateway():
@@ -236,7 +236,7 @@ def test_a_request_has_a_length_and_nothing_of_the_call_before(peer):
     server = peer(http(403, header="Set-Cookie: session_id=another-agent"))
     refused()
     refused()
-    sent = {"Host", "User-Agent", "Content-Type", "Content-Length", "Connection"}
+    sent = {"Host", "User-Agent", "Content-Type", "Content-Length"}
     assert [set(headers) for headers in server.headers] == [sent, sent]
 
 

@@ -140,11 +140,8 @@ def neighbours(work, people, values):
         "drafts of one line": lambda agent: draft(agent, lines[:1]),
         "small proposals": lambda agent: withdraw(agent, propose(agent, people[:1], {})),
     }
-    strict = {**POLICY, "quota": {"calls_at_once": 1}}
-    trials = [(name, call, POLICY) for name, call in worst.items()]
-    trials.append(("drafts of one line, calls_at_once 1", worst["drafts of one line"], strict))
-    for name, call, policy in trials:
-        agent = work.odoo.gateway(work.odoo.make_agent(policy))
+    for name, call in worst.items():
+        agent = work.odoo.gateway(work.odoo.make_agent(POLICY))
         persons_page(work, 3)  # A new user empties each worker's caches.
         alone = persons_page(work, 5)
         with flooded(lambda agent=agent, call=call: call(agent)) as seen:

@@ -23,7 +23,7 @@ _USAGE = """
     SELECT (SELECT time FROM visible WHERE event = 'outcome' ORDER BY time DESC LIMIT 1),
            count(*) FILTER (WHERE event = 'outcome'),
            count(*) FILTER (WHERE event = 'outcome' AND error IS NOT NULL),
-           coalesce(sum(row_count) FILTER (WHERE event = 'flood'), 0)
+           coalesce(sum(row_count) FILTER (WHERE event = 'flood' AND error != 'calls_at_once'), 0)
       FROM visible WHERE time >= %(midnight)s
 """
 

@@ -102,7 +102,7 @@ class Agent(models.Model):
     )
     calls_at_once = fields.Integer(
         "Heavy Calls at Once",
-        help="Writes, previews and slow reads. 0 allows one, and short bursts of small ones.",
+        help="Writes, previews and slow reads. 0 allows one. The others wait their turn.",
     )
     stored_mb_per_day = fields.Integer(
         "Megabytes Stored a Day",

@@ -4,6 +4,7 @@ import json
 import logging
 import xmlrpc.client
 from dataclasses import dataclass, field
+from functools import partial
 from xml.parsers.expat import ExpatError
 
 from httpx2 import Response
@@ -11,6 +12,7 @@ from httpx2 import Response
 from .refusals import TEXTS, Json, Refusal, refusal
 from .settings import Settings
 from .transport import exchange
+from .waiting import in_turn
 
 PROTOCOL = 1
 ENDPOINT = "/xmlrpc/2/agent_gateway"
@@ -19,7 +21,7 @@ MAX_REQUEST_BYTES = 1 << 20
 
 @dataclass(frozen=True)
 class Gateway:
-    """The gateway as one key sees it. Each method makes one XML-RPC request or raises `Refusal`."""
+    """The gateway as one key sees it. Each method returns Odoo's result or raises `Refusal`."""
 
     settings: Settings
     key: str = field(repr=False)
@@ -35,7 +37,8 @@ class Gateway:
 
     async def call_tool(self, tool: str, arguments: Json) -> Json:
         """Run a tool. Arguments go unchecked, so that the addon refuses and audits bad ones."""
-        return await self._request("call_tool", tool=tool, arguments=arguments)
+        send = partial(self._request, "call_tool", tool=tool, arguments=arguments)
+        return await in_turn(self.key, tool, send, self.settings.timeout)
 
     async def _request(self, method: str, **more: object) -> Json:
         caller = {"db": self.settings.db, "key": self.key, "session": self.session}

@@ -1,8 +1,11 @@
-"""One HTTP exchange on a connection of its own: never resent, never redirected.
+"""One HTTP exchange: never resent, never redirected.
 
 ``xmlrpc.client`` silently sends a request again when a connection drops, which can repeat a write,
 and it needs a thread for each call. This uses the transport of ``httpx2`` without its client, which
 would keep one agent's cookies for the next. A transport follows no redirect.
+
+A connection is kept for the next request where the other side allows it, as a proxy in front of
+Odoo does. One that was closed meanwhile is noticed before anything is sent on it.
 """
 
 import asyncio
@@ -11,7 +14,7 @@ import ssl
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from urllib.request import getproxies, proxy_bypass
 
 import httpx2
@@ -22,6 +25,9 @@ from .refusals import Refusal, refusal
 from .settings import Settings, is_loopback
 
 HEADERS = {"User-Agent": f"odoo-agent-bridge/{__version__}", "Content-Type": "text/xml"}
+# No call waits for another's connection. An idle one is given up before the minute after which
+# common proxies and firewalls drop it.
+_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=30)
 
 
 @dataclass
@@ -39,9 +45,9 @@ class _Body:
 async def exchange(settings: Settings, method: str, path: str, body: bytes = b"") -> Response:
     """Send one request. A refusal tells whether it failed before or after it could have arrived."""
     url, content = settings.origin + settings.path + path, _Body(body)
-    headers = HEADERS | settings.headers | {"Connection": "close", "Content-Length": str(len(body))}
+    headers = HEADERS | settings.headers | {"Content-Length": str(len(body))}
     request = httpx2.Request(method, url, headers=headers, content=content)
-    transport = _transport(settings.tls, _proxy(request.url))
+    transport = _transport(settings.tls, _proxy(request.url), asyncio.get_running_loop())
     try:
         # One deadline for it all: those of httpx2 start again with each piece that arrives.
         async with asyncio.timeout(settings.timeout):
@@ -66,13 +72,15 @@ def _proxy(url: httpx2.URL) -> str | None:
     return f"http://{named}" if named and "://" not in named else named
 
 
-@cache
-def _transport(tls: ssl.SSLContext | None, proxy: str | None) -> httpx2.AsyncHTTPTransport:
+@lru_cache(maxsize=4)
+def _transport(
+    tls: ssl.SSLContext | None, proxy: str | None, _loop: asyncio.AbstractEventLoop
+) -> httpx2.AsyncHTTPTransport:
+    """A connection belongs to the event loop that opened it."""
     return httpx2.AsyncHTTPTransport(
         # Plain HTTP uses none, and an empty one spares loading the system's authorities.
         verify=tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-        # Odoo closes every connection anyway, and no call should wait for another's.
-        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+        limits=_LIMITS,
         trust_env=False,
         proxy=proxy,
     )

@@ -23,6 +23,8 @@ from . import ledger
 from .windows import next_midnight, quota_exceeded
 
 RECORDED_REFUSALS_PER_HOUR = 100
+NO_SLOT = "calls_at_once"
+"""The cause of a refusal that clients meet in ordinary use, and that is only counted."""
 _UNRECORDED = "unrecorded"
 _FOREVER = 1e12
 _UPSERT = """
@@ -82,11 +84,12 @@ class Tally:
 
     def may_record(self, caller: Caller | None, refusal: Refusal) -> bool:
         """Whether a call that was not admitted gets an entry. If not, it is counted."""
-        subject = f"{caller.agent_id if caller else 0}:{refusal.code}"
+        must_wait = refusal.details.get("cause") == NO_SLOT
+        subject = f"{caller.agent_id if caller else 0}:{NO_SLOT if must_wait else refusal.code}"
         recorded = Allowance(f"refused:{subject}", RECORDED_REFUSALS_PER_HOUR, seconds=3600)
         counted = Allowance(f"{_UNRECORDED}:{subject}", math.inf, seconds=_FOREVER)
         self.windows.update(_tally(self.env, [recorded, counted]).windows)
-        within = not self.refusal([recorded])
+        within = not must_wait and not self.refusal([recorded])
         self.charge([recorded if within else counted])
         return within
 

@@ -40,7 +40,6 @@ class Run:
         self.env, self.attempt, self.admitted, self.arguments = env, attempt, admitted, arguments
         self.tool = admitted.tool
         self.is_heavy = slots.is_heavy(env, admitted, arguments)
-        self.is_burst = False
 
     def read(self) -> str:
         def once() -> str:
@@ -49,16 +48,18 @@ class Run:
             finally:
                 self.attempt.rows_read = self.call.facts["row_count"] = self.call.rows_read
 
-        try:
+        if not self.is_heavy:
+            try:
+                return self.transact(once)
+            except Refusal as refusal:
+                if refusal.code != "timeout":
+                    raise
+            # It was no light call after all, so it begins again as a heavy one.
+            roll_back(self.env)
+            slots.remember_as_slow(self.env, self.admitted)
+            self.is_heavy = True
+        with slots.held(self.env, self.admitted, self.attempt):
             return self.transact(once)
-        except Refusal as refusal:
-            if self.is_heavy or refusal.code != "timeout":
-                raise
-        # It was no light call after all, so it begins again as a heavy one.
-        roll_back(self.env)
-        slots.remember_as_slow(self.env, self.admitted)
-        self.is_heavy = True
-        return self.transact(once)
 
     def _page_that_fits(self) -> Json:
         """Clients cut a long reply in silence. A shorter page says that there is more."""
@@ -84,7 +85,8 @@ class Run:
         )
         if self.tool.show:  # Withdrawing and applying go on when the day's storage is spent.
             self.attempt.allowances += self._storage(BYTES_OF_A_WRITE)
-        reply = writes.write(self, self.attempt, claim, self._first_time, self._replay)
+        with slots.held(self.env, self.admitted, self.attempt):
+            reply = writes.write(self, self.attempt, claim, self._first_time, self._replay)
         self.attempt.spent += self._storage(self.call.stored)
         self.attempt.rows_read, self.attempt.committed = self.call.rows_cleared, True
         return reply
@@ -156,17 +158,13 @@ class Run:
             _logger.exception("A step after the commit of call %s failed", self.attempt.id)
 
     def _limit(self) -> None:
-        """A heavy call takes a slot, and a light one may not wait long for any query."""
+        """A light call holds no slot, so it may not wait long for any query."""
         seconds = timeout_seconds(self.env)
         seconds = seconds if self.is_heavy else min(seconds, slots.LIGHT_SECONDS)
-        slot = slots.taking(self.admitted) if self.is_heavy else SQL()
         # Raw query: PostgreSQL settings, which end with the transaction. Compiling a search takes
         # many times as long as running it.
-        settings = "SET LOCAL statement_timeout = %s; SET LOCAL jit = off; %s"
-        self.env.cr.execute(SQL(settings, max(int(seconds * 1000), 1), slot))
-        if self.is_heavy and not self.env.cr.fetchone() and not self.is_burst:
-            self.attempt.spent.append(slots.burst(self.env, self.admitted, self.arguments))
-            self.is_burst = True
+        settings = "SET LOCAL statement_timeout = %s; SET LOCAL jit = off"
+        self.env.cr.execute(SQL(settings, max(int(seconds * 1000), 1)))
 
 
 def roll_back(env: Env) -> None:

@@ -1,24 +1,27 @@
 """``calls_at_once``: a heavy call holds one of its agent's slots, in whichever worker it runs.
 
-A slot is an advisory lock of the call's transaction, so a worker that dies frees it. No call waits
-for one, since it would keep a worker from a person meanwhile.
+A slot is an advisory lock, so a worker that dies frees it. No call waits for one, since it would
+keep a worker from a person meanwhile. It is turned away before it begins, and the bridge waits.
 """
 
+import contextlib
 import time
+from collections.abc import Iterator
 
+import psycopg2
+from odoo import sql_db
 from odoo.tools import SQL
 
-from ..core.canonical import Json, compact
+from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..declarations.tool import Level
 from ..orm.types import Env
 from . import quotas
+from .attempt import Attempt
 from .gates import Admitted
 
 LIGHT_SECONDS = 0.5
 LIGHT_ROWS = 200
-SMALL_CHARACTERS = 1000
-SMALL_ITEMS = 10
 _REMEMBERED_SECONDS = 60
 # When this process last saw a slow read, by database, agent and tool. It is only a hint.
 _SLOW: dict[tuple[str, int, str], float] = {}
@@ -41,32 +44,27 @@ def remember_as_slow(env: Env, admitted: Admitted) -> None:
     _SLOW[_subject(env, admitted)] = time.monotonic() + _REMEMBERED_SECONDS
 
 
-def taking(admitted: Admitted) -> SQL:
-    """A statement that returns a row if it got a slot."""
-    # Raw query: the ORM has no advisory locks.
-    return SQL(
-        """SELECT slot FROM generate_series(1, %s) slot
-            WHERE pg_try_advisory_xact_lock(hashtextextended(%s, slot)) LIMIT 1""",
-        admitted.policy.document["quota"].get("calls_at_once", 1),
-        quotas.counter("agent_gateway.slot", admitted.caller),
-    )
+@contextlib.contextmanager
+def held(env: Env, admitted: Admitted, attempt: Attempt) -> Iterator[None]:
+    """Hold a slot, or turn the call away. It is then not admitted, and so charged to no quota.
 
-
-def burst(env: Env, admitted: Admitted, arguments: Json) -> quotas.Allowance:
-    """What a call that found no slot is charged to, unless it is refused.
-
-    Clients send a few small writes side by side. Where the policy sets no number, those pass, up
-    to a sixth of the calls a minute. Each line or record counts as a call.
+    The lock has a transaction of its own, which outlasts a write's intent and its retries.
     """
-    quota = admitted.policy.document["quota"]
-    items = sum(len(value) for value in arguments.values() if isinstance(value, list))
-    is_small = items <= SMALL_ITEMS and len(compact(arguments)) <= SMALL_CHARACTERS
-    name = quotas.counter("bursts", admitted.caller)
-    allowance = quotas.Allowance(name, quota["calls_per_minute"] // 6, amount=items or 1)
-    is_quick = time.monotonic() >= _SLOW.get(_subject(env, admitted), 0)
-    may_pass = "calls_at_once" not in quota and is_small and is_quick
-    if may_pass and quotas.left(env, allowance) >= allowance.amount:
-        return allowance
-    limit = quota.get("calls_at_once", 1)
-    message = f"This agent runs {limit} heavy call(s) at once. Repeat this one when the other ends."
-    raise Refusal("quota_exceeded", message, retry_after=1, cause="calls_at_once")
+    limit = admitted.policy.document["quota"].get("calls_at_once", 1)
+    cr = sql_db.db_connect(env.cr.dbname).cursor()
+    try:
+        # Raw query: the ORM has no advisory locks.
+        taking = """SELECT slot FROM generate_series(1, %s) slot
+                     WHERE pg_try_advisory_xact_lock(hashtextextended(%s, slot)) LIMIT 1"""
+        cr.execute(SQL(taking, limit, quotas.counter("agent_gateway.slot", admitted.caller)))
+        if not cr.fetchone():
+            attempt.policy, attempt.allowances = None, []
+            message = f"This agent runs {limit} heavy call(s) at once. This one has not run."
+            raise Refusal(
+                "quota_exceeded", f"{message} Repeat it.", retry_after=1, cause=quotas.NO_SLOT
+            )
+        yield
+    finally:
+        # A connection that broke has freed its lock, and must not fail a write that is committed.
+        with contextlib.suppress(psycopg2.Error):
+            cr.close()
