@@ -1,6 +1,7 @@
 """Vendors' prices for one product, in the company's currency and the product's own unit."""
 
 from odoo.addons.agent_gateway import api
+from odoo.tools import escape_psql
 
 from .rfq import OFFER, PRODUCT, UNIT
 
@@ -9,6 +10,31 @@ FIELDS = (
     *("min_qty", "date_start", "date_end", "delay", UNIT),
 )
 MAX_OFFERS = 1000
+
+
+def called(call: api.Call, vendor_id: int | None, text: str) -> list[int]:
+    """The products that a vendor's own code or name stands for, which its RFQs print."""
+    scope, own = call.open_scope(OFFER), ("product_code", "product_name")
+    linking = ("partner_id", "product_id", "product_tmpl_id")
+    if not (vendor_id and scope and all(map(scope.can_filter, (*own, *linking)))):
+        return []
+    company = call.env[api.PARTNER].browse(vendor_id).commercial_partner_id
+    # A description has the code in brackets, before the vendor's name for it or our own.
+    code = text.strip()[1:].partition("]")[0] if text.strip().startswith("[") else text.strip()
+    named = [
+        ("partner_id", "in", [vendor_id, company.id]),
+        *("|", ("product_code", "=ilike", escape_psql(code))),
+        ("product_name", "=ilike", escape_psql(text.strip())),
+    ]
+    found, products = [], call.scope(PRODUCT).with_archived()
+    for offer in scope.search(named, limit=MAX_OFFERS):
+        variants = [("product_tmpl_id", "=", offer.product_tmpl_id.id)]
+        variants += [("id", "=", offer.product_id.id)] if offer.product_id else []
+        for product in products.search(variants):
+            name = offer.product_name or (product.name if products.shows("name") else "")
+            if api.choosing.is_called(text, name, offer.product_code or ""):
+                found.append(product.id)
+    return found
 
 
 def compared(call: api.Call, product: api.Records, quantity: float) -> api.Json:

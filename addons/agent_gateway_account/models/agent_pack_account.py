@@ -129,6 +129,9 @@ class Invoicing(models.AbstractModel):
             limit=given.get("limit"),
             offset=given.get("offset", 0),
         )
+        if partner_id:
+            names = api.record_names(call, api.PARTNER, [partner_id])
+            page["customer"] = api.link(call, api.PARTNER, partner_id, names)
         return {**page, "kind": kind, "as_of": str(call.today)}
 
     def _accounts_of(self, call: api.Call, partner_id: int) -> list[int]:

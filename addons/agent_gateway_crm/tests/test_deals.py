@@ -113,7 +113,8 @@ class TestDeals(DealCase):
         reply = self.call(self.key, CREATE, **request, idempotency_key="a")
         self.assertEqual((self.firm.email, self.firm.phone), ("desk@osprey.example.com", False))
         codes = [(warning["code"], warning.get("id")) for warning in reply["warnings"]]
-        self.assertEqual(codes, [("likely_duplicate", known.id), ("contact_kept", None)])
+        self.assertEqual(codes[1:], [("likely_duplicate", known.id), ("contact_kept", None)])
+        self.assertEqual(codes[0][0], "other_name")
         whole = self.call(self.key, "odoo_get_partner", partner_id=self.firm.id)
         self.assertEqual([row["id"] for row in whole["leads"]], [reply["lead"]["id"], known.id])
 

@@ -1,6 +1,6 @@
 """Products as every pack names and finds them. A pack that shows any inherits this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from odoo import models
 from odoo.addons.agent_gateway import api
@@ -34,11 +34,21 @@ class Products(models.AbstractModel):
 
         return {"exact": SEARCHED[:3], "searched": SEARCHED, "rows": rows}
 
-    def _the_product(self, call: api.Call, given: api.Json, domain: Sequence[object] = ()) -> int:
+    def _product_aliases(
+        self, call: api.Call, party: Callable[[], int | None]
+    ) -> Callable[[str], list[int]] | None:
+        """Finds products by what a document's party calls them, where a pack knows that."""
+        return None
+
+    def _the_product(
+        self, call: api.Call, given: api.Json, domain: Sequence[object] = (), noun: str = "product"
+    ) -> int:
         """The one that the arguments ``product_id`` or ``product`` name."""
         scope, how = call.scope(PRODUCT), self._product_search(call)
         arguments = ("product_id", "product")
-        found = api.choosing.the_one(scope, given, arguments, noun="product", domain=domain, **how)
+        found = api.choosing.the_one(
+            scope, given, arguments, noun=noun, usable=domain, archived=True, **how
+        )
         return int(scope.with_archived().get(found).id)
 
     def _product_links(self, call: api.Call, ids: set[int]) -> dict[int, api.Json]:

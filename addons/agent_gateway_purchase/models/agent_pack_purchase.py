@@ -1,6 +1,6 @@
 """The purchase pack: where Odoo's requests for quotation differ from other documents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from odoo import models
@@ -74,6 +74,11 @@ class Purchases(models.AbstractModel):
         line.update(values)
         return {**values, **line._convert_to_write({name: line[name] for name in _SET_BY_THE_FORM})}
 
+    def _product_aliases(
+        self, call: api.Call, party: Callable[[], int | None]
+    ) -> Callable[[str], list[int]]:
+        return lambda text: offers.called(call, party(), text)
+
     def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
         return [*super()._warnings(call, values), *self._other_units(call, values)]
 
@@ -127,7 +132,7 @@ class Purchases(models.AbstractModel):
     )
     def _vendor_prices(self, call: api.Call, quantity: float = 1, **given: Any) -> api.Json:
         """Each vendor's price for a quantity, cheapest first, in one currency and unit."""
-        product_id = self._the_product(call, given, SPEC.products.domain)
+        product_id = self._the_product(call, given, SPEC.products.domain, "purchasable product")
         product, quantity = call.env[PRODUCT].browse(product_id), quantity or 1
         call.touched(PRODUCT, product.ids)
         return {

@@ -74,9 +74,7 @@ class TestReading(SalesCase):
         )
 
     def test_an_ambiguous_name_gives_candidates_and_a_whole_name_does_not(self):
-        candidates = self.refusal("ambiguous", self.key, SEARCH, customer="mbat Works")[
-            "candidates"
-        ]
+        candidates = self.refusal("ambiguous", self.key, SEARCH, customer="Works")["candidates"]
         self.assertEqual([row["city"] for row in candidates], ["Austin", "Lyon"])
         self.wombat.create({"name": "Numbat Works Canada"})
         self.assertEqual(self.found(customer="numbat works"), self.in_euros.ids)

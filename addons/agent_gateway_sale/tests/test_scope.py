@@ -96,7 +96,7 @@ class TestScope(SalesCase):
         self.assertNotRegex(self.everything(key), "Wombat|Pays late")
         self.refuse("not_found", CREATE, self.request(), key)
         self.assertEqual(
-            self.call(key, SEARCH, customer="mbat")["customer"]["name"], "Numbat Works"
+            self.call(key, SEARCH, customer="Works")["customer"]["name"], "Numbat Works"
         )
 
     def test_a_hidden_company_gives_its_contact_no_warning(self):

@@ -70,7 +70,7 @@ def _unit(unit: str) -> str:
     return f"(?:{_letter(pair[0])}{_INSIDE_A_WORD}{_letter(pair[1])}|{single})"
 
 
-def _spelt(part: str) -> str:
+def spelt(part: str) -> str:
     units = _UNITS.findall(part)
     gaps = (
         _BETWEEN_PARTS if before[-1].isdigit() or after[0].isdigit() else _INSIDE_A_WORD
@@ -82,17 +82,15 @@ def _spelt(part: str) -> str:
 def _inflected(part: str) -> str:
     """What was typed anywhere in a word, or its singular or plural at the end of one."""
     if len(part) < 4 or not part.isalpha():
-        return _spelt(part)
+        return spelt(part)
     for ending, singulars in _PLURALS:
         if part.endswith(ending) and len(part) - len(ending) >= 3 and not part.endswith("ss"):
-            others = "|".join(f"{_spelt(singular)}{_END}" for singular in singulars)
-            return (
-                f"{_spelt(part.removesuffix(ending))}{_INSIDE_A_WORD}(?:{_spelt(ending)}|{others})"
-            )
+            others = "|".join(f"{spelt(singular)}{_END}" for singular in singulars)
+            return f"{spelt(part.removesuffix(ending))}{_INSIDE_A_WORD}(?:{spelt(ending)}|{others})"
     plural = {"y": "ies", "f": "ves"}.get(part[-1])
     if not plural:
-        return _spelt(part)
-    return f"{_spelt(part[:-1])}{_INSIDE_A_WORD}(?:{_spelt(part[-1])}|{_spelt(plural)})"
+        return spelt(part)
+    return f"{spelt(part[:-1])}{_INSIDE_A_WORD}(?:{spelt(part[-1])}|{spelt(plural)})"
 
 
 def _typed(query: str) -> list[str]:
@@ -109,7 +107,7 @@ def patterns(query: str) -> list[str]:
         words = [_composed(query)]
     parts = (list(filter(None, _SPLIT.split(word))) for word in dict.fromkeys(words))
     return [
-        _BETWEEN_PARTS.join([*map(_spelt, own[:-1]), _inflected(own[-1])])
+        _BETWEEN_PARTS.join([*map(spelt, own[:-1]), _inflected(own[-1])])
         for own in sorted(parts, key=lambda own: -len("".join(own)))
     ]
 

@@ -118,8 +118,7 @@ class Run:
         return dict(getattr(self.call.env[self.tool.pack], method)(self.call, **arguments))
 
     def _encode(self, result: Json) -> str:
-        remarks = {k: v for k, v in self.call.remarks.for_reply().items() if k not in result}
-        reply = compact({**result, **remarks, "company": self.call.company})
+        reply = compact({**self.call.remarks.added_to(result), "company": self.call.company})
         if len(reply) > MAX_REPLY:
             raise Refusal("too_large", "The reply would exceed 1 MB. Ask for fewer rows or fields.")
         return reply

@@ -16,7 +16,7 @@ from ..orm import columns
 from ..orm.fetching import without_prefetch
 from ..orm.twins import NAME_FIELDS
 from ..orm.types import Field, Records
-from ..policy import patterns
+from ..policy import meaning, patterns
 from ..policy.compiled import Grant
 from .access import Access
 
@@ -127,6 +127,12 @@ class Bounds:
         name = self.model._active_name
         return name if name and self.can_filter(name) else None
 
+    @property
+    def archived_word(self) -> str:
+        """What people call an archived record of this model, such as a lost deal."""
+        meant = meaning.profile(self.model).archived_are
+        return f"{meant} or archived" if meant else "archived"
+
     def state_view(self) -> None:
         """Say what narrows a list or a total, in the same words whether it hid anything or not."""
         caller, view = self.call.caller, self.call.remarks.view
@@ -198,6 +204,10 @@ class Bounds:
         wanted = [ids] if isinstance(ids, int) else list(ids)
         found = set(self.search([("id", "in", wanted), *domain]).ids)
         if missing := [record_id for record_id in wanted if record_id not in found]:
+            gone = [("id", "=", missing[0]), *domain]
+            if self.grant.active and self.archive_flag and self.with_archived().count(gone, 1):
+                message = f"The {self.grant.model} with id {missing[0]} is {self.archived_word}."
+                raise Refusal("not_found", f"{message} Tell the user: a person can restore it.")
             raise Refusal(
                 "not_found",
                 f"No {self.grant.model} with id {missing[0]} is available to this agent."

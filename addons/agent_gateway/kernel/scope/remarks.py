@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..core.canonical import Json
+from ..core.text import quote
 
 
 @dataclass
@@ -12,6 +13,18 @@ class ReplyNotes:
     labels: dict[str, dict[str, str]] = field(default_factory=dict)
     archived: set[tuple[str, int]] = field(default_factory=set)
     """The related records that have been named and are archived."""
+    chosen: list[Json] = field(default_factory=list)
+    """The record that each name in the arguments was taken for."""
+    warnings: list[Json] = field(default_factory=list)
+    """For a reply that has warnings of its own, as a draft's does."""
+
+    def chose(self, model: str, record_id: int, name: str | None, given: str, whole: bool) -> None:
+        choice = {"given": given, "model": model, "id": record_id, "name": name}
+        if choice not in self.chosen:
+            self.chosen.append(choice)
+            if not whole:
+                message = f"{quote(given)} was taken to mean {quote(name)}. Tell the user."
+                self.warnings.append({"code": "other_name", "message": message, **choice})
 
     def label(self, model: str, name: str, value: str, label: str) -> None:
         """Where two models of one reply disagree, the second one's key has its model too."""
@@ -19,10 +32,13 @@ class ReplyNotes:
             taken = self.labels.get(name, {}).get(value, label) != label
             self.labels.setdefault(f"{model}.{name}" if taken else name, {})[value] = label
 
-    def for_reply(self) -> Json:
+    def added_to(self, result: Json) -> Json:
+        if self.warnings and result.keys() & {"warnings", "proposal_id"}:
+            result = {**result, "warnings": [*self.warnings, *result.get("warnings", ())]}
         said = {
+            "chosen": self.chosen,
             "labels": self.labels,
             "view": " ".join(dict.fromkeys(self.view)),
             "notes": list(dict.fromkeys(self.notes)),
         }
-        return {key: value for key, value in said.items() if value}
+        return {**result, **{k: v for k, v in said.items() if v and k not in result}}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from odoo.tools import SQL, Query
 
 from ..core import phones, words
+from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal
 from ..orm.types import Field
@@ -59,11 +60,51 @@ def matching(scope: Bounds, text: str | None, names: Sequence[str]) -> Domain:
         message = f"{scope.grant.model} cannot be searched by text: those fields are masked."
         raise Refusal("policy_denied", message)
     if own:
-        found.append(_by_words(scope, text, own, list(_related(scope, names)), query))
+        related = list(_related(scope, names))
+        found.append(_by_words(scope, words.patterns(text), own, related, query))
     if phones.is_number(text):
         found += [_by_digits(scope, n, text, query) for n in own if phones.is_phone_field(n)]
     query.add_where(lookups.any_of(found))
     return [("id", "in", _first(scope, query) if len(text.split()) > 1 else query)]
+
+
+def holding(scope: Bounds, patterns: list[str], names: Sequence[str]) -> Domain:
+    """A domain for the records that hold every pattern, in fields that the agent sees."""
+    own, query = _own(scope, names), scope.everything()
+    if not (own and patterns):
+        return [("id", "=", 0)]
+    query.add_where(_by_words(scope, patterns, own, list(_related(scope, names)), query))
+    return [("id", "in", _first(scope, query))]
+
+
+def by_whole_value(scope: Bounds, text: str, names: Sequence[str]) -> Domain:
+    """For a text that has the shape of an email or a phone among these fields. Else it is empty."""
+    query, found = scope.everything(), []
+    for name in (name for name in names if "email" in name or phones.is_phone_field(name)):
+        if scope.shows(name) and lookups.fits(name, text):
+            found.append(lookups.equals(scope, name, text, query))
+        elif lookups.offers(scope, name) and lookups.fits(name, text):
+            found.append(lookups.condition(scope, name, text, query))
+    query.add_where(lookups.any_of(found))
+    return [("id", "in", query)] if found else []
+
+
+def related_names(
+    scope: Bounds, rows: list[Json], names: Sequence[str]
+) -> tuple[dict[int, str], dict[int, str]]:
+    """By row: the names in its lists, such as a variant's values, and that of its parent."""
+    listed: dict[int, str] = {}
+    above: dict[int, str] = {}
+    for link, bounds, name in _related(scope, names):
+        is_list = link.type != "many2one"
+        linked = {row["id"]: row[link.name] if is_list else [row[link.name]] for row in rows}
+        if ids := sorted({one for own in linked.values() for one in own if one}):
+            found = bounds.stored([("id", "in", ids)], [name], order=name)
+            known = {row["id"]: row[name] for row in found if row[name]}
+            for row_id, own in linked.items():
+                joined = ", ".join(known[one] for one in sorted(own) if one in known)
+                (listed if is_list else above)[row_id] = joined
+    return listed, above
 
 
 def _first(scope: Bounds, matches: Query) -> Query:
@@ -101,10 +142,10 @@ def _joined(scope: Bounds, names: Sequence[str], query: Query) -> SQL:
 
 
 def _by_words(
-    scope: Bounds, text: str, own: list[str], related: list[_Related], query: Query
+    scope: Bounds, patterns: list[str], own: list[str], related: list[_Related], query: Query
 ) -> SQL:
     """Every word is somewhere. A parent's name alone would find all who belong to it."""
-    patterns, held = words.patterns(text), _joined(scope, own, query)
+    held = _joined(scope, own, query)
     links = [one for one in related if len(patterns) > 1 or one.link.type != "many2one"]
     # Raw query: domains have no regular expressions. It only narrows a search.
     parts = [

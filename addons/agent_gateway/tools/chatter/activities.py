@@ -3,12 +3,11 @@
 from odoo.tools import html2plaintext
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.choosing import choose
 from ...kernel.core.domain import Domain
 from ...kernel.core.errors import Refusal, invalid
 from ...kernel.core.text import cut, inert, reveal
 from ...kernel.orm.types import Records
-from ...kernel.scope import colleagues, rendering
+from ...kernel.scope import choosing, colleagues, rendering
 from ...kernel.scope.call import Call
 from ...kernel.scope.scope import Scope
 from . import gate, notes
@@ -39,8 +38,7 @@ def _meant(call: Call, given: Json) -> int | None:
     if "user" not in given:
         return given.get("user_id")
     narrowed = [("id", "=", given["user_id"])] if "user_id" in given else []
-    names = {user.id: user.name for user in colleagues.staff(call, narrowed)}
-    return choose("colleague", given["user"], names)
+    return choosing.colleague(call, given["user"], narrowed)
 
 
 def _assignee(call: Call, record: Records, user_id: int | None) -> Records:

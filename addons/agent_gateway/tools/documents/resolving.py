@@ -1,8 +1,9 @@
 """From the names in an agent's arguments to the ids that a request holds."""
 
-from ...kernel import compat
+from collections.abc import Callable
+from functools import partial
+
 from ...kernel.core.canonical import Json
-from ...kernel.core.choosing import choose
 from ...kernel.core.errors import Refusal, invalid
 from ...kernel.scope import choosing
 from . import copies, finding, parties
@@ -10,15 +11,19 @@ from .kit import Kit
 
 _SOURCE = ("copy_from", "copy_from_number")
 
+Party = Callable[[], int | None]
+"""Gives the id of the document's party, for a pack that knows its names for products."""
+
 
 def new_draft(kit: Kit, given: Json) -> Json:
     spec = kit.spec
     request = {key: given[key] for key in given if key not in (spec.party.key, *_SOURCE)}
-    party_id, lines = parties.meant(kit.parties, given, spec.party.key), _lines(kit, given, "lines")
+    party_id, lines = parties.meant(kit.parties, given, spec.party.key), []
     if given.keys() & set(_SOURCE):
         request["copy_from"] = finding.numbered(kit, given, _SOURCE)
         party_id = party_id or copies.party_id(kit, request["copy_from"])
-        lines = [*copies.lines(kit, request["copy_from"]), *lines]
+        lines = copies.lines(kit, request["copy_from"])
+    lines = [*lines, *_lines(kit, given, "lines", lambda: party_id)]
     if not party_id:
         raise invalid(f"{spec.party_id} is required, or the name as {spec.party.key}.")
     if not any("product_id" in line for line in lines):
@@ -28,7 +33,9 @@ def new_draft(kit: Kit, given: Json) -> Json:
 
 def further_line(kit: Kit, given: Json) -> Json:
     line = {key: given[key] for key in given if key not in (kit.spec.own_id, "number")}
-    return {kit.spec.own_id: finding.numbered(kit, given), "lines": [_line(kit, line)]}
+    draft_id = finding.numbered(kit, given)
+    party = partial(copies.party_id, kit, draft_id)
+    return {kit.spec.own_id: draft_id, "lines": [_line(kit, line, party)]}
 
 
 def revision(kit: Kit, given: Json) -> Json:
@@ -36,8 +43,8 @@ def revision(kit: Kit, given: Json) -> Json:
     request = {key: given[key] for key in given if key not in (own_id, "number", "add")}
     if not (request or "add" in given):
         raise invalid("Give add, change, remove or a header field: there is nothing to revise.")
-    lines = _lines(kit, given, "add")
     draft_id = finding.numbered(kit, given)
+    lines = _lines(kit, given, "add", partial(copies.party_id, kit, draft_id))
     changes = [_change(kit, draft_id, one) for one in given.get("change", ())]
     return {"remove": [], **request, "change": changes, own_id: draft_id, "lines": lines}
 
@@ -50,40 +57,59 @@ def _change(kit: Kit, draft_id: int, given: Json) -> Json:
         return given
     own = [(kit.spec.lines.parent, "=", kit.documents.get(draft_id).id)]
     own += [("id", "=", given["line_id"])] if "line_id" in given else []
-    rows = kit.lines.stored([*own, ("product_id", "!=", False)], ["product_id"])
+    shown = ["product_id", *filter(kit.lines.shows, ["name"])]
+    rows = kit.lines.stored([*own, ("product_id", "!=", False)], shown)
+    described = _described_as(kit, rows, given["product"])
     product_id = choosing.the_one(
         kit.products,
         {"product": given["product"]},
         ("line_id", "product"),
         noun="product of this draft",
-        domain=[("id", "in", [row["product_id"] for row in rows])],
+        domain=[("id", "in", [row["product_id"] for row in described or rows])],
+        archived=True,
+        aliases=(lambda _: [row["product_id"] for row in described])
+        if described
+        else kit.pack._product_aliases(kit.call, partial(copies.party_id, kit, draft_id)),
         **kit.pack._product_search(kit.call),
     )
-    [line_id, *others] = (row["id"] for row in rows if row["product_id"] == product_id)
+    [line_id, *others] = (row["id"] for row in described or rows if row["product_id"] == product_id)
     if others:
         raise Refusal("ambiguous", "Several lines have this product. Give the line_id of one.")
     return {**{key: given[key] for key in given if key != "product"}, "line_id": line_id}
 
 
-def _lines(kit: Kit, given: Json, key: str) -> list[Json]:
+def _described_as(kit: Kit, lines: list[Json], text: str) -> list[Json]:
+    """The lines whose description, as a reply shows it, is this text or has it as its first row."""
+    ids = {line["product_id"] for line in lines}
+    visible = kit.pack._described_products(kit.call, ids, kit.pack._product_names(kit.call, ids))
+    lines = [line for line in lines if line["product_id"] in visible and line.get("name")]
+    texts = [row["name"] for row in kit.lines.masked(lines, {"name": "name"})]
+    whole = [line for line, own in zip(lines, texts, strict=True) if own.split() == text.split()]
+    firsts = (own.partition("\n")[0].split() for own in texts)
+    alike = [line for line, first in zip(lines, firsts, strict=True) if first == text.split()]
+    return alike or whole
+
+
+def _lines(kit: Kit, given: Json, key: str, party: Party) -> list[Json]:
     lines = []
     for number, line in enumerate(given.get(key, ()), 1):
         try:
-            lines.append(_line(kit, line))
+            lines.append(_line(kit, line, party))
         except Refusal as refusal:
             refusal.message = f"Line {number}: {refusal.message}"
             raise
     return lines
 
 
-def _line(kit: Kit, given: Json) -> Json:
+def _line(kit: Kit, given: Json, party: Party) -> Json:
     offered = kit.spec.products
     product_id = choosing.the_one(
         kit.products,
         given,
         ("product_id", "product"),
         noun=f"{offered.adjective} product",
-        domain=offered.domain,
+        usable=offered.domain,
+        aliases=kit.pack._product_aliases(kit.call, party),
         **kit.pack._product_search(kit.call),
     )
     line = {
@@ -91,7 +117,5 @@ def _line(kit: Kit, given: Json) -> Json:
         "product_id": product_id,
     }
     if "unit" in given:
-        # sudo: units are reference data, whose names every agent is shown.
-        units = compat.units_like(kit.products.get(product_id).uom_id.sudo())
-        line["unit_id"] = choose("unit", given["unit"], {unit.id: unit.name for unit in units})
+        line["unit_id"] = choosing.unit(kit.call, kit.products.get(product_id), given["unit"])
     return line

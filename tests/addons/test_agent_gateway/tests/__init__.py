@@ -3,6 +3,7 @@ from . import (
     test_any_model,
     test_back_doors,
     test_changes,
+    test_choosing,
     test_dry_run,
     test_errors,
     test_kit,
