@@ -13,6 +13,7 @@ from . import (
     test_evidence,
     test_fairness,
     test_filters,
+    test_free_text,
     test_keys,
     test_layout,
     test_masks,

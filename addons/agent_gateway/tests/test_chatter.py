@@ -5,7 +5,6 @@ from datetime import date
 
 from markupsafe import Markup
 from odoo.addons.agent_gateway import api
-from odoo.addons.agent_gateway.kernel.core import shapes
 from odoo.addons.agent_gateway.kernel.policy import files
 from odoo.exceptions import UserError
 
@@ -80,12 +79,6 @@ class TestReading(ChatterCase):
             self.chatting(policy={"deny": {"fields": ["email"]}}),
         ):
             self.assertIn("*** or ***,", self.messages(key)[0]["text"])
-
-    def test_dates_amounts_and_document_numbers_are_not_taken_for_phones(self):
-        kept = "INV/2027/00012 of 2027-03-10 09:00, due 10.04.2027: 1234567.50 for S00012"
-        self.assertEqual(shapes.masked(kept, "email", "last4"), kept)
-        for number in ("06.12.34.56.78", "+49 (0)30 1234-567", "tel:+15550102001", "030/1234567"):
-            self.assertRegex(shapes.masked(number, None, "redact"), r"^(tel:)?\*\*\*$")
 
     def test_chatter_is_closed_without_its_word_and_outside_the_scope(self):
         self.post("Secret plan")

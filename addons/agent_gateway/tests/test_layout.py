@@ -12,7 +12,14 @@ CORE = Path(__file__).parents[1]
 # A package imports only those before it.
 LAYERS = (
     "prerequisites",
-    *("kernel.core", "kernel.compat", "kernel.orm", "kernel.declarations", "kernel.audit"),
+    *(
+        "kernel.core",
+        "kernel.files",
+        "kernel.compat",
+        "kernel.orm",
+        "kernel.declarations",
+        "kernel.audit",
+    ),
     *("kernel.policy", "kernel.scope", "kernel.executor", "kernel.door", "kernel.approval"),
     *("tools", "admin", "models", "wizards", "controllers", "cli", "api", "hooks"),
 )

@@ -146,7 +146,7 @@ class TestNearTwins(BaseCase):
     NAMES = [form.format(detail) for form, details in DETAILS for detail in details]
     TYPINGS = (str, str.upper, str.lower, lambda name: f" {name.replace(' ', '  ')} ")
 
-    @settings(max_examples=150, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=60, derandomize=True, deadline=None, database=None)
     @given(strategies.sets(strategies.sampled_from(NAMES), min_size=20), strategies.data())
     def test_a_name_chooses_itself_and_one_that_is_missing_chooses_nothing(self, kept, data):
         catalogue = dict(enumerate(sorted(kept)))

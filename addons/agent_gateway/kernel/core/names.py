@@ -5,6 +5,7 @@ A name is a row of words, and a word is a row of pieces: runs of letters, and wh
 """
 
 import enum
+import functools
 import itertools
 import re
 import unicodedata
@@ -89,6 +90,7 @@ def _normal(text: str) -> str:
     return _SILENT.sub("", " ".join(composed.replace("\u0307", "").split()))
 
 
+@functools.lru_cache(maxsize=4096)
 def _forms(text: str, plurals: bool) -> frozenset[str]:
     """Two pieces are the same if they share a form."""
     if text[-1].isdigit():  # A comma before three digits may mark thousands, so it stays.

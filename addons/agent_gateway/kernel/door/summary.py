@@ -81,7 +81,7 @@ def _text(text: str, policy: Policy | None) -> str:
     """Its initials where the policy has masks. Without any, the tools' own cover two shapes."""
     if policy is None or policy.has_own_masks:
         return initials(text)
-    hidden = shapes.masked(text, email="email", phone="last4") if policy.has_masks else text
+    hidden = shapes.for_audit(text) if policy.has_masks else text
     return cut(hidden, 80)
 
 

@@ -7,6 +7,8 @@ from .types import NUMBER_TYPES, TEXT_TYPES, TIME_TYPES, Env, Field
 NAME_FIELDS = frozenset(
     {"name", "display_name", "complete_name", "commercial_company_name", "parent_name"}
 )
+ADDRESS_HOLDERS = NAME_FIELDS | {"contact_name", "partner_name"}
+"""Odoo puts a mail's address into these where it finds no name."""
 # Twins that declare no dependency, or that Odoo fills by plain assignment.
 _FAMILIES = (
     NAME_FIELDS,

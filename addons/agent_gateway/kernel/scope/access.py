@@ -7,6 +7,7 @@ from typing import Any
 import pytz
 
 from ..core.canonical import Json
+from ..core.shapes import Masks
 from ..orm.types import Env
 from ..policy.compiled import Grant, Policy
 from .caller import Caller
@@ -39,6 +40,8 @@ class Access:
         self.lookups: dict[str, set[str]] = {}
         """Each value that was looked up, with the masked fields that it was compared with."""
         self.remarks = ReplyNotes()
+        self.text_masks: dict[str, Masks] = {}
+        """Those for free text, by the model that it is on, once they are worked out."""
 
     @property
     def pack_grants(self) -> Mapping[str, Grant]:

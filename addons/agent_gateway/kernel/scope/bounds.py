@@ -14,7 +14,7 @@ from ..core.errors import Refusal, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import columns
 from ..orm.fetching import without_prefetch
-from ..orm.twins import NAME_FIELDS
+from ..orm.twins import ADDRESS_HOLDERS
 from ..orm.types import Field, Records
 from ..policy import meaning, patterns
 from ..policy.compiled import Grant
@@ -70,7 +70,7 @@ class Bounds:
 
     def shows_whole(self, name: str) -> bool:
         """Whether it does so for every record: a name can be a masked email address."""
-        return self.shows(name) and not (self.grant.hides_addresses and name in NAME_FIELDS)
+        return self.shows(name) and not (self.grant.hides_addresses and name in ADDRESS_HOLDERS)
 
     def can_filter(self, name: str) -> bool:
         """Whether a tool's own domain or order may use a field."""
@@ -88,15 +88,15 @@ class Bounds:
             message = f"{hidden[0]} is masked or denied, so it cannot filter, sort or group."
             raise Refusal("policy_denied", message)
         bounds = list(self._limits)
-        if self.grant.hides_addresses and used & NAME_FIELDS:
+        if self.grant.hides_addresses and used & ADDRESS_HOLDERS:
             query = self.everything()
-            query.add_where(SQL(" AND ").join(self.without_addresses(used, query)))
+            query.add_where(SQL(" AND ").join(self._without_addresses(used, query)))
             bounds.append(("id", "in", query))
         return [*bounds, *domain]
 
-    def without_addresses(self, names: Iterable[str], query: Query) -> list[SQL]:
+    def _without_addresses(self, names: Iterable[str], query: Query) -> list[SQL]:
         """A name that is a masked email address would give it away, letter by letter."""
-        named = sorted(NAME_FIELDS.intersection(names)) if self.grant.hides_addresses else ()
+        named = sorted(ADDRESS_HOLDERS.intersection(names)) if self.grant.hides_addresses else ()
         # Raw query: domains have no regular expressions. It only narrows a search.
         return [SQL("COALESCE(%s, '') !~ %s", self.column(n, query), _HOLDS_ADDRESS) for n in named]
 

@@ -14,6 +14,7 @@ from ..core import names
 from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal, invalid, not_in_policy
+from ..core.masks import ADDRESS
 from ..core.names import Fit, Name
 from ..core.text import quote
 from ..declarations.contacts import PARTNER
@@ -142,13 +143,13 @@ class _Choice:
         wanted = dict.fromkeys([*self._fetched(scope), *filter(scope.shows, links)])
         stored = scope.stored([*within, *holding], list(wanted), limit=MAX_CHOICES + 1)
         variants, owners = search.related_names(scope, stored, related)
-        found = []
+        found, hides_addresses = [], not scope.shows_whole(label)
         for row in stored:
             is_live = row.get(scope.archive_flag or "", True)
             # Of an archived contact only the name is known.
             is_known = is_live or scope.grant.model != PARTNER or scope.grant.archived
             name = Name(
-                row.get(label) or "",
+                ADDRESS.sub("", row.get(label) or "") if hides_addresses else row.get(label) or "",
                 [row[code] for code in codes if row[code] and is_known],
                 variants.get(row["id"], ""),
                 owners.get(row["id"], "") if is_known else "",

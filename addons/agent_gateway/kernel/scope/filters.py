@@ -18,13 +18,14 @@ from ..orm.conditions import is_column, odoo_condition
 from ..orm.types import LIST_TYPES, TEXT_TYPES, Field
 from ..policy import meaning
 from ..policy.patterns import REFERENCE_MODELS
-from . import lookups
+from . import free_text, lookups
 from .bounds import naming_bounds
 from .scope import Scope
 
 MAX_SORT_FIELDS = 5
 MAX_STEPS = 3
 _SORT_TERM = re.compile(r"\s*(\S+)(?:\s+(asc|desc))?\s*", re.IGNORECASE)
+_NOT_MATCHED = "Emails and long numbers in free text are masked, so a filter does not match them."
 _OWN_COMPANY = ("parent_id", "commercial_partner_id")
 
 
@@ -98,7 +99,36 @@ def _translate(scope: Scope, condition: Condition) -> Domain:
             f"'{condition.operator}' on {name} leaves out a company's contacts; child_of has them."
         )
         scope.call.remarks.notes.append(note)
-    return odoo_condition(scope.call.env, field, condition, scope.call.timezone)
+    domain = odoo_condition(scope.call.env, field, condition, scope.call.timezone)
+    if free_text.is_free(field) and condition.operator in grammar.PATTERN:
+        return _by_pattern(scope, field, *domain[0][1:])
+    if free_text.is_free(field) and field.type != "char" and condition.operator in grammar.ORDERING:
+        raise invalid(f"{name} is long text, which has no order. Filter it with ilike.")
+    return domain
+
+
+def _by_pattern(scope: Scope, field: Field, operator: str, pattern: str) -> Domain:
+    """What a mask covers in free text has no part in the match."""
+    if not pattern:
+        return [(field.name, operator, pattern)]
+    positive, query = operator.removeprefix("not "), scope.everything()
+    own = free_text.masks(scope.call, scope.grant.model)
+    if (own.email and "@" in pattern) or (
+        own.phone and field.type != "char" and re.search(r"\d{4}", pattern)
+    ):
+        scope.call.remarks.notes.append(_NOT_MATCHED)
+    column = scope.column(field.name, query)
+    sought = SQL("%s", pattern if positive.startswith("=") else f"%{pattern}%")
+    # Raw query: the pattern as Odoo would match it, on the text as the agent would see it. The
+    # plain column comes first, since that costs less and an index can serve it.
+    for text in (column, free_text.searchable(own, field, column)):
+        if positive.endswith("ilike"):
+            query.add_where(SQL("%s ILIKE %s", *map(scope.model.pool.unaccent, (text, sought))))
+        else:
+            query.add_where(SQL("%s LIKE %s", text, sought))
+    # Odoo's own condition has the field checked against the scope's bounds.
+    found = ["&", (field.name, positive, pattern), ("id", "in", query)]
+    return found if operator == positive else ["!", *found]
 
 
 def _looked_up(scope: Scope, condition: Condition) -> Domain:

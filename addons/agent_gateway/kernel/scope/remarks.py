@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from ..core.canonical import Json
 from ..core.text import quote
 
+_MASKED = (
+    "In free text, *** is a masked email or phone and … a removed token. Never write such a text"
+    " back: append to it."
+)
+
 
 @dataclass
 class ReplyNotes:
@@ -17,6 +22,8 @@ class ReplyNotes:
     """The record that each name in the arguments was taken for."""
     warnings: list[Json] = field(default_factory=list)
     """For a reply that has warnings of its own, as a draft's does."""
+    masked: int = 0
+    """How many values in free text were masked or removed."""
 
     def chose(self, model: str, record_id: int, name: str | None, given: str, whole: bool) -> None:
         choice = {"given": given, "model": model, "id": record_id, "name": name}
@@ -39,6 +46,7 @@ class ReplyNotes:
             "chosen": self.chosen,
             "labels": self.labels,
             "view": " ".join(dict.fromkeys(self.view)),
-            "notes": list(dict.fromkeys(self.notes)),
+            "masked_values": self.masked,
+            "notes": list(dict.fromkeys([*self.notes, *([_MASKED] if self.masked else [])])),
         }
         return {**result, **{k: v for k, v in said.items() if v and k not in result}}

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 from typing import Any
 
-from odoo.tools import html2plaintext
-
 from ..core.canonical import Json
+from ..core.markup import plain_text
 from ..core.masks import ADDRESS, mask
 from ..core.text import cut
-from ..orm.twins import NAME_FIELDS
-from ..orm.types import LIST_TYPES, TEXT_TYPES, Field
+from ..orm.twins import ADDRESS_HOLDERS
+from ..orm.types import LIST_TYPES, TEXT_TYPES, Field, Records
 from ..policy import meaning
-from . import labels, properties
+from . import free_text, labels, properties
 from .access import Access
 from .bounds import Bounds, naming_bounds
 from .labels import Names
@@ -29,16 +28,18 @@ def rows(scope: Bounds, stored: list[Json], names: Sequence[str]) -> list[Json]:
     model_fields = scope.model._fields
     currencies = currency_fields(scope, names)
     related = _related_names(scope, stored, [*names, *currencies.values()])
-    result = []
+    result, ids = [], [source["id"] for source in stored if source["id"]]
     for source in stored:
+        record = scope.model.browse(source["id"]).with_prefetch(ids)
         row: Json = {"id": source["id"]}
         for name in names:
             value = _value(scope, model_fields[name], source[name], related)
             limit = MAX_TEXT if isinstance(value, str) else MAX_RELATED
             if isinstance(value, str | list) and len(value) > limit:
-                value = value[:limit]
                 row.setdefault("truncated", []).append(name)
-            row[name] = value
+            if name not in scope.grant.masks:  # It comes before the cut, which would spoil a shape.
+                value = _by_shape(scope.call, model_fields[name], value, record)
+            row[name] = value[:limit] if isinstance(value, str | list) else value
             if (
                 model_fields[name].type == "properties"
                 and scope.shows(name)
@@ -83,10 +84,19 @@ def _value(scope: Bounds, field: Field, stored: Any, related: dict[str, Names]) 
     if field.type in LIST_TYPES:
         known = related[field.comodel_name]
         return [link(scope.call, field.comodel_name, i, known) for i in sorted(value) if i in known]
-    if scope.grant.hides_addresses and field.name in NAME_FIELDS:
+    if scope.grant.hides_addresses and field.name in ADDRESS_HOLDERS:
         strategy = scope.grant.masks.get("email", "redact")
         return ADDRESS.sub(lambda found: mask(strategy, found[0], scope.call.secret) or "", value)
     return value
+
+
+def _by_shape(call: Access, field: Field, value: Any, record: Records) -> Any:
+    if field.type == "properties" and value:
+        texts = {key: one for key, one in value.items() if isinstance(one, str)}
+        return value | {k: free_text.hide(call, v, record, is_short=True) for k, v in texts.items()}
+    if not (value and free_text.is_free(field)):
+        return value
+    return free_text.hide(call, value, record, is_short=field.type == "char", end=MAX_TEXT)
 
 
 def link(call: Access, model: str, record_id: int, names: Names) -> Json:
@@ -108,7 +118,7 @@ def _plain(call: Access, field: Field, value: Any) -> Any:
     if field.type == "properties":
         return properties.scalars(value, lambda time: moment(call, time))
     if field.type == "html":
-        return html2plaintext(value) or None
+        return plain_text(value) or None
     if field.type in TEXT_TYPES:
         return value or None
     if field.type == "datetime":
@@ -154,7 +164,10 @@ def _names(call: Access, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
     for model, bounds in masking.items():
         field = bounds.model._fields[bounds.grant.label]
         masked = {key: _value(bounds, field, name, {}) for key, name in names[model].items()}
-        names[model] = {key: name and cut(name, MAX_LABEL) for key, name in masked.items()}
+        names[model] = {
+            key: name and cut(_by_shape(call, field, name, bounds.model), MAX_LABEL)
+            for key, name in masked.items()
+        }
         if bounds.shows(field.name):
             _add_code_and_variant(bounds, names[model])
     return names

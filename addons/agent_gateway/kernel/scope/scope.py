@@ -18,6 +18,10 @@ class Scope(Bounds):
         """A domain for records that hold each word of ``query`` in fields that the agent sees."""
         return search.matching(self, query, names)
 
+    def as_readable(self) -> "Scope":
+        """With the archived records, if the rule lets the agent ask for those."""
+        return self.with_archived() if self.grant.archived else self
+
     def among(self, ids: Iterable[int]) -> Records:
         """Those of these records that are in scope."""
         wanted = sorted(set(ids))

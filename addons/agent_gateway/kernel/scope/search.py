@@ -13,7 +13,7 @@ from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal
 from ..orm.types import Field
-from . import lookups
+from . import free_text, lookups
 from .bounds import Bounds, naming_bounds
 
 NEAR = 0.74
@@ -137,8 +137,23 @@ def _by_digits(scope: Bounds, name: str, text: str, query: Query) -> SQL:
 
 
 def _joined(scope: Bounds, names: Sequence[str], query: Query) -> SQL:
-    columns = SQL(", ").join(scope.column(name, query) for name in names)
+    """Less any masked address in them, which a search would give away letter by letter."""
+    columns = SQL(", ").join(_without_addresses(scope, name, query) for name in names)
     return SQL("concat_ws(%s, %s)", "\n", columns)
+
+
+def _without_addresses(scope: Bounds, name: str, query: Query) -> SQL:
+    column, field = scope.column(name, query), scope.model._fields[name]
+    is_masked = scope.grant.hides_addresses or free_text.masks(scope.call, scope.grant.model).email
+    if not (is_masked and free_text.is_free(field)):
+        return column
+    # Raw query: it only narrows a search. Few texts have an "@", and only those cost more.
+    return SQL(
+        "CASE WHEN strpos(%(text)s, '@') > 0 THEN regexp_replace(%(text)s, %(address)s, '', 'g')"
+        " ELSE %(text)s END",
+        text=column,
+        address=free_text.ADDRESS,
+    )
 
 
 def _by_words(
@@ -156,7 +171,7 @@ def _by_words(
     ]
     if any(one.link.type == "many2one" for one in links):
         parts.insert(0, SQL("%s ~ %s", held, "|".join(patterns)))
-    return SQL("(%s)", SQL(" AND ").join([*parts, *scope.without_addresses(own, query)]))
+    return SQL("(%s)", SQL(" AND ").join(parts))
 
 
 def _names_of(related: _Related) -> SQL:
@@ -188,8 +203,6 @@ def candidates(
     if not (own and (grams := words.grams(text))):
         return []
     query = scope.query(domain)
-    for condition in scope.without_addresses(own, query):
-        query.add_where(condition)
     held = query.select(scope.column("id", query), SQL("lower(%s)", _joined(scope, own, query)))
     score = SQL(" + ").join(SQL("(strpos(text, %s) > 0)::int", gram) for gram in grams)
     # Raw query: Odoo's own, with its access rules, ranked so that only the best few are fetched.

@@ -10,9 +10,10 @@ from ...kernel.declarations.contacts import PARTNER
 from ...kernel.declarations.part import Part
 from ...kernel.declarations.tool import Level, tool
 from ...kernel.orm.types import Records
-from ...kernel.scope import choosing, parts
+from ...kernel.scope import activities as listing
+from ...kernel.scope import attachments, choosing, messages, parts
 from ...kernel.scope.call import Call, record_url
-from . import activities, attachments, gate, messages, notes
+from . import activities, gate, notes
 
 _MODEL = {"model": schema.text("As in sale.order.")}
 _RECORD = {"id": schema.record_id(), "name": schema.text()}
@@ -51,7 +52,7 @@ class Chatter(models.AbstractModel):
     def _read_messages(self, call: Call, model: str, **given: Any) -> Json:
         """A record's mails, notes, changes and attachments, newest first."""
         scope = gate.scope_for(call, model, "read", "attachments")
-        readable, words = gate.readable(scope), scope.grant.chatter
+        readable, words = scope.as_readable(), scope.grant.chatter
         record = readable.get(choosing.any_record(readable, given))
         call.touched(model, record.ids)
         reply: Json = {"messages": [], "returned": 0, "has_more": False, "omitted": ["messages"]}
@@ -75,7 +76,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _read_attachment(self, call: Call, attachment_id: int, offset: int = 0) -> Json:
-        """The text of a PDF, text, CSV, DOCX or XLSX attachment."""
+        """The text of a PDF, DOCX, Excel, CSV, EML, XML or text file."""
         return attachments.read(call, attachment_id, offset)
 
     @tool(
@@ -129,7 +130,7 @@ class Chatter(models.AbstractModel):
         """On a replay it may be done already, or its record out of scope."""
         call.touched(model, [record_id])
         visible = gate.scope_for(call, model, "activity").among([record_id])
-        found = activities.page(call, [("id", "=", activity_id if visible else 0)], 1)["activities"]
+        found = listing.page(call, [("id", "=", activity_id if visible else 0)], 1)["activities"]
         return {"activity": found[0] if found else {"id": activity_id}}
 
     @tool(
@@ -143,7 +144,7 @@ class Chatter(models.AbstractModel):
         self, call: Call, due_by: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Json:
         """Your user's open to-dos, earliest first."""
-        return activities.page(call, activities.of_operator(call, due_by), limit, offset)
+        return listing.page(call, listing.of_operator(call, due_by), limit, offset)
 
     def _parts(self) -> list[Part]:
         return [
@@ -154,13 +155,13 @@ class Chatter(models.AbstractModel):
         ]
 
     def _activities_on(self, call: Call, record: Records) -> list[Json]:
-        gate.readable(gate.scope_for(call, record._name, "activities")).get(record.id)
-        page = activities.page(call, activities.on(record), _MESSAGES_IN_A_PART)
+        gate.scope_for(call, record._name, "activities").as_readable().get(record.id)
+        page = listing.page(call, listing.on(record), _MESSAGES_IN_A_PART)
         rows = parts.first(call, "activities", page, "odoo_list_activities")
         return [{k: v for k, v in row.items() if k not in ("record", "note")} for row in rows]
 
     def _messages_on(self, call: Call, record: Records) -> list[Json]:
         scope = gate.scope_for(call, record._name, "read")
-        own = gate.readable(scope).get(record.id)
+        own = scope.as_readable().get(record.id)
         page = messages.page(scope, own, _MESSAGES_IN_A_PART, 0, _LENGTH_IN_A_PART)
         return parts.first(call, "messages", page, "odoo_read_messages")

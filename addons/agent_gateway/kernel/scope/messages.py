@@ -1,16 +1,15 @@
 """A record's messages, newest first, with the tracked values that the agent could read itself."""
 
+from functools import partial
 from typing import Any
 
-from odoo.tools import html2plaintext
-
-from ...kernel.core.canonical import Json
-from ...kernel.declarations.contacts import PARTNER
-from ...kernel.orm.types import Field, Records
-from ...kernel.scope import rendering
-from ...kernel.scope.colleagues import is_agent
-from ...kernel.scope.scope import Scope
-from . import gate
+from ..core.canonical import Json
+from ..core.markup import plain_text
+from ..declarations.contacts import PARTNER
+from ..orm.types import Field, Records
+from . import free_text, rendering
+from .colleagues import is_agent
+from .scope import Scope
 
 MAX_TEXT = 4000
 PAGE = 10
@@ -41,22 +40,22 @@ def page(
     # sudo: messages are closed to agents. The record is in scope, and its rule opens its chatter.
     messages = call.env["mail.message"].sudo()
     found = messages.search(domain, order="date desc, id desc", limit=size + 1, offset=offset)
-    shown, hide = found[:size], gate.masking(call)
+    shown, hide = found[:size], partial(free_text.hide, call, record=record)
     outsiders = shown.author_id.filtered(lambda one: one.partner_share and not is_agent(one))
     names = rendering.record_names(call, PARTNER, outsiders.ids) if outsiders else {}
     changes, rows = _changes(scope, shown.tracking_value_ids, tracked), []
     for message in shown:
         source, author = _source(message, outsiders), message.author_id
         name = names.get(author.id) if author in outsiders else author.name or message.email_from
-        text = hide(html2plaintext(message.body or ""))
+        whole = plain_text(message.body)
         row = {
             "id": message.id,
             "date": rendering.moment(call, message.date),
             "from": source,
             "author": name and hide(name),
             "subject": message.subject and hide(message.subject),
-            "text": text[:length],
-            "truncated": len(text) > length and ["text"],
+            "text": hide(whole, end=length),
+            "truncated": len(whole) > length and ["text"],
             "internal": message.is_internal or message.subtype_id.internal,
             "changes": changes.get(message.id),
             "attachment_ids": "attachments" in scope.grant.chatter and message.attachment_ids.ids,

@@ -1,0 +1,72 @@
+"""The open activities on records in scope."""
+
+from ..core.canonical import Json
+from ..core.domain import Domain
+from ..core.errors import Refusal
+from ..core.markup import plain_text
+from ..core.text import cut
+from ..orm.types import Records
+from . import free_text, rendering
+from .call import Call
+from .scope import Scope
+
+MAX_NOTE = 300
+
+
+def page(call: Call, domain: Domain, limit: int | None, offset: int = 0) -> Json:
+    size = call.page_size(limit)
+    # sudo: activities are closed to agents. Each domain names only records in scope.
+    activities = call.env["mail.activity"].sudo()
+    found = activities.search(domain, order="date_deadline, id", limit=size + 1, offset=offset)
+    rows = _rows(call, found[:size])
+    call.rows_read += len(rows)
+    return {"activities": rows, "returned": len(rows), "has_more": len(found) > size}
+
+
+def of_operator(call: Call, due_by: str | None) -> Domain:
+    if not call.caller.operator_id:
+        raise Refusal("policy_denied", "This key has no operator, whose activities these would be.")
+    scopes = [Scope(call, g) for g in call.policy.grants.values() if "activities" in g.chatter]
+    scopes = [scope for scope in scopes if scope.is_open()]
+    models = ", ".join(scope.grant.model for scope in scopes) or "no model"
+    call.remarks.notes.append(f"Only activities on {models} are listed.")
+    on: Domain = [("id", "=", 0)]
+    for scope in scopes:
+        scope.state_view()
+        on = ["|", *on, "&", ("res_model", "=", scope.grant.model), ("res_id", "in", scope.query())]
+    due = [("date_deadline", "<=", due_by)] if due_by else []
+    return [("user_id", "=", call.caller.operator_id), *due, *on]
+
+
+def on(record: Records) -> Domain:
+    return [("res_model", "=", record._name), ("res_id", "=", record.id)]
+
+
+def _rows(call: Call, found: Records) -> list[Json]:
+    today = call.today
+
+    def hide(activity: Records, text: str) -> str:
+        ids = found.filtered(lambda one: one.res_model == activity.res_model).mapped("res_id")
+        record = call.env[activity.res_model].browse(activity.res_id).with_prefetch(ids)
+        return free_text.hide(call, text, record)
+
+    names = {
+        model: rendering.record_names(call, model, own.mapped("res_id"))
+        for model, own in found.grouped("res_model").items()
+    }
+    rows = [
+        {
+            "id": one.id,
+            "summary": hide(one, one.summary or one.activity_type_id.name or ""),
+            "due": one.date_deadline.isoformat(),
+            "overdue": one.date_deadline < today,
+            "user": one.user_id and {"id": one.user_id.id, "name": one.user_id.name},
+            "record": {
+                "model": one.res_model,
+                **rendering.link(call, one.res_model, one.res_id, names[one.res_model]),
+            },
+            "note": cut(hide(one, plain_text(one.note)), MAX_NOTE),
+        }
+        for one in found
+    ]
+    return [{key: value for key, value in row.items() if value} for row in rows]
