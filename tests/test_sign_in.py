@@ -125,7 +125,7 @@ def test_two_people_connect_see_their_own_orders_refresh_and_revoke(odoo, team, 
             shown = page.inner_text("form")
             for text in ("Desk <b>", LOOPBACK, team.name, "Sales Order", "Contact: Job Position"):
                 assert text in shown
-            assert "Masked on Contact: Email" in shown
+            assert "Masked: Email" in shown
             page.get_by_role("button", name="Allow").click()
             assert found.result(120) == [own]
 

@@ -32,6 +32,18 @@ BUSINESS = (
     *("res_partner", "sale_order", "sale_order_line", "purchase_order", "crm_lead"),
     *("mail_message", "mail_activity", "agent_proposal"),
 )
+# What the tools of the first release's roles showed. Later releases record that themselves.
+FOUND = ("ref", "function", "email", "phone", "vat")
+SHOWN_BY_THE_FIRST = {
+    "role-contact-steward": {"res.partner": FOUND},
+    "role-analyst": {
+        "res.partner": (*FOUND, "street", "street2", "zip"),
+        "sale.order": (
+            *("client_order_ref", "amount_tax", "commitment_date", "validity_date"),
+            *("partner_invoice_id", "partner_shipping_id", "invoice_status", "delivery_status"),
+        ),
+    },
+}
 
 
 def only_from(release):
@@ -151,15 +163,21 @@ def test_an_agent_has_the_same_tools_and_models_and_no_new_right(site, before, a
     described = reach.answer(agents[agent], "erp_describe", {})
 
     assert reach.tools(agents[agent]) == old["tools"]
+    # What its tools showed has become rules. The next test holds their fields to that.
+    for model, rule in described["models"].items():
+        if was := old["described"]["models"].get(model):
+            assert set(was["read"]) <= set(rule["read"])
+            rule["read"] = was["read"]
+        else:
+            assert (rule["search"], rule["write"], rule["create"]) == (False, [], [])
     assert list(reach.differences(old["described"], described)) == []
-    assert described["models"].keys() == old["described"]["models"].keys()
     assert set(reach.rights(site, agent)) - set(old["rights"]) == set()
 
 
 @for_each("agent", lambda work: work.agent_names())
 def test_a_query_opens_the_same_models_and_no_field_that_was_unseen(before, agents, agent):
     old, new = before["reach"][agent]["queries"], reach.queries(agents[agent])
-    shown = before.get("shown", {}).get(agent, {})
+    shown = before.get("shown", SHOWN_BY_THE_FIRST).get(agent, {})
 
     assert new.keys() == old.keys()
     for model, fields in new.items():

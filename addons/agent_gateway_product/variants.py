@@ -14,7 +14,12 @@ KEYS = {
     VARIANT_FIELD: "variant",
 }
 SEARCHED = ("name", "default_code", "barcode", f"{VARIANT_FIELD}.name")
-READS = {PRODUCT: api.Reads((*KEYS, "currency_id")), VARIANT: api.Reads(("name",))}
+NAMING = {
+    PRODUCT: api.Reads(("name", "default_code", "barcode", "uom_id", VARIANT_FIELD)),
+    VARIANT: api.Reads(("name",)),
+}
+"""For a tool that only names and chooses products."""
+READS = api.all_reads(NAMING, {PRODUCT: api.Reads((*KEYS, "currency_id"))})
 
 
 def variant_name(name: str | None, values: object) -> str | None:

@@ -8,14 +8,14 @@ from odoo.exceptions import ValidationError
 from odoo.fields import Command
 
 from ..kernel.audit import events
-from ..kernel.core.canonical import canonical, sha256
+from ..kernel.core.canonical import Json, canonical, sha256
 from ..kernel.core.errors import Refusal
 from ..kernel.core.sentences import say
 from ..kernel.core.text import cut
 from ..kernel.door import identity
 from ..kernel.orm.types import Records
 from ..kernel.policy import files, policy_format
-from . import overview, trial
+from . import edits, overview, trial
 
 _logger = logging.getLogger(__name__)
 
@@ -25,17 +25,13 @@ def policy_changed(agents: Records) -> None:
     # sudo: only a settings administrator gets here, and the agent's user, approvers and companies
     # need not be among those ticked in that person's switcher.
     for agent in agents.sudo().with_context(active_test=True):
-        document = agent._policy_document()
-        problems = [
-            *policy_format.out_of_range(document, policy_format.keys(**agent._policy_keys())),
-            *agent._policy_problems(document),
-        ]
-        if problems:
-            raise ValidationError("\n".join(say(agent.env, one.sentence) for one in problems))
+        previous = json.loads(agent.recorded_policy or "{}")
+        document = _checked(agent)
+        if not agent.env.context.get(files.AS_GIVEN) and edits.follow_up(agent, previous):
+            document = _checked(agent)
         recorded = {"name": agent.name, "active": agent.active, **document}
         if agent.lost_approver:
             recorded["approvers"] = "nobody"
-        previous = json.loads(agent.recorded_policy or "{}")
         if recorded != previous:
             text = canonical(recorded)
             revision = sha256(canonical([text, agent.company_ids.ids]))
@@ -47,6 +43,17 @@ def policy_changed(agents: Records) -> None:
             changes = "\n".join(policy_format.differences(previous, recorded))
             events.of_agent(agent, cut(changes, 20_000), digest=revision)
         identity.check_user(agent)
+
+
+def _checked(agent: Records) -> Json:
+    document: Json = agent._policy_document()
+    problems = [
+        *policy_format.out_of_range(document, policy_format.keys(**agent._policy_keys())),
+        *agent._policy_problems(document),
+    ]
+    if problems:
+        raise ValidationError("\n".join(say(agent.env, one.sentence) for one in problems))
+    return document
 
 
 def addons_changed(agents: Records) -> None:

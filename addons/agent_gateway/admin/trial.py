@@ -14,7 +14,7 @@ from ..kernel.executor import guards, writing
 from ..kernel.executor.trace import Trace
 from ..kernel.orm.types import Records
 from ..kernel.policy import meaning, rights
-from ..kernel.policy.compiled import NAMES, Grant, Policy
+from ..kernel.policy.compiled import Grant, Policy
 from ..kernel.scope.access import Access
 from ..kernel.scope.call import Call
 from ..kernel.scope.caller import Caller
@@ -46,7 +46,7 @@ def run(agent: Records) -> list[Failure]:
 
 
 def begin(agent: Records, policy: Policy) -> Lesson:
-    env = Access(agent.env, _caller(agent), policy, NAMES).env
+    env = Access(agent.env, _caller(agent), policy).env
     return Lesson(env, set(rights.needed_rights(agent.env, policy)))
 
 

@@ -1,12 +1,16 @@
 """The commands that write, check, import and export policies."""
 
+import json
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..admin import access_check
+from odoo.exceptions import UserError
+
+from ..admin import access_check, page
+from ..kernel.core.text import quote
 from ..kernel.orm.types import Env
-from ..kernel.policy import files
+from ..kernel.policy import files, policy_format, reach
 from ..kernel.policy.reader import MAX_BYTES
 from ..models.agent_agent import MAX_NAME
 from .keys import find
@@ -27,6 +31,19 @@ def declare(subcommands: Any) -> None:
     parser.add_argument("presets", nargs="+", metavar="PRESET")
     parser.add_argument("--name", metavar="AGENT")
     parser.set_defaults(run=_preset)
+    summary = "print what an agent sees and changes"
+    parser = subcommands.add_parser("describe-agent", help=summary, allow_abbrev=False)
+    parser.add_argument("agent")
+    parser.add_argument("--json", action="store_true", help="with technical names, for programs")
+    parser.set_defaults(run=_describe)
+    for name, summary in (
+        ("add-role", "copy a role's tools, rules and limits into an agent"),
+        ("remove-role", "take off what a role alone brought"),
+    ):
+        parser = subcommands.add_parser(name, help=summary, allow_abbrev=False)
+        parser.add_argument("agent")
+        parser.add_argument("role")
+        parser.set_defaults(run=_change_role, adds=name == "add-role")
     summary = "try an agent's policy; exits with 1 if something granted does not work"
     parser = subcommands.add_parser("check-access", help=summary, allow_abbrev=False)
     parser.add_argument("agent")
@@ -50,6 +67,30 @@ def _preset(env: Env, options: Namespace) -> None:
     document = env["agent.preset"]._sum_of(options.presets).document
     name = options.name or "-".join(options.presets).lower()[:MAX_NAME]
     print(files.as_yaml({name: document}), end="")
+
+
+def _describe(env: Env, options: Namespace) -> None:
+    agents = env["agent.agent"].with_context(active_test=False)
+    agent = find(agents, "name", options.agent, "agent").with_env(env)
+    if options.json:
+        print(json.dumps({"agent": agent.name, **reach.whole(env, agent._compile())}, indent=2))
+    else:
+        print(page.as_text(agent.name, agent.with_context(lang=agent.lang)._page()))
+
+
+def _change_role(env: Env, options: Namespace) -> None:
+    agent, code = find(env["agent.agent"], "name", options.agent, "agent"), options.role.lower()
+    before, held = agent._policy_document(), agent.role_ids.mapped("code")
+    if options.adds:
+        env["agent.preset"]._sum_of([code])  # It refuses a role that no installed app offers.
+        agent.role_ids |= env["agent.role"]._named([code])
+    elif code in held:
+        agent.role_ids -= env["agent.role"]._named([code])
+    else:
+        known = ", ".join(held) or "none"
+        raise UserError(f"{agent.name} has no role {quote(options.role)}. Its roles: {known}.")
+    changes = list(policy_format.differences(before, agent._policy_document()))
+    print(files.Report(changes={agent.name: changes}))
 
 
 def _check_access(env: Env, options: Namespace) -> int:

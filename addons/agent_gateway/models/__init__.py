@@ -25,6 +25,7 @@ from . import (
     agent_preset,
     agent_proposal,
     agent_receipt,
+    agent_role,
     agent_seal,
     agent_secret,
     agent_tool_rule,

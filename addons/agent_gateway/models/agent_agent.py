@@ -3,23 +3,25 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import pytz
 from odoo import api, fields, models
 from odoo.api import SUPERUSER_ID
 from odoo.exceptions import AccessError, UserError, ValidationError
+from odoo.fields import Command
 from odoo.tools import escape_psql, format_date, ormcache
 
 from ..admin import access_check, expiry, keys, overview, revisions, status
+from ..admin.page import Section, as_html, sections
 from ..kernel import compat
 from ..kernel.audit import events
 from ..kernel.core.canonical import Json
 from ..kernel.core.text import reveal
 from ..kernel.door import identity
 from ..kernel.orm.types import Records
-from ..kernel.policy import checks, document, groups
+from ..kernel.policy import checks, document, files, groups, roles
 from ..kernel.policy.compiled import Policy
 from ..kernel.policy.compiling import compile_policy
 from ..kernel.policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, STORED_MB_PER_DAY
@@ -70,6 +72,14 @@ class Agent(models.Model):
         default=DEFAULTS["timezone"],
         help="Decides what a day is, in filters and in daily quotas.",
     )
+    role_ids = fields.Many2many(
+        "agent.role",
+        string="Roles",
+        context={"active_test": False},
+        help="On saving, a role's tools, rules and limits are copied in. Taking it off removes what"
+        " it alone brought. Your own edits stay.",
+    )
+    brought_by_roles = fields.Text(readonly=True, help="What each role was found to add.")
     tool_choice = fields.Selection(
         [("models", "Those that its models call for"), ("listed", "Only those granted below")],
         "Tools",
@@ -247,6 +257,8 @@ class Agent(models.Model):
         compute="_compute_usable_tools",
         help="The tools that the saved policy leaves, given its mode, grants and model rules.",
     )
+    # Not sanitised: it comes from a QWeb template, which escapes every value.
+    page = fields.Html("What It Can Do", compute="_compute_page", sanitize=False)
     withdrawn_grants = fields.Text(compute="_compute_withdrawn_grants")
     idle_parts = fields.Text(compute="_compute_withdrawn_grants")
     lacks_approver = fields.Boolean(compute="_compute_lacks_approver")
@@ -309,9 +321,23 @@ class Agent(models.Model):
         identity.retire(self.sudo())  # sudo: its user may be in a company that is not ticked.
         return super().unlink()
 
+    def copy(self, default: Json | None = None) -> Records:
+        as_given = self.with_context(**{files.AS_GIVEN: True})
+        return super(Agent, as_given).copy(default).with_env(self.env)
+
     def copy_data(self, default: Json | None = None) -> Any:
         copies = super().copy_data(default)
-        return [{**vals, "name": f"{vals['name']}-copy", **(default or {})} for vals in copies]
+        for agent, vals in zip(self, copies, strict=True):
+            vals["name"] = self._free_name(f"{agent.name[: MAX_NAME - 10]}-copy")
+            vals["extra_group_ids"] = [Command.set(agent.extra_group_ids.ids)]
+            vals.update(default or {})
+        return copies
+
+    @api.model
+    def _free_name(self, stem: str) -> str:
+        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        # sudo: a name is unique across all companies.
+        return next(name for name in names if not self.sudo()._named(name))
 
     @api.model
     def _named(self, name: str) -> Records:
@@ -357,7 +383,11 @@ class Agent(models.Model):
     def _policy_problems(self, section: Json) -> Iterator[Problem]:
         """What is wrong with a section, for this agent or a new one. Names are respelt in place."""
         stored = json.loads(self.recorded_policy or "{}")
-        return chain(checks.problems(self.env, section, stored), groups.problems(self.env, section))
+        return chain(
+            checks.problems(self.env, section, stored),
+            groups.problems(self.env, section),
+            roles.problems(self.env, section, stored.get("roles", ())),
+        )
 
     @api.model
     def _policy_values(self, section: Json) -> Json:
@@ -433,6 +463,17 @@ class Agent(models.Model):
         for agent in self:
             agent.usable_tools = ", ".join(agent._origin._tool_names())
 
+    def _page(self) -> list[Section]:
+        self.check_access("read")
+        return sections(self.env, self._policy(self.id, self.revision))
+
+    @api.depends("revision")
+    @api.depends_context("lang", "uid")
+    def _compute_page(self) -> None:
+        for agent in self:
+            saved = agent._origin
+            agent.page = saved.id and as_html(self.env, saved._page())
+
     @api.depends("revision")
     @api.depends_context("lang")
     def _compute_withdrawn_grants(self) -> None:
@@ -478,6 +519,10 @@ class Agent(models.Model):
 
     def action_check_access(self) -> Json:
         return self.env["agent.access.check"]._open(self.ensure_one()._everywhere())
+
+    def action_print_page(self) -> Json:
+        url = f"/report/html/agent_gateway.report_agent/{self.ensure_one().id}"
+        return {"type": "ir.actions.act_url", "url": url, "target": "new"}
 
     def action_export_policy(self) -> Json:
         return self.env["agent.policy.export"]._download(self)

@@ -28,7 +28,12 @@ class ModelRule(models.Model):
         MODES,
         required=True,
         default="read-write",
-        help="Read only, here or on the agent, wins over the write and create grants.",
+        help="Read only, here or on the agent, stops every write to this model, drafts included.",
+    )
+    searchable = fields.Boolean(
+        "Free Queries",
+        default=True,
+        help="The erp_ tools may list, filter and total it. When off, only the other tools use it.",
     )
     domain = fields.Text("Records", help="The agent reaches only the records that match.")
     domain_problem = fields.Char(compute="_compute_domain_problem")

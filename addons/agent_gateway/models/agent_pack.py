@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from odoo import models
 
+from ..kernel.core.canonical import Json
 from ..kernel.declarations import catalogue
 from ..kernel.declarations.document import Document
 from ..kernel.declarations.part import Part
@@ -41,6 +42,14 @@ class Pack(models.AbstractModel):
     def _summaries(self) -> dict[str, str]:
         """What each tool is for, by its name, in the language of an administrator."""
         return {}
+
+    def _model_labels(self) -> dict[str, str]:
+        """Plain names for the agent's page, where Odoo's own would puzzle a reader."""
+        return {}
+
+    def _page_remarks(self, document: Json) -> list[str]:
+        """What a policy key of this pack's addon means, for the agent's page."""
+        return []
 
     def _summary(self, tool: Tool) -> str:
         return self._summaries().get(tool.name, tool.description)

@@ -1,12 +1,14 @@
 """The presets that people are offered."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from odoo import api, models
 from odoo.exceptions import UserError
 
 from ..kernel.declarations import catalogue
 from ..kernel.declarations.preset import Preset, add_up
+from ..kernel.policy import roles
 
 
 class Presets(models.AbstractModel):
@@ -29,4 +31,6 @@ class Presets(models.AbstractModel):
                     known=", ".join(known),
                 )
             )
-        return add_up(known[name] for name in wanted)
+        total = add_up(known[name] for name in wanted)
+        named = {"roles": wanted, "roles_copied": wanted}
+        return replace(total, document={**named, **roles.completed(self.env, total.document)})

@@ -10,6 +10,7 @@ from . import (
     test_chatter,
     test_companies,
     test_costs,
+    test_edits,
     test_evidence,
     test_fairness,
     test_filters,

@@ -15,7 +15,7 @@ from odoo.addons.agent_gateway.kernel import compat
 from odoo.addons.agent_gateway.kernel.audit import outbox
 from odoo.addons.agent_gateway.kernel.declarations.installed import installed
 from odoo.addons.agent_gateway.kernel.door import calls
-from odoo.addons.agent_gateway.kernel.policy import files
+from odoo.addons.agent_gateway.kernel.policy import files, version_1
 from odoo.tests import TransactionCase, new_test_user, tagged
 from odoo.tools import SQL
 
@@ -47,12 +47,17 @@ class GatewayCase(TransactionCase):
             self.addCleanup(self.registry.leave_test_mode)
 
     @classmethod
-    def make_agent(cls, name=None, *, tried=False, **policy):
-        """An agent from its section of a policy file. The import's trial is slow, so optional."""
+    def make_agent(cls, name=None, *, tried=False, exact=False, **policy):
+        """An agent from its section of a policy file. The import's trial is slow, so optional.
+
+        Its rules also get all that its tools show, unless it is to be ``exact``.
+        """
         name, agents = name or f"test-agent-{next(_serial)}", cls.env["agent.agent"]
         untried = patch.object(type(agents), "_try_policy", return_value=[])
-        with contextlib.nullcontext() if tried else untried:
-            files.load(agents, yaml.safe_dump({"agents": {name: policy}}).encode())
+        # A file of version 1 gets those rules. With an empty table they are today's.
+        file = {"version": 2 if exact else 1, "agents": {name: policy}}
+        with contextlib.nullcontext() if tried else untried, patch.object(version_1, "SHOWN", {}):
+            files.load(agents, yaml.safe_dump(file).encode())
         return agents._named(name)
 
     @classmethod

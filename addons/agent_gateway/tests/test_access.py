@@ -117,7 +117,7 @@ class TestAccess(ProposalCase):
         buttons = """
             approve approve_many check_access checkpoint connect export_policy import issue
             open_call open_proposal open_records pause preview reject restore_rights resume revoke
-            open_approval revoke_and_keep_proposals try undo verify waiting_proposals
+            print_page open_approval revoke_and_keep_proposals try undo verify waiting_proposals
             agent_connections connector disconnect new_secret export review rotate
         """
         self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})

@@ -13,7 +13,7 @@ EMAIL, PHONE, VAT = "qmarked.one@example.com", "+1 555 867 2001", "ZXMARK7700123
 MASKS = {"email": "email", "phone": "last4", "vat": "last4"}
 RULE = {
     "read": ["name", "city", "parent_id", "color", *MASKS],
-    "write": ["phone", "email", "function"],
+    "write": ["phone", "email", "function", "street"],
     "mask": MASKS,
     "domain": [["zip", "=", "masks"]],
 }
@@ -102,8 +102,8 @@ class TestMasks(GatewayCase):
         self.assertFalse(self.env["agent.agent"]._named("twin"))
 
     def test_a_guess_at_a_hidden_value_gets_the_same_answer_right_or_wrong(self):
-        self.marked.function = "Spy"
-        for name, right, old in (("phone", PHONE, "***2001"), ("function", "Spy", "***")):
+        self.marked.street = "Spy"
+        for name, right, old in (("phone", PHONE, "***2001"), ("street", "Spy", "***")):
             for guess in (right, "wrong"):
                 request = {"model": "res.partner", "ids": self.marked.ids, "values": {name: guess}}
                 [entry] = self.call(self.key, "erp_propose_write", **request)["diff"]

@@ -49,20 +49,18 @@ class TestPacks(GatewayCase):
         overridden = type("Second", (first,), {"_find": lambda self, call: {}})
         self.assertEqual([tool.name for tool in decorated(overridden)], ["one"])
 
-    def test_one_packs_default_masks_leave_anothers_replies_alone(self):
-        parent = self.env["res.partner"].create({"name": "Mask Works", "is_company": True})
-        self.env["res.partner"].create({"name": "Maskie", "city": "Oslo", "parent_id": parent.id})
-        reads = {"res.partner": api.Reads(("name", "city"), {"name": "redact", "city": "redact"})}
+    def test_a_tools_default_mask_goes_into_the_rule_and_holds_for_every_tool(self):
+        partner = self.env["res.partner"].create({"name": "Maskie", "city": "Oslo"})
+        reads = {"res.partner": api.Reads(("name", "city"), {"city": "redact"})}
 
         def body(call):
-            return call.scope("res.partner").page("rows", [("id", "=", parent.id)], fields=["name"])
+            return call.scope("res.partner").page("rows", [("id", "=", partner.id)])
 
         self.give("agent.pack.describe", reading("shy", "_shy", reads, body))
         alone, both = (self.make_key(tools=["odoo_search_partner", *t]) for t in ([], ["shy"]))
         found = [self.call(key, "odoo_search_partner", query="Maskie") for key in (alone, both)]
-        self.assertEqual(*found)
-        self.assertEqual(found[1]["partners"][0]["parent_id"]["name"], "Mask Works")
-        self.assertEqual(self.call(both, "shy")["rows"][0]["name"], "***")
+        self.assertEqual([reply["partners"][0]["city"] for reply in found], ["Oslo", "***"])
+        self.assertEqual(self.call(both, "shy")["rows"][0]["city"], "***")
 
     def test_presets_add_up_and_keep_every_mask(self):
         offered = catalogue.presets(self.env)

@@ -123,7 +123,7 @@ class TestPolicyFiles(GatewayCase):
             ("Europe/Oslo", "Europe/Olso", r"line 10, .*Did you mean 'Europe/Oslo'\?"),
             ("max_records: 5", "max_records: 1,000", "line 18, .*without separators"),
             ("max_records: 5", "companies: [Nowhere]", "line 18, .*no company 'Nowhere'"),
-            ("version: 1", "version: 2", "line 1, version"),
+            ("version: 1", "version: 3", "line 1, version"),
             ("  steward:", "\tsteward:", "line 16: Not valid YAML"),
             ("max_records: 5", "max_records:\xa05", "line 18: .*no-break space"),
         ):

@@ -7,8 +7,7 @@ from ..kernel.core.canonical import Json
 from ..kernel.declarations.tool import Level, tool
 from ..kernel.door import quotas
 from ..kernel.orm.conditions import is_column
-from ..kernel.policy import meaning
-from ..kernel.policy.policy_format import CHATTER
+from ..kernel.policy import meaning, reach
 from ..kernel.scope.call import Call
 from ..kernel.scope.scope import Scope
 
@@ -77,12 +76,13 @@ class Describe(models.AbstractModel):
             ]
             for operation, names in (("write", grant.write), ("create", grant.create))
         }
-        described: Json = {"read": ["id", *scope.readable], **grants, "masked": dict(grant.masks)}
+        # The agent's page, less what this key's operator may not do.
+        facts = reach.of_model(scope.call.env, scope.call.policy, grant)
+        facts["read"] = [name for name in facts["read"] if scope.may_access(name)]
+        facts["masked"] = {n: how for n, how in facts["masked"].items() if n in facts["read"]}
+        described: Json = {**facts, **grants}
         further = {
-            "lookup": list(grant.lookup),
-            "archived": grant.archived,
             "after_confirmation": list(grant.after_confirmation),
-            "chatter": [word for word in grant.chatter if word in CHATTER],
             "actions": {
                 name: list(meaning.actions(scope.model)[name].arguments["properties"])
                 for name in grant.actions

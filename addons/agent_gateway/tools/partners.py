@@ -115,7 +115,7 @@ class Partners(models.AbstractModel):
         wider = scope.with_archived()
         partner = wider.get(partner_id)
         is_open = scope.grant.archived or scope.among(partner.ids)
-        [row] = wider.read(partner, (*_DETAILS, "mobile") if is_open else ["name"])
+        [row] = wider.read(partner, None if is_open else ["name"])
         found = parts.of(call, partner)
         if scope.shows("parent_id"):
             below = [("parent_id", "=", partner_id)]
@@ -165,9 +165,7 @@ class Partners(models.AbstractModel):
         partners = ["name", "is_company", "parent_id", "city", "state_id", "country_id"]
         return Preset(
             label=self.env._("Read-only analyst"),
-            description=self.env._(
-                "Searches and counts contacts. Email and phone are masked. It changes nothing."
-            ),
+            description=self.env._("Searches and counts contacts. Email and phone are masked."),
             document={
                 "mode": "read-only",
                 "tools": [
@@ -196,6 +194,7 @@ class Partners(models.AbstractModel):
             ),
             document={
                 "mode": "read-write",
+                "approval": {"by": "operator_first"},
                 "tools": [
                     *("odoo_search_partner", "erp_describe", "erp_search_read"),
                     *(

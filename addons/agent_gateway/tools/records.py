@@ -65,7 +65,7 @@ class Records(models.AbstractModel):
         offset: int = 0,
     ) -> Json:
         """Search a model and read fields of the matching records."""
-        scope, checked = filters.agent_filter(call.rule_scope(model), domain)
+        scope, checked = filters.agent_filter(call.search_scope(model), domain)
         linked = "url" in (fields or ()) and "url" not in scope.readable
         names = [scope.field(n).name for n in fields or () if not (linked and n == "url")]
         page = scope.page(
@@ -130,7 +130,7 @@ class Records(models.AbstractModel):
         offset: int = 0,
     ) -> Json:
         """Count and total by group. Currencies, units and credit notes get groups of their own."""
-        scope, checked = filters.agent_filter(call.rule_scope(model), domain)
+        scope, checked = filters.agent_filter(call.search_scope(model), domain)
         totals = grouping.Totals(scope, group_by or [], measures or [])
         reply = totals.page(checked, having, order, limit, offset)
         if not any(group["count"] for group in reply["groups"]):

@@ -48,6 +48,7 @@
                     </div>
                     <group>
                         <group name="scope">
+                            <field name="role_ids" widget="many2many_tags" placeholder="None" domain="[('active', '=', True)]" options="{'no_create': True}"/>
                             <field name="mode" widget="radio" options="{'horizontal': True}"/>
                             <field name="company_ids" context="{'allowed_company_ids': own_company_ids}" widget="many2many_tags" required="1" options="{'no_create': True}"/>
                             <field name="max_records"/>
@@ -58,6 +59,13 @@
                         </group>
                     </group>
                     <notebook>
+                        <page name="page" string="What It Can Do" invisible="not id">
+                            <div class="d-flex justify-content-between align-items-baseline gap-2">
+                                <span class="text-muted">As the policy was last saved.</span>
+                                <button name="action_print_page" type="object" string="Print" icon="fa-print" class="btn-secondary"/>
+                            </div>
+                            <field name="page" class="w-100"/>
+                        </page>
                         <page name="tools" string="Tools">
                             <group>
                                 <field name="tool_choice" widget="radio"/>
@@ -67,7 +75,7 @@
                                 <list editable="bottom">
                                     <field name="tool" width="230px"/>
                                     <field name="description"/>
-                                    <field name="granted" width="95px" column_invisible="parent.tool_choice != 'listed'"/>
+                                    <field name="granted" width="95px"/>
                                     <field name="calls_per_minute" width="160px"/>
                                 </list>
                             </field>
@@ -87,6 +95,7 @@
                                         <field name="mode" widget="radio" options="{'horizontal': True}"/>
                                         <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
                                         <div class="alert alert-danger" role="alert" colspan="2" invisible="not domain_problem"><field name="domain_problem"/></div>
+                                        <field name="searchable"/>
                                         <field name="archived"/>
                                         <field name="chatter_read"/>
                                         <field name="chatter_attachments"/>

@@ -1,7 +1,5 @@
 """Connect an Agent: from a preset to a new agent and its first key, in one step."""
 
-import itertools
-
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 from odoo.fields import Command
@@ -80,14 +78,10 @@ class Connect(models.TransientModel):
     def _compute_name(self) -> None:
         """Suggest a free name, unless the person has typed their own."""
         choices = self.env["agent.preset"]._choices()
-        suggestions = {name: self._free_name(name) for name, _label in choices}
+        suggestions = {name: self.env["agent.agent"]._free_name(name) for name, _label in choices}
         for wizard in self:
             if not wizard.name or wizard.name in suggestions.values():
                 wizard.name = suggestions.get(wizard.preset)
-
-    def _free_name(self, stem: str) -> str:
-        names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
-        return next(name for name in names if not self.env["agent.agent"]._named(name))
 
     @api.depends("preset", "role_ids.preset", "company_id")
     def _compute_lacks_approver(self) -> None:

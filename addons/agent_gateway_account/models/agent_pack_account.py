@@ -25,6 +25,14 @@ class Invoicing(models.AbstractModel):
 
     _spec = SPEC
 
+    def _model_labels(self) -> dict[str, str]:
+        return {
+            **super()._model_labels(),
+            "account.move": self.env._("Invoice, bill or payment"),
+            "account.move.line": self.env._("Line of an invoice, bill or payment"),
+            "account.partial.reconcile": self.env._("Payment set against an invoice"),
+        }
+
     def _summaries(self) -> dict[str, str]:
         return {
             **super()._summaries(),

@@ -14,6 +14,10 @@ _READS = {
     LEAD: api.Reads(tuple(deals.KEYS), {"email_from": "email", "phone": "last4"}),
     api.PARTNER: api.Reads(api.parties.CANDIDATE_FIELDS, api.PARTNER_MASKS),
 }
+_TOTALLED = (
+    *("type", "expected_revenue", "probability", "user_id"),
+    *("stage_id", "lost_reason_id", "date_closed"),
+)
 _SUPPORTS = ("crm.stage", "crm.team", "crm.lost.reason", "res.company", "res.currency")
 _ROW = f"id, status, {', '.join(deals.KEYS.values())}, currency"
 
@@ -81,7 +85,7 @@ class Crm(models.AbstractModel):
             query,
             deals.SEARCHED,
             deals.asked(call, status, given),
-            fields=tuple(deals.KEYS),
+            fields=(*deals.KEYS, *deals.scope(call).grant.extra),
             order="id desc",
             limit=given.get("limit"),
             offset=given.get("offset", 0),
@@ -92,7 +96,7 @@ class Crm(models.AbstractModel):
     @api.tool(
         "odoo_pipeline",
         level=api.Level.READ,
-        reads=_READS,
+        reads={LEAD: api.Reads(_TOTALLED, _READS[LEAD].masks)},
         supports=_SUPPORTS,
         arguments=api.schema.arguments(optional=deals.QUESTION),
         result=api.schema.page(

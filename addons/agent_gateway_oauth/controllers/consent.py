@@ -7,7 +7,7 @@ from oauthlib import oauth2
 from odoo import http
 from odoo.addons.agent_gateway.api import Env, Json, Records
 
-from .. import abilities, addresses
+from .. import addresses
 from ..registration import Rejected
 from ..server import PATH, Server, parameters
 
@@ -64,7 +64,7 @@ def _question(server: Server, offers: dict[Records, Records]) -> Json:
         "client": server.client,
         "publisher": addresses.parse(server.client.identifier),
         "back": addresses.parse(server.request.redirect_uri),
-        "offers": [(agent, own, abilities.describe(agent)) for agent, own in offers.items()],
+        "offers": [(agent, own, agent._page()) for agent, own in offers.items()],
         "may_cancel": True,
     }
 

@@ -17,7 +17,6 @@ class Agent(models.Model):
         "res.groups",
         "agent_agent_sign_in_rel",
         string="Who May Sign In",
-        copy=False,
         help="Employees in any of these groups can connect a client. It then acts for them.",
     )
 

@@ -43,13 +43,9 @@
                                 <select t-attf-id="company_{{ agent.id }}" t-attf-name="company_{{ agent.id }}">
                                     <option t-foreach="offer[1]" t-as="company" t-att-value="company.id" t-att-selected="company == person.company_id" t-out="company.name"/>
                                 </select>
-                                <t t-foreach="offer[2]" t-as="section">
-                                    <h3 t-out="section[0]"/>
-                                    <ul><li t-foreach="section[1]" t-as="line" t-out="line"/></ul>
-                                </t>
+                                <t t-call="agent_gateway.page"><t t-set="sections" t-value="offer[2]"/></t>
                             </div>
                         </fieldset>
-                        <p>It sees no more than you can. It never confirms, delivers, invoices, pays or deletes. Every call is recorded.</p>
                         <p class="quiet">You can end this at any time: open your preferences in Odoo, then My Connections.</p>
                     </t>
                     <footer t-if="may_cancel">

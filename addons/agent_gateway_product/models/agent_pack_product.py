@@ -14,6 +14,15 @@ class Products(models.AbstractModel):
     _inherit = ["agent.pack"]
     _description = "Agent Pack: Products"
 
+    def _model_labels(self) -> dict[str, str]:
+        return {
+            **super()._model_labels(),
+            "product.product": self.env._("Product"),
+            "product.template": self.env._("Product template"),
+            "product.template.attribute.value": self.env._("Colour, size or other variant"),
+            "product.supplierinfo": self.env._("Vendor price"),
+        }
+
     def _summaries(self) -> dict[str, str]:
         return {
             **super()._summaries(),
@@ -83,14 +92,14 @@ class Products(models.AbstractModel):
     ) -> api.Json:
         """Find products, with their stock in each warehouse."""
         scope = call.scope(PRODUCT)
-        if call.hides(PRODUCT, _LIST_PRICES):
+        if call.conceals(PRODUCT, _LIST_PRICES):
             scope = scope.redacting(_LIST_PRICES)
         page = scope.find(
             "products",
             query,
             SEARCHED,
             self._offered(call),
-            fields=(*KEYS, "currency_id"),
+            fields=(*KEYS, "currency_id", *scope.grant.extra),
             order="name, id" if query and scope.shows("name") else "id",
             limit=limit,
             offset=offset,

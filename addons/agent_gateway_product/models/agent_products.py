@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from ..variants import PRODUCT, READS, SEARCHED, VARIANT_FIELD, variant_name
+from ..variants import NAMING, PRODUCT, SEARCHED, VARIANT_FIELD, variant_name
 
 
 class Products(models.AbstractModel):
@@ -13,7 +13,7 @@ class Products(models.AbstractModel):
     _description = "Agent Product Names"
 
     def _product_reads(self) -> Mapping[str, api.Reads]:
-        return READS
+        return NAMING
 
     def _product_names(self, call: api.Call, ids: set[int]) -> api.Names:
         scope = call.open_scope(PRODUCT)

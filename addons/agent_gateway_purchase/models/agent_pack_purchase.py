@@ -99,7 +99,9 @@ class Purchases(models.AbstractModel):
         return api.Caution(self.env._("Line %s is not in its product's own unit.", warning["line"]))
 
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
-        return api.all_reads(super()._further_reads(tool), self._product_reads())
+        lines = api.Reads(("product_id", *awaited.KEYS))
+        own = {SPEC.lines.model: lines} if tool == "odoo_search_purchase_order" else {}
+        return api.all_reads(super()._further_reads(tool), self._product_reads(), own)
 
     def _asked_product(self, call: api.Call, arguments: api.Json) -> api.Domain:
         named = arguments.keys() & A_PRODUCT.keys()
@@ -160,6 +162,6 @@ class Purchases(models.AbstractModel):
                 "Compares vendors' prices, says what is on order, and drafts requests for"
                 " quotation, which a person sends."
             ),
-            document=api.role(tools, {SPEC.model: order}),
+            document=api.role(tools, {SPEC.model: order}, SPEC.limits),
         )
         return {"buyer": buyer}

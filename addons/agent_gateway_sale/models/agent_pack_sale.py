@@ -112,6 +112,7 @@ class Sales(models.AbstractModel):
                         "chatter": _CHATTER,
                     },
                 },
+                SPEC.limits,
             ),
         )
         return {"analyst": analyst, "sales": assistant}

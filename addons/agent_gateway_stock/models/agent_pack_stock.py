@@ -21,6 +21,19 @@ class Inventory(models.AbstractModel):
     _inherit = ["agent.pack", "agent.products", "agent.stock.figures"]
     _description = "Agent Pack: Inventory"
 
+    def _model_labels(self) -> dict[str, str]:
+        return {
+            **super()._model_labels(),
+            "stock.quant": self.env._("Stock on hand"),
+            "stock.picking": self.env._("Delivery, receipt or transfer"),
+            "stock.move": self.env._("Line of a transfer"),
+        }
+
+    def _page_remarks(self, document: api.Json) -> list[str]:
+        codes = ", ".join(document.get("warehouses", ()))
+        text = self.env._("Its stock figures, transfers and drafts keep to: %s.", codes)
+        return [*super()._page_remarks(document), *([text] if codes else [])]
+
     def _summaries(self) -> dict[str, str]:
         return {
             **super()._summaries(),
@@ -82,7 +95,7 @@ class Inventory(models.AbstractModel):
             None if named else query,
             transfers.SEARCHED,
             [*domain, *named],
-            fields=tuple(transfers.KEYS),
+            fields=(*transfers.KEYS, *scope.grant.extra),
             order="scheduled_date, id" if given.get("late") else "id desc",
             limit=given.get("limit"),
             offset=given.get("offset", 0),

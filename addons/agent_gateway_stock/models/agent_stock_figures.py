@@ -34,7 +34,7 @@ class StockFigures(models.AbstractModel):
         return bool(
             products
             and products.can_filter("is_storable")
-            and all(model in call.pack_grants for model in _READS)
+            and not any(call.withholds(model, ()) for model in _READS)
             and all(map(call.open_scope, (WAREHOUSE, QUANT)))
             and call.scope(WAREHOUSE).shows("code")
         )

@@ -8,7 +8,6 @@ from odoo import fields
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
 from ..core.text import cut
-from ..declarations.installed import installed
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
@@ -146,14 +145,11 @@ def for_agent(proposal: Records, call: Call) -> Json:
 
 
 def _change(proposal: Records, call: Call) -> Json:
-    """As the pack that made the proposal shows it."""
-    tool = installed(call.env).tools.get(proposal.tool)
     if not approvers.is_intact(proposal):
         return {"diff": []}
     plan = stored.plan_of(proposal)
     try:
-        with call.in_pack(tool.pack if tool else call.pack):
-            shown = stored.operation_of(proposal).show(call, plan)
+        shown = stored.operation_of(proposal).show(call, plan)
         if warnings := duplicates.for_agent(call, plan):
             shown["warnings"] = [*shown.get("warnings", ()), *warnings]
         return shown

@@ -9,7 +9,6 @@ from odoo import http
 
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..declarations.installed import installed
 from ..door import ledger
 from ..executor import snapshots
 from ..executor.plan import Plan, Stale
@@ -67,7 +66,7 @@ def _find_out(own: Records, forecast: Forecast) -> None:
         return
     call = applying.admitted(own).call(own.env, "forecast")
     with faults.explained(call):
-        with contextlib.suppress(Refusal), call.in_pack(installed(own.env).tools[own.tool].pack):
+        with contextlib.suppress(Refusal):
             shown = stored.operation_of(own).show(call, forecast.plan)
             forecast.warnings = shown.get("warnings", [])
         try:

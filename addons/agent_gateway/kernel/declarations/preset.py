@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from ..core.canonical import Json
+from .limits import NO_LIMITS, Limits
 
 CHATTER_TOOLS = (
     *("odoo_read_messages", "odoo_read_attachment", "odoo_log_note"),
@@ -23,7 +24,11 @@ class Preset:
     """An agent's section of a policy file."""
 
 
-def role(tools: Iterable[str], models: Json) -> Json:
+LIMITS = {"max_amount": 100_000, "max_quantity": 10_000}
+"""For a role that drafts. They catch a slip, such as a barcode taken for a quantity."""
+
+
+def role(tools: Iterable[str], models: Json, limits: Limits = NO_LIMITS) -> Json:
     """A role's own tools and rules, with what every role has: contacts, chatter and proposals."""
     tools = ["odoo_search_partner", "odoo_get_partner", *tools, *CHATTER_TOOLS, "erp_describe"]
     if any("propose" in name for name in tools):
@@ -33,9 +38,11 @@ def role(tools: Iterable[str], models: Json) -> Json:
         "lookup": ["email", "phone"],
         "chatter": ["read", "attachments", "note", "activity"],
     }
+    own = {key: LIMITS[key] for key in limits.keys if key in LIMITS}
     return {
         "mode": "read-write",
         "approval": {"by": "operator_first"},
+        **({"limits": limits.placed(own)} if own else {}),
         "tools": [*tools, "odoo_search_user"],
         "models": _merged({"res.partner": contacts}, models),
     }

@@ -147,7 +147,7 @@ def _of_sending(trace: Trace) -> Iterator[Finding]:
 
 def _declared(trace: Trace, call: Call) -> set[str]:
     """A tool that names no subject is taken to write the models that it declares."""
-    return set() if trace.subjects else set(call.pack_grants)
+    return set() if trace.subjects else set(call.declared.reads)
 
 
 def _of_reach(trace: Trace, call: Call) -> Iterator[Finding]:

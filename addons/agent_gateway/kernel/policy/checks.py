@@ -12,6 +12,7 @@ from ..core.masks import ANY_TYPE
 from ..core.sentences import Joined, _lt
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
+from ..declarations.tool import all_reads
 from ..orm import twins
 from ..orm.conditions import is_column
 from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
@@ -21,6 +22,7 @@ from .reader import Path, Problem
 
 GRANTS = ("read", "write", "create")
 FIELD_LISTS = (*GRANTS, "lookup", "after_confirmation")
+_OWN_GRANTS = {"write", "create", "after_confirmation", "actions", "chatter"}
 
 
 def problems(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
@@ -76,23 +78,33 @@ def resolve(document: Json, path: Path, kind: str, known: list[str]) -> Iterator
 
 
 def _check_models(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
+    """A denial or a mask simply wins over what is listed for the sake of a tool."""
+    tools = (
+        tool for name, tool in installed(env).tools.items() if name in document.get("tools", ())
+    )
+    declared = all_reads(*(tool.reads for tool in tools))
     for name, rule in document.get("models", {}).items():
-        path = ("models", name)
+        path, deny = ("models", name), document["deny"]
+        is_for_tools = rule.get("search") is False and not rule.keys() & _OWN_GRANTS
         if name not in env:
-            open_models = (m for m in env if not denials.model_denial(env[m], document["deny"]))
+            open_models = (m for m in env if not denials.model_denial(env[m], deny))
             yield Problem(path, f"Unknown model {quote(name)}.{suggest(name, open_models)}")
-        elif reason := denials.model_denial(env[name], document["deny"]):
+        elif reason := denials.model_denial(
+            env[name], denials.NO_DENIALS if is_for_tools else deny
+        ):
             yield Problem(path, Joined(f"{name} ", reason, "."))
         else:
             held = stored.get("models", {}).get(name, {})
-            yield from _check_grants(env[name], rule, held, document["deny"], path)
-            yield from _check_masks(env[name], rule, path)
+            yielding = declared[name].fields if name in declared else ()
+            yielding = tuple(rule.get("read", ())) if is_for_tools else yielding
+            yield from _check_grants(env[name], rule, held, deny, yielding, path)
+            yield from _check_masks(env[name], rule, yielding, path)
             yield from _check_chatter_and_actions(env[name], rule, path)
             yield from _check_domain(env[name], rule, document["timezone"], path)
 
 
 def _check_grants(
-    model: Records, rule: Json, held: Json, deny: Json, path: Path
+    model: Records, rule: Json, held: Json, deny: Json, yielding: tuple[str, ...], path: Path
 ) -> Iterator[Problem]:
     spelling = {name.lower(): name for name in model._fields}
     for grant in FIELD_LISTS:
@@ -106,7 +118,8 @@ def _check_grants(
             field = model._fields[spelling[written.lower()]]
             names[position] = field.name
             if grant == "read":
-                reason = denials.read_denial(model.env, field, deny)
+                own = denials.NO_DENIALS if field.name in yielding else deny
+                reason = denials.read_denial(model.env, field, own)
             elif grant == "after_confirmation":
                 offered = meaning.harmless(model)
                 reason = denials.read_denial(model.env, field, deny)
@@ -147,19 +160,21 @@ def _check_chatter_and_actions(model: Records, rule: Json, path: Path) -> Iterat
             yield Problem((*path, "actions", position), message)
 
 
-def _check_masks(model: Records, rule: Json, path: Path) -> Iterator[Problem]:
+def _check_masks(
+    model: Records, rule: Json, yielding: tuple[str, ...], path: Path
+) -> Iterator[Problem]:
     readable = [name for name in rule.get("read", ()) if name in model._fields and name != "id"]
     for name, strategy in rule["mask"].items():
         place = (*path, "mask", name.lower())
-        if name not in readable:
-            message = _lt("%(name)s is masked but not readable.", name=quote(name))
+        if name not in model._fields or name == "id":
+            message = _lt("There is no field %(name)s to mask.", name=quote(name))
             yield Problem(place, Joined(message, suggest(name, readable)))
             continue
         masked = model._fields[name]
         if masked.type not in TEXT_TYPES and strategy not in ANY_TYPE:
             message = _lt("%(name)s is not text, so its mask must be hash or redact.", name=name)
             yield Problem(place, message)
-        for twin in readable:
+        for twin in (twin for twin in readable if twin not in yielding):
             if twin not in rule["mask"] and twins.reveals(model.env, model._fields[twin], masked):
                 message = _lt(
                     "%(twin)s would give away the masked %(name)s. Mask it too, or remove it.",

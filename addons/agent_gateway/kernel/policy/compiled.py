@@ -7,13 +7,10 @@ from functools import cached_property
 from ..core.canonical import Json
 from ..core.domain import Domain
 
-NAMES = "names"
-"""In place of a pack, for the grants that only name the records of lookup tables."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Grant:
-    """What an agent may do with one model."""
+    """What an agent may do with one model, whichever tool asks."""
 
     model: str
     read: tuple[str, ...]
@@ -29,7 +26,16 @@ class Grant:
     label: str | None
     """The field that names a record, if the agent may read it."""
     hidden: frozenset[str] = frozenset()
-    """Fields that not even a tool's own code may filter or sort on."""
+    """Fields that not even a tool's own code may filter or sort on: those withheld, and those
+    that a granted tool would show and the rule does not list."""
+    withheld: frozenset[str] = frozenset()
+    """Masked or denied fields, which must not follow from any other value either."""
+    extra: tuple[str, ...] = ()
+    """Readable fields that no tool has among its own."""
+    searchable: bool = False
+    """Whether the ``erp_*`` tools may query it."""
+    writable: bool = False
+    """False where the agent or the rule is read-only, or there is no rule."""
     write: tuple[str, ...] = ()
     create: tuple[str, ...] = ()
     after_confirmation: tuple[str, ...] = ()
@@ -42,6 +48,8 @@ class Grant:
     def meets(self, need: str) -> bool:
         """Whether it has the kind of grant that a tool needs, such as ``chatter.note``."""
         kind, _, word = need.partition(".")
+        if kind == "read":
+            return self.searchable and bool(self.read)
         return word in getattr(self, kind) if word else bool(getattr(self, kind))
 
     @property
@@ -58,9 +66,10 @@ class Policy:
     tools: tuple[str, ...]
     """The tools that the agent is granted and can use."""
     grants: Mapping[str, Grant] = field(default_factory=dict)
-    """For the ``erp_*`` tools: the model rules."""
-    pack_grants: Mapping[str, Mapping[str, Grant]] = field(default_factory=dict)
-    """For the other tools, by pack: their declared fields, narrowed by the model rules."""
+    """Those of the model rules."""
+    unruled: Mapping[str, Grant] = field(default_factory=dict)
+    """For the models that need no rule: lookup tables, which show only their names, and tables
+    that a tool only totals, which show no field."""
     supports: tuple[str, ...] = ()
     """Models that Odoo's own code was found to read when the policy was tried."""
     narrowed: frozenset[str] = frozenset()
@@ -70,8 +79,10 @@ class Policy:
 
     @cached_property
     def all_grants(self) -> list[Grant]:
-        packs = self.pack_grants.values()
-        return [*self.grants.values(), *(grant for pack in packs for grant in pack.values())]
+        return [*self.grants.values(), *self.unruled.values()]
+
+    def grant_of(self, model: str) -> Grant | None:
+        return self.grants.get(model) or self.unruled.get(model)
 
     @property
     def has_masks(self) -> bool:
@@ -79,16 +90,5 @@ class Policy:
 
     @property
     def has_own_masks(self) -> bool:
-        """Whether a rule masks a field. Tools also mask email and phone by default."""
+        """Whether a rule masks a field. Tools also keep an unlisted email or phone masked."""
         return any(rule.get("mask") for rule in self.document["models"].values())
-
-    def naming_grant(self, pack: str, model: str) -> Grant | None:
-        """The grant under which a pack's replies name a related record of this model.
-
-        Another pack's counts only where the pack and the rules give no name, and then the one that
-        masks least, so that one pack's default masks change nothing for the others.
-        """
-        own = [g for g in (self.pack_grants.get(pack, {}).get(model), self.grants.get(model)) if g]
-        others = [grant for grant in self.all_grants if grant.model == model]
-        ranked = [*own, *sorted(others, key=lambda grant: grant.label in grant.masks)]
-        return next((grant for grant in ranked if grant.label), ranked[0] if ranked else None)

@@ -4,47 +4,59 @@ from collections.abc import Iterable
 
 from ..core.canonical import Json
 from ..declarations.installed import installed
-from ..declarations.tool import Level, Reads, Tool, all_reads
+from ..declarations.tool import Reads, Tool, all_reads
 from ..orm.types import Env
-from . import denials, grants, meaning
-from .compiled import NAMES, Grant, Policy
+from . import grants, meaning, needs
+from .compiled import Grant, Policy
+
+_NOTHING = Reads(())
 
 
 def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterable[int]) -> Policy:
+    named = [t for t in needs.granted_tools(env, document) if not needs.lacking(env, t, document)]
+    declared = all_reads(*(tool.reads for tool in named))
     ruled = {
-        m: grants.rule_grant(env, document, m) for m in _open(env, document, document["models"])
+        model: grants.rule_grant(env, document, model, declared.get(model, _NOTHING))
+        for model in needs.open_models(env, document, document["models"])
     }
-    tools = [t for t in installed(env).tools.values() if _can_use(env, t, document, ruled)]
-    pack_grants = {}
-    for pack in dict.fromkeys(tool.pack for tool in tools):
-        reads = all_reads(*(tool.reads for tool in tools if tool.pack == pack))
-        pack_grants[pack] = {
-            model: grants.pack_grant(env, document, model, reads[model])
-            for model in _open(env, document, reads)
-        }
-    reached = [
-        *ruled.values(),
-        *(grant for pack in pack_grants.values() for grant in pack.values()),
-    ]
-    pack_grants[NAMES] = {
-        model: grants.pack_grant(env, document, model, Reads((label,), label=label))
-        for model in _open(env, document, _lookup_tables(env, reached))
-        if model not in ruled and (label := meaning.profile(env[model]).lookup)
-    }
+    tools = [t for t in installed(env).tools.values() if _can_use(t, document, named, ruled)]
+    unruled = _unruled(env, document, named, ruled)
     return Policy(
         document=document,
         revision=revision,
         company_ids=frozenset(company_ids),
         tools=tuple(tool.name for tool in tools),
         grants=ruled,
-        pack_grants=pack_grants,
+        unruled=unruled,
         compares_translations=any(
             _is_translated(env, grant.model, term[0])
-            for grant in reached
+            for grant in ruled.values()
             for term in grant.domain
             if not isinstance(term, str)
         ),
     )
+
+
+def implied_tools(env: Env, document: Json) -> list[str]:
+    """Those that a policy's rules call for, which it has while it names none."""
+    unlisted = {key: value for key, value in document.items() if key != "tools"}
+    return list(compile_policy(env, unlisted, "", ()).tools)
+
+
+def _unruled(
+    env: Env, document: Json, tools: list[Tool], ruled: dict[str, Grant]
+) -> dict[str, Grant]:
+    shown: dict[str, Reads] = all_reads(
+        *({m: t.reads[m] for m in t.reads if m not in needs.ruled_by(env, t)} for t in tools)
+    )
+    for model in _lookup_tables(env, list(ruled.values())):
+        if label := meaning.profile(env[model]).lookup:
+            shown[model] = Reads((label,), label=label)
+    return {
+        model: grants.unruled_grant(env, document, model, shown[model])
+        for model in needs.open_models(env, document, shown)
+        if model not in ruled
+    }
 
 
 def _is_translated(env: Env, model: str, path: str) -> bool:
@@ -65,20 +77,12 @@ def _lookup_tables(env: Env, reached: list[Grant]) -> list[str]:
     return sorted(filter(None, found))
 
 
-def _open(env: Env, document: Json, models: Iterable[str]) -> list[str]:
-    return [m for m in models if m in env and not denials.model_denial(env[m], document["deny"])]
-
-
-def _can_use(env: Env, tool: Tool, document: Json, ruled: dict[str, Grant]) -> bool:
-    if tool.level is Level.DRAFT and document["mode"] == "read-only":
-        return False
-    if tool.reads and not _open(env, document, list(tool.reads)[:1]):
-        return False
+def _can_use(tool: Tool, document: Json, named: list[Tool], ruled: dict[str, Grant]) -> bool:
     called_for = tool.needs is not None and (
         not tool.needs or any(g.meets(need) for g in ruled.values() for need in tool.needs)
     )
     if "tools" not in document:
-        return called_for and not tool.by_name
+        return called_for and not tool.by_name and needs.fits_mode(tool, document)
     # A tool that names a model is of no use without a rule; one that follows up a proposal is.
     takes_model = "model" in tool.arguments.schema.get("required", ())
-    return tool.name in document["tools"] and (called_for or not (tool.needs and takes_model))
+    return tool in named and (called_for or not (tool.needs and takes_model))

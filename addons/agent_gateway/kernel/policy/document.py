@@ -1,5 +1,8 @@
 """Between an agent's fields and its section of a policy file, which is called its document."""
 
+from collections.abc import Collection
+from typing import Any
+
 from odoo.exceptions import ValidationError
 from odoo.fields import Command
 
@@ -9,7 +12,7 @@ from ..core.errors import Refusal
 from ..declarations.installed import installed
 from ..declarations.limits import RANGES
 from ..orm.types import Env, Records
-from . import groups, policy_format, trust
+from . import groups, policy_format, roles, trust
 from .checks import FIELD_LISTS, approver_candidates
 
 _QUOTAS = ("calls_per_minute", "writes_per_day", "rows_per_day")
@@ -64,6 +67,8 @@ def of_agent(agent: Records) -> Json:
         document["approval"]["by"] = agent.approval_by
     if extra := groups.extra(agent):
         document["groups"] = sorted(groups.by_name(extra))
+    if agent.role_ids:
+        document["roles"] = sorted(agent.role_ids.mapped("code"))
     if agent.tool_choice == "listed":
         document["tools"] = tools.filtered("granted").mapped("tool")
     if limits := _limits(agent, document.get("tools", [])):
@@ -98,7 +103,8 @@ def _of_rule(rule: Records) -> Json:
         "chatter": [name for name in policy_format.CHATTER if rule[f"chatter_{name}"]],
         "actions": sorted(set((rule.actions or "").lower().replace(",", " ").split())),
     }
-    return {key: value for key, value in document.items() if value}
+    closed = {} if rule.searchable else {"search": False}
+    return {**closed, **{key: value for key, value in document.items() if value}}
 
 
 def agent_values(env: Env, document: Json) -> Json:
@@ -111,7 +117,7 @@ def agent_values(env: Env, document: Json) -> Json:
         {"tool": name, "granted": name in (granted or ()), "calls_per_minute": limit}
         for name, limit in {**dict.fromkeys(granted or (), 0), **quota.get("tools", {})}.items()
     ]
-    model_rules = [_rule_values(env, *named) for named in document.get("models", {}).items()]
+    model_rules = [_new_rule(env, *named) for named in document.get("models", {}).items()]
     extra = groups.named(env, document["groups"]).ids if "groups" in document else None
     return {
         **({} if extra is None else {"extra_group_ids": [Command.set(extra)]}),
@@ -130,6 +136,8 @@ def agent_values(env: Env, document: Json) -> Json:
         **{f"approval_{name}": document["approval"][name] for name in _APPROVAL},
         "approval_by": document["approval"].get("by", "approvers"),
         **{f"denied_{kind}": " ".join(patterns) for kind, patterns in document["deny"].items()},
+        "role_ids": [Command.set(env["agent.role"]._named(document.get("roles", [])).ids)],
+        "brought_by_roles": roles.to_store(roles.as_offered(env, document.get("roles_copied", ()))),
         "tool_choice": "models" if granted is None else "listed",
         "tool_rule_ids": [Command.clear(), *map(Command.create, tool_rules)],
         "model_rule_ids": [Command.clear(), *map(Command.create, model_rules)],
@@ -141,25 +149,76 @@ def agent_values(env: Env, document: Json) -> Json:
     }
 
 
-def _rule_values(env: Env, model: str, rule: Json) -> Json:
-    field_ids = env["ir.model.fields"]._get_ids(model)
-    field_rules = [
-        {
-            "field_id": field_ids[name],
-            "mask": rule.get("mask", {}).get(name),
-            **{f"can_{grant}": name in rule.get(grant, ()) for grant in FIELD_LISTS},
-        }
-        for name in dict.fromkeys(name for grant in FIELD_LISTS for name in rule.get(grant, ()))
-    ]
+def _new_rule(env: Env, model: str, rule: Json) -> Json:
     return {
         "model_id": env["ir.model"]._get_id(model),
+        **_rule_values(rule),
+        "field_rule_ids": _field_commands(env, model, rule, {}),
+    }
+
+
+def _rule_values(rule: Json) -> Json:
+    return {
         "mode": rule.get("mode", "read-write"),
+        "searchable": rule.get("search", True),
         "domain": _python_spelling(rule["domain"]) if rule.get("domain") else False,
         "archived": rule.get("archived", False),
         **{f"chatter_{name}": name in rule.get("chatter", ()) for name in policy_format.CHATTER},
         "actions": " ".join(rule.get("actions", ())),
-        "field_rule_ids": list(map(Command.create, field_rules)),
     }
+
+
+def _field_commands(env: Env, model: str, rule: Json, rows: dict[str, Records]) -> list[Any]:
+    """From the rows that a rule has, by their fields' names, to those that it should have."""
+    field_ids, masks = env["ir.model.fields"]._get_ids(model), rule.get("mask", {})
+    named = [*(name for grant in FIELD_LISTS for name in rule.get(grant, ())), *masks]
+    commands: list[Any] = []
+    for name in dict.fromkeys([*named, *rows]):
+        values = {f"can_{grant}": name in rule.get(grant, ()) for grant in FIELD_LISTS}
+        values["mask"] = masks.get(name, False)
+        if name not in rows:
+            commands.append(Command.create({"field_id": field_ids[name], **values}))
+        elif any(rows[name][key] != value for key, value in values.items()):
+            row = rows[name].id
+            commands.append(Command.update(row, values) if name in named else Command.delete(row))
+    return commands
+
+
+def changed_values(agent: Records, old: Json, new: Json) -> Json:
+    """The field values that take an agent from its document to another."""
+    before, after = (agent._policy_values(document) for document in (old, new))
+    values = {name: value for name, value in after.items() if value != before.get(name)}
+    values["model_rule_ids"] = rule_commands(agent, new["models"])
+    values["tool_rule_ids"] = _tool_commands(agent, new["tools"]) if "tools" in new else []
+    return values
+
+
+def rule_commands(agent: Records, rules: Json) -> list[Any]:
+    """What turns an agent's rules into these. A row that need not change is left as it is."""
+    env, stored = agent.env, agent.model_rule_ids.grouped("model")
+    commands: list[Any] = [
+        Command.delete(stored[m].id) for m in stored if m in env and m not in rules
+    ]
+    for model, rule in rules.items():
+        if model not in stored:
+            commands.append(Command.create(_new_rule(env, model, rule)))
+        elif rule != _of_rule(stored[model]):
+            rows = stored[model].field_rule_ids.grouped("name")
+            fields = {"field_rule_ids": _field_commands(env, model, rule, rows)}
+            commands.append(Command.update(stored[model].id, {**_rule_values(rule), **fields}))
+    return commands
+
+
+def _tool_commands(agent: Records, names: Collection[str]) -> list[Any]:
+    """What makes these its granted tools. A row with a quota of its own stays."""
+    rows, known = agent.tool_rule_ids.grouped("tool"), installed(agent.env).tools
+    commands: list[Any] = [Command.create({"tool": name}) for name in names if name not in rows]
+    for name, row in rows.items():
+        if name in known and row.granted != (name in names):
+            kept = name in names or row.calls_per_minute
+            change = Command.update(row.id, {"granted": name in names})
+            commands.append(change if kept else Command.delete(row.id))
+    return commands
 
 
 def _python_spelling(domain: list[object]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import yaml
 from odoo.exceptions import AccessError, UserError
@@ -10,12 +11,14 @@ from ..core.canonical import Json
 from ..core.sentences import say
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
-from . import checks, grants, idle, policy_format
+from . import checks, grants, idle, needs, policy_format, roles, version_1
 from .reader import PolicyError, PolicyFile, Problem
 
 MAX_PROBLEMS = 50
 TRIED_LATER = "agent_gateway_tried_later"
 """In the context of an import, which tries each policy itself."""
+AS_GIVEN = "agent_gateway_as_given"
+"""In the context of a whole policy, to which nothing is added as it is to an edit on the form."""
 
 
 @dataclass
@@ -50,28 +53,52 @@ def load(agents: Records, data: bytes, *, keep: bool = True) -> Report:
         raise UserError("\n".join([agents.env._("Nothing was imported."), *shown])) from None
     report = Report(notices=notices)
     with all_or_nothing(agents.env, keep=keep):
-        for name, document in documents.items():
-            _store(agents.with_context(**{TRIED_LATER: True}), name, document, report)
+        for name, parsed in documents.items():
+            _store(agents.with_context(**{TRIED_LATER: True, AS_GIVEN: True}), name, parsed, report)
     return report
 
 
-def _parse(agents: Records, data: bytes) -> tuple[dict[str, Json], list[str]]:
+class Parsed(NamedTuple):
+    document: Json
+    """In today's format, with its roles copied in."""
+    brought: roles.Brought
+
+
+def _parse(agents: Records, data: bytes) -> tuple[dict[str, Parsed], list[str]]:
     file = PolicyFile(data, policy_format.file_format(agents._policy_keys()))
-    documents = policy_format.agent_documents(file.content, agents._default_lang())
-    problems = [
-        file.locate(Problem(("agents", name, *problem.path), problem.message))
-        for name, document in documents.items()
-        for problem in agents._named(name)._policy_problems(document)
-    ]
+    env, is_old = agents.env, file.content.get("version", 1) == 1
+    parsed, notices, problems = {}, policy_format.ignored_keys(file.content), []
+    for name, written in policy_format.agent_documents(
+        file.content, agents._default_lang()
+    ).items():
+        agent, stated = agents._named(name), policy_format.stated(file.content, name)
+        found = list(agent._policy_problems(written))
+        found = found or list(version_1.problems(written) if is_old else ())
+        if not found:
+            document, brought = roles.settled(env, written, _copied(agent, written), stated)
+            if is_old:
+                before, document = document, version_1.upgraded(env, document)
+                notices += [f"{name}: {say(env, n)}" for n in version_1.notices(before, document)]
+            parsed[name] = Parsed(document, brought)
+            found = list(needs.missing_rules(env, document))
+        problems += [file.locate(Problem(("agents", name, *p.path), p.message)) for p in found]
     if problems:
         raise PolicyError(problems)
-    return documents, policy_format.ignored_keys(file.content)
+    return parsed, notices
 
 
-def _store(agents: Records, name: str, document: Json, report: Report) -> None:
+def _copied(agent: Records, document: Json) -> roles.Brought:
+    """What the roles brought that an exported policy holds already. The agent knows that best."""
+    names = document.get("roles_copied", ())
+    known = {**roles.as_offered(agent.env, names), **roles.remembered(agent.brought_by_roles)}
+    return {name: known.get(name, set()) for name in names}
+
+
+def _store(agents: Records, name: str, parsed: Parsed, report: Report) -> None:
     agent = agents._named(name)
     before = agent._policy_document() if agent else {}
-    values = agents._policy_values(document)
+    values = agents._policy_values(parsed.document)
+    values["brought_by_roles"] = roles.to_store(parsed.brought)
     if agent:
         agent.write(values)
     else:
@@ -90,6 +117,7 @@ def _notices(agent: Records) -> list[str]:
     return [
         *([] if agent.active else ["this agent is archived."]),
         *idle.warnings(agent.env, policy),
+        *needs.closed_parts(agent.env, policy.document),
         *(f"{user.login} cannot approve until given the Approver group." for user in outsiders),
         *(
             f"{name}: lookup lets the agent test whole values of {', '.join(rule['lookup'])},"
@@ -109,9 +137,14 @@ def _notices(agent: Records) -> list[str]:
 
 
 def _exported(agent: Records) -> Json:
-    """A deleted approver stays named, since a file without any would let everybody approve."""
-    lost = {"approvers": [agent.lost_approver]} if agent.lost_approver else {}
-    return {**agent._policy_document(), **lost}
+    env, document = agent.env, agent._policy_document()
+    for tool in needs.granted_tools(env, document):
+        if set(needs.essential(env, tool)) - set(document["models"]):
+            document["tools"].remove(tool.name)  # Its rule was deleted, and a file is refused so.
+    if "roles" in document:  # Copying them again would undo the administrator's edits.
+        document = {"roles": document["roles"], "roles_copied": document["roles"], **document}
+    # A deleted approver stays named, since a file without any would let everybody approve.
+    return {**document, "approvers": [agent.lost_approver]} if agent.lost_approver else document
 
 
 def dump(agents: Records) -> str:

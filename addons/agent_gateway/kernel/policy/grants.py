@@ -1,7 +1,6 @@
 """From an agent's policy document to the grants that its calls consult."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +12,7 @@ from ..core.domain import Condition, Domain
 from ..core.errors import invalid
 from ..core.sentences import _lt
 from ..core.text import quote, suggest
+from ..declarations.installed import installed
 from ..declarations.tool import Reads
 from ..orm import twins
 from ..orm.conditions import odoo_condition
@@ -24,8 +24,11 @@ from .compiled import Grant
 _AS_STORED = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
-def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
-    """The grant of a model rule. Denials apply again, since an upgrade may have added some."""
+def rule_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Grant:
+    """The grant of a model rule, given what the granted tools declare of that model.
+
+    Denials apply again, since an upgrade may have added some.
+    """
     rule, model = document["models"][model_name], env[model_name]
     writable = "read-only" not in (document["mode"], rule.get("mode"))
 
@@ -36,7 +39,10 @@ def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
             if writable and not _closure(model, document, kind, name)
         )
 
-    grant = _grant(model, document, rule.get("read", ()), rule.get("mask", {}), None)
+    grant = _grant(model, document, rule, declared)
+    tools = installed(env).tools.values()
+    offered = (tool.reads[model_name] for tool in tools if model_name in tool.reads)
+    known = {name for reads in offered for name in (*reads.fields, *reads.optional)}
     chatter = [
         word for word in rule.get("chatter", ()) if writable or word not in ("note", "activity")
     ]
@@ -45,6 +51,9 @@ def rule_grant(env: Env, document: Json, model_name: str) -> Grant:
     late = (name for name in rule.get("after_confirmation", ()) if name in meaning.harmless(model))
     return replace(
         grant,
+        extra=tuple(name for name in grant.read if name not in known),
+        searchable=rule.get("search", True),
+        writable=writable,
         write=granted("write"),
         create=granted("create"),
         after_confirmation=tuple(late) if writable else (),
@@ -77,42 +86,32 @@ def withdrawn(env: Env, document: Json) -> list[str]:
     ]
 
 
-def pack_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Grant:
-    """What the granted tools of one pack declare, narrowed by the model's rule if it has one."""
-    rule, model = document["models"].get(model_name, {}), env[model_name]
-    masks = {
-        name: strategy
-        for name, strategy in declared.masks.items()
-        if name in model._fields and name not in rule.get("read", ())
-    }
-    masks.update(rule.get("mask", {}))
-    listed = (name for name in declared.optional if name in rule.get("read", ()))
-    return _grant(
-        model, document, dict.fromkeys((*declared.fields, *listed)), masks, declared.label
-    )
+def unruled_grant(env: Env, document: Json, model_name: str, shown: Reads) -> Grant:
+    """For a lookup table, its names. For a table that a tool only totals, no field."""
+    return _grant(env[model_name], document, {"read": shown.fields}, shown)
 
 
-def _grant(
-    model: Records, document: Json, names: Iterable[str], masks: Json, label: str | None
-) -> Grant:
+def _grant(model: Records, document: Json, rule: Json, declared: Reads) -> Grant:
     env, fields = model.env, model._fields
     denied = {n for n, f in fields.items() if denials.read_denial(env, f, document["deny"])} - {
         "id"
     }
-    read = tuple(name for name in names if name in fields and name not in denied and name != "id")
+    read = tuple(n for n in rule.get("read", ()) if n in fields and n not in denied and n != "id")
+    unlisted = {name for name in declared.fields if name in fields and name != "id"} - set(read)
+    own = rule.get("mask", {})
     revealing = {
         name: "redact"
         for name in read
-        if any(twins.reveals(env, fields[name], fields[masked]) for masked in masks)
+        if any(twins.reveals(env, fields[name], fields[masked]) for masked in own)
     }
-    masks = {**revealing, **masks}
-    candidates = [n for n in (label, model._rec_name, "name", "display_name") if n in read]
+    # Taking a contact's email off the rule must not unmask it in names and in free text.
+    kept = {name: how for name, how in declared.masks.items() if name in fields.keys() - read}
+    masks = {**kept, **revealing, **own}
+    candidates = [n for n in (declared.label, model._rec_name, "name", "display_name") if n in read]
     candidates = [name for name in candidates if fields[name].type in TEXT_TYPES]
     candidates.sort(key=lambda name: masks.get(name) == "redact")
     address = next((name for name in ("email", "email_from") if name in fields), None)
-    rule = document["models"].get(model._name, {})
-    opened, written = (*read, *rule.get("read", ())), rule.get("domain", [])
-    lookup = rule.get("lookup", [])
+    written, lookup = rule.get("domain", []), rule.get("lookup", [])
     lookup = dict.fromkeys([*lookup, "mobile"] if "phone" in lookup else lookup)  # Odoo 18 has two.
     return Grant(
         model=model._name,
@@ -125,9 +124,9 @@ def _grant(
         archived=rule.get("archived", False),
         lookup=tuple(name for name in lookup if name in fields and name not in denied),
         label=candidates[0] if candidates else None,
-        hidden=frozenset(denied | set(masks)),
-        hides_addresses=address is not None
-        and (address not in opened or address in {*masks, *denied}),
+        hidden=frozenset({*denied, *masks, *unlisted}),
+        withheld=frozenset({*denied, *masks}),
+        hides_addresses=address is not None and (address not in read or address in masks),
     )
 
 

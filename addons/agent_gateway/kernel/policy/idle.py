@@ -6,18 +6,19 @@ from ..core.sentences import Joined, _lt
 from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..orm.types import Env
-from . import patterns, trust
-from .compiled import NAMES, Policy
+from . import needs, patterns, trust
+from .compiled import Policy
 
 _WRITING = ("write", "create", "after_confirmation", "actions")
 
 
 def warnings(env: Env, policy: Policy) -> list[str]:
-    unusable = sorted(set(policy.document.get("tools", ())) - set(policy.tools))
+    tools, document = installed(env).tools, policy.document
     return [
         *(
-            _lt("%(tool)s is granted, but the mode or the rules leave it no use.", tool=name)
-            for name in unusable
+            (needs.fits_mode(tools[name], document) and needs.lacking(env, tools[name], document))
+            or _lt("%(tool)s is granted, but the mode or the rules leave it no use.", tool=name)
+            for name in sorted(set(document.get("tools", ())) - set(policy.tools))
         ),
         *_of_rules(env, policy),
         *_of_denials(env, policy),
@@ -27,8 +28,8 @@ def warnings(env: Env, policy: Policy) -> list[str]:
 
 def _of_rules(env: Env, policy: Policy) -> Iterator[str]:
     tools = installed(env).tools
-    needs = {need for name in policy.tools for need in tools[name].needs or ()}
-    narrowed = {m for pack, own in policy.pack_grants.items() if pack != NAMES for m in own}
+    wanted = {need for name in policy.tools for need in tools[name].needs or ()}
+    narrowed = {m for name in policy.tools for m in (*tools[name].reads, *tools[name].creates)}
     named = {
         env[grant.model]._fields[name].comodel_name
         for grant in policy.all_grants
@@ -41,11 +42,11 @@ def _of_rules(env: Env, policy: Policy) -> Iterator[str]:
             yield _lt(
                 "%(model)s: its grants to write have no effect in read-only mode.", model=model
             )
-        if model not in narrowed | named and not any(map(grant.meets, needs)):
+        if model not in narrowed | named and not any(map(grant.meets, wanted)):
             yield _lt("%(model)s: no granted tool can use this rule.", model=model)
             continue
         given = (*_WRITING, *(f"chatter.{word}" for word in rule.get("chatter", ())))
-        for kind in (kind for kind in given if grant.meets(kind) and kind not in needs):
+        for kind in (kind for kind in given if grant.meets(kind) and kind not in wanted):
             yield _lt(
                 "%(model)s: no granted tool can use its %(kind)s grant.", model=model, kind=kind
             )

@@ -9,7 +9,7 @@ from ..core.masks import STRATEGIES
 from ..core.sentences import _lt
 from .reader import Path, Problem
 
-VERSION = 1
+VERSION = 2
 MAX_PAGE = 1000
 LOOKUPS_PER_DAY = 200
 STORED_MB_PER_DAY = 50
@@ -64,6 +64,7 @@ _DEFAULTABLE = {
 }
 _RULE = keys(
     mode=_MODE,
+    search=_FLAG,
     read=_NAMES,
     write=_NAMES,
     create=_NAMES,
@@ -79,6 +80,8 @@ AGENT_KEYS = {
     **_DEFAULTABLE,
     "deny": _DENY,
     "approval": _APPROVAL,
+    "roles": _NAMES,
+    "roles_copied": _NAMES,
     "tools": _NAMES,
     "companies": TEXTS,
     "lang": TEXT,
@@ -108,7 +111,7 @@ DEFAULTS: Json = {
 
 def file_format(agent_keys: Json) -> Json:
     top = keys(
-        version=number(VERSION, VERSION),
+        version=number(1, VERSION),
         defaults=keys(**_DEFAULTABLE),
         deny=_DENY,
         agents=named(keys(**agent_keys), keep_case=True),
@@ -119,13 +122,17 @@ def file_format(agent_keys: Json) -> Json:
     return {**top, "required": ("agents",)}
 
 
+def stated(content: Json, name: str) -> Json:
+    """What a file says of one agent. The agent's own keys win over those at the top."""
+    shared = {**content.get("defaults", {}), "approval": content.get("approval", {})}
+    return merged(shared, content["agents"][name])
+
+
 def agent_documents(content: Json, lang: str) -> dict[str, Json]:
-    """Each agent's section with the defaults copied in. Its own keys win; denials add up."""
-    shared = _merge({**DEFAULTS, "lang": lang}, content.get("defaults", {}))
-    shared = _merge(shared, {"approval": content.get("approval", {})})
+    """Each agent's section with the defaults copied in. Denials add up."""
     documents = {}
     for name, own in content["agents"].items():
-        document = _merge(shared, own)
+        document = merged({**DEFAULTS, "lang": lang}, stated(content, name))
         document["approval"].pop("secret_env", None)
         document["deny"] = {
             kind: sorted(
@@ -137,12 +144,12 @@ def agent_documents(content: Json, lang: str) -> dict[str, Json]:
     return documents
 
 
-def _merge(base: Json, own: Json) -> Json:
-    merged = copy.deepcopy(base)
+def merged(base: Json, own: Json) -> Json:
+    result = copy.deepcopy(base)
     for key, value in own.items():
-        nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = _merge(merged[key], value) if nested else copy.deepcopy(value)
-    return merged
+        nested = isinstance(value, dict) and isinstance(result.get(key), dict)
+        result[key] = merged(result[key], value) if nested else copy.deepcopy(value)
+    return result
 
 
 def ignored_keys(content: Json) -> list[str]:

@@ -1,7 +1,5 @@
 """Who reads in this call, under which policy, and what they have read so far."""
 
-import contextlib
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pytz
@@ -9,16 +7,15 @@ import pytz
 from ..core.canonical import Json
 from ..core.shapes import Masks
 from ..orm.types import Env
-from ..policy.compiled import Grant, Policy
+from ..policy.compiled import Policy
 from .caller import Caller
 from .remarks import ReplyNotes
 
 
 class Access:
-    def __init__(self, env: Env, caller: Caller, policy: Policy, pack: str) -> None:
+    def __init__(self, env: Env, caller: Caller, policy: Policy) -> None:
         self.caller = caller
         self.policy = policy
-        self.pack = pack
         self.secret: str = env["agent.secret"]._get()
         self.timezone: Any = pytz.timezone(caller.timezone or policy.document["timezone"])
         own_lang = None if policy.compares_translations else caller.lang
@@ -42,20 +39,6 @@ class Access:
         self.remarks = ReplyNotes()
         self.text_masks: dict[str, Masks] = {}
         """Those for free text, by the model that it is on, once they are worked out."""
-
-    @property
-    def pack_grants(self) -> Mapping[str, Grant]:
-        """What the running pack's tools declare, by model."""
-        return self.policy.pack_grants.get(self.pack, {})
-
-    @contextlib.contextmanager
-    def in_pack(self, pack: str) -> Iterator[None]:
-        """For a part of a reply that belongs to another pack's tool."""
-        own, self.pack = self.pack, pack
-        try:
-            yield
-        finally:
-            self.pack = own
 
     def written_domain(self, model: str) -> list[Any]:
         """The domain of the policy's rule for a model, as its admin wrote it."""

@@ -85,7 +85,7 @@ class Bounds:
         used = {term[0].split(".")[0] for term in domain if not isinstance(term, str)}
         used.update(using)
         if hidden := sorted(used & self.grant.hidden):
-            message = f"{hidden[0]} is masked or denied, so it cannot filter, sort or group."
+            message = f"{hidden[0]} is masked or hidden, so it cannot filter, sort or group."
             raise Refusal("policy_denied", message)
         bounds = list(self._limits)
         if self.grant.hides_addresses and used & ADDRESS_HOLDERS:
@@ -219,7 +219,9 @@ class Bounds:
         return all(model.browse(records.ids).has_access(operation) for model in self._models())
 
     def check(self, operation: str, records: Records | None = None) -> None:
-        """Refuse unless the agent's user and the operator may both do this to the records."""
+        """Refuse unless the policy, the agent's user and the operator all allow this."""
+        if operation != "read" and not self.grant.writable:
+            raise not_in_policy(f"This agent's policy makes {self.grant.model} read-only.")
         for model in self._models():
             if not model.browse(records.ids if records else ()).has_access(operation):
                 who = "agent's user" if model is self.model else "key's operator"
@@ -228,5 +230,5 @@ class Bounds:
 
 def naming_bounds(call: Access, model: str) -> Bounds | None:
     """The bounds that decide on related records of a model, if the policy has any."""
-    grant = call.policy.naming_grant(call.pack, model)
+    grant = call.policy.grant_of(model)
     return bounds if grant and (bounds := Bounds(call, grant)).is_open() else None

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from datetime import date, datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from ..core.canonical import Json
-from ..core.errors import Refusal, never_possible, not_in_policy
+from ..core.errors import never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.tool import Tool
 from ..orm.types import Env, Records
 from ..policy import patterns
-from ..policy.compiled import Policy
+from ..policy.compiled import Grant, Policy
+from ..policy.needs import ruled_by
 from .access import Access
 from .caller import Caller
 from .scope import Scope
@@ -24,9 +26,10 @@ class Call(Access):
     def __init__(
         self, env: Env, caller: Caller, policy: Policy, *, call_id: str, tool: Tool, guard: Guard
     ) -> None:
-        super().__init__(env, caller, policy, tool.pack)
+        super().__init__(env, caller, policy)
         self.id = call_id
         self.tool = tool.name
+        self.declared = tool
         self.is_keyed = False
         """Whether it has an idempotency key."""
         self.rows_cleared = 0
@@ -41,27 +44,46 @@ class Call(Access):
     def company(self) -> Json:
         return {"id": self.caller.company_id, "name": self.caller.company}
 
+    def _grant(self, model: str) -> Grant | None:
+        """What another tool may total without a rule stays closed to one that would show it."""
+        ruled = self.policy.grants.get(model)
+        return ruled if ruled or model in self._needs_rules else self.policy.unruled.get(model)
+
+    @cached_property
+    def _needs_rules(self) -> list[str]:
+        return ruled_by(self.env, self.declared)
+
     def scope(self, model: str) -> Scope:
-        """A model as the ``reads`` of this pack's tools declare it, narrowed by the policy."""
-        grant = self.pack_grants.get(model)
+        """A model as the policy grants it."""
+        grant = self._grant(model)
         if grant is None:
-            raise Refusal("policy_denied", f"This agent's policy denies {model}.")
+            raise not_in_policy(f"This agent's policy denies {model}, or has no rule for it.")
         return Scope(self, grant)
 
     def open_scope(self, model: str) -> Scope | None:
         """The same for a model that a reply can do without."""
-        if model in self.pack_grants and (scope := self.scope(model)).is_open():
+        if self._grant(model) and (scope := self.scope(model)).is_open():
             return scope
         return None
 
     def hides(self, model: str, names: Iterable[str]) -> bool:
-        """Whether one of these fields is masked, denied, or closed to the agent or its operator."""
-        return model in self.pack_grants and not all(map(self.scope(model).can_filter, names))
+        """Whether a reply must do without one of these fields, and all that is made from it."""
+        return bool(self._grant(model)) and not all(map(self.scope(model).can_filter, names))
+
+    def conceals(self, model: str, names: Iterable[str]) -> bool:
+        """Whether one of them is masked, denied or closed to the operator, and not just unlisted.
+
+        Its value must then not follow from the fields that are listed either.
+        """
+        grant = self._grant(model)
+        return grant is not None and any(
+            name in grant.withheld or not Scope(self, grant).may_access(name) for name in names
+        )
 
     def withholds(self, model: str, names: Iterable[str]) -> bool:
         """Whether the policy itself masks or denies one of these fields, or their model."""
-        grant = self.pack_grants.get(model)
-        return grant is None or not grant.hidden.isdisjoint(names)
+        grant = self._grant(model)
+        return grant is None or not grant.withheld.isdisjoint(names)
 
     def needs(self, model: str, *names: str) -> Scope:
         """A scope for a figure that would give these fields away, or be wrong without them."""
@@ -69,7 +91,7 @@ class Call(Access):
         scope.check("read")
         for name in (name for name in names if name in scope.model._fields):
             if not scope.can_filter(name):
-                raise not_in_policy(f"This needs {name} of {model}, which is masked or denied.")
+                raise not_in_policy(f"This needs {name} of {model}, which the policy hides.")
         return scope
 
     @property
@@ -77,7 +99,7 @@ class Call(Access):
         return datetime.now(self.timezone).date()
 
     def rule_scope(self, model: str) -> Scope:
-        """A model as the policy's own rule for it allows."""
+        """A model that the agent named, which must have a rule."""
         grant = self.policy.grants.get(model)
         if grant is None:
             if patterns.matches(model, patterns.MODELS):
@@ -88,6 +110,13 @@ class Call(Access):
             message = f"{quote(model)} is not a model that this agent may use.{hint}"
             raise not_in_policy(f"{message} Available: {known}.")
         return Scope(self, grant)
+
+    def search_scope(self, model: str) -> Scope:
+        """The same for a query of the agent's own making, which a rule can rule out."""
+        scope = self.rule_scope(model)
+        if not scope.grant.searchable:
+            raise not_in_policy(f"{model} cannot be queried: its rule has `search: false`.")
+        return scope
 
     def writing(self, count: int) -> AbstractContextManager[Any]:
         """Around a write of ``count`` records: judges it, and charges the day's quota with it."""

@@ -159,7 +159,7 @@ def _through(scope: Scope, name: str, rest: Condition) -> Domain:
     if naming and rest.field == naming.grant.label:
         related = Scope(call, naming.grant).with_archived()
         domain = _translate(related, rest)
-    elif not grant:
+    elif not (grant and grant.searchable):
         label = "name" if model in REFERENCE_MODELS else naming and naming.grant.label
         offer = f"Filter on its id{f' or on {name}.{label}' if label else ''}."
         raise not_in_policy(f"{name} leads to {model}, whose fields are not readable. {offer}")

@@ -18,8 +18,7 @@ def of(call: Call, record: Records) -> Json:
             continue
         pack = catalogue.tools[part.tool].pack
         try:
-            with call.in_pack(pack):
-                found[part.key] = getattr(call.env[pack], part.method)(call, record)
+            found[part.key] = getattr(call.env[pack], part.method)(call, record)
         except Refusal as refusal:
             if refusal.code not in ("policy_denied", "not_found"):
                 raise

@@ -42,8 +42,9 @@ class Scope(Bounds):
     def redacting(self, names: Iterable[str]) -> "Scope":
         """The same scope, with further fields hidden."""
         grant, masks = self.grant, dict.fromkeys(names, "redact")
-        hidden = grant.hidden.union(masks)
-        return Scope(self.call, replace(grant, masks={**grant.masks, **masks}, hidden=hidden))
+        hidden, withheld = grant.hidden.union(masks), grant.withheld.union(masks)
+        masks = {**grant.masks, **masks}
+        return Scope(self.call, replace(grant, masks=masks, hidden=hidden, withheld=withheld))
 
     def masked(self, stored: list[Json], keys: Mapping[str, str]) -> list[Json]:
         """Plain values under this scope's masks and denials, by their keys in a reply."""
@@ -56,6 +57,18 @@ class Scope(Bounds):
         stored = self.stored([("id", "in", records.ids)], self._fetched(names))
         found = {row["id"]: row for row in stored}
         return self._rows([found[i] for i in dict.fromkeys(records.ids) if i in found], names)
+
+    def add_others(self, rows: list[Json], own: Iterable[str]) -> None:
+        """For a tool that gets a record: add the fields that the rule lists besides its own."""
+        if not (rows and (names := sorted(set(self.readable) - set(own)))):
+            return
+        by_id = {row["id"]: row for row in rows}
+        stored = self.stored([("id", "in", list(by_id))], self._fetched(names))
+        for other in rendering.rows(self, stored, names):
+            row = by_id[other["id"]]
+            if cut := other.pop("truncated", None):
+                row.setdefault("truncated", []).extend(cut)
+            row.update({name: value for name, value in other.items() if name not in row})
 
     def page(
         self,

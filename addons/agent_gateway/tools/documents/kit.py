@@ -48,10 +48,16 @@ class Kit:
             spec.model: spec.amounts,
             spec.lines.model: (*PRICES, spec.lines.quantity, "discount"),
         }
-        hidden = any(self.call.hides(model, names) for model, names in figures.items())
+        hidden = any(self.call.conceals(model, names) for model, names in figures.items())
+        # With no amount listed at all, a limit or a warning must not tell one either.
+        hidden |= not any(
+            grant and set(names).intersection(grant.read)
+            for model, names in ((spec.model, spec.amounts), (spec.lines.model, PRICES))
+            for grant in [self.call.policy.grants.get(model)]
+        )
         if hidden or set(spec.pricing_tools).isdisjoint(self.call.policy.tools):
             return hidden
-        return self.call.hides(spec.products.model, spec.products.prices) or any(
+        return self.call.conceals(spec.products.model, spec.products.prices) or any(
             self.call.withholds(model, names)
             or (model != spec.products.model and self.call.written_domain(model))
             for model, names in spec.price_sources.items()

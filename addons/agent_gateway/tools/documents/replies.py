@@ -75,10 +75,19 @@ def get(kit: Kit, document_id: int) -> Json:
         written = {row.pop("id"): _one_line(row) for row in found}
         for contact in contacts:
             contact["address"] = written.get(contact["id"])
+    _add_others(kit, shown)
     if spec.report:
         base = kit.documents.model.get_base_url()
         shown["pdf_url"] = f"{base}/report/pdf/{spec.report}/{document_id}"
     return shown
+
+
+def _add_others(kit: Kit, shown: Json) -> None:
+    """The fields that the rules list besides the tool's own, under their technical names."""
+    spec, lines = kit.spec, kit.call.open_scope(kit.spec.lines.model)
+    kit.documents.add_others([shown], (*spec.keys, *spec.progress))
+    if lines:
+        kit.lines.add_others(shown["lines"], (*spec.lines.keys, *spec.lines.progress))
 
 
 def _one_line(address: Json) -> str | None:

@@ -35,7 +35,8 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
     }
     whole = all_reads(own, product_reads)
     if spec.search:
-        yield _search(spec, spec.search, own)
+        listed = {spec.model: Reads(tuple(spec.listed)), spec.lines.model: Reads(())}
+        yield _search(spec, spec.search, {**own, **listed})
     if spec.get:
         result = schema.result(
             **{spec.key: _document(spec, *spec.lines.progress.values())},
@@ -46,9 +47,20 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
             spec.get, "_get_document", reads, schema.arguments(optional=_which(spec)), result
         )
     if spec.totals:
-        yield _totals(spec, spec.totals.tool, {**whole, spec.totals.report: Reads(())})
+        yield _totals(spec, spec.totals.tool, {**whole, **_totalled(spec, spec.totals.report)})
     sources = dict.fromkeys(spec.price_sources, Reads(()))
+    sources[spec.products.model] = Reads((spec.products.text,))  # It goes into a new line.
     yield from _drafting(spec, all_reads(whole, spec.reads, cautions.reads(spec), sources))
+
+
+def _totalled(spec: Document, report: str) -> dict[str, Reads]:
+    header = ("state", spec.date, spec.party.field, spec.owner.field)
+    lines = ("product_id", spec.lines.quantity, spec.lines.unit, "price_subtotal", "price_total")
+    return {
+        spec.model: Reads((*header, "amount_untaxed", "amount_total")),
+        spec.lines.model: Reads(lines),
+        report: Reads(()),
+    }
 
 
 def _tool(

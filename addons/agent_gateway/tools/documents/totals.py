@@ -23,6 +23,9 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     call = kit.call
     if kit.hides_money:
         raise Refusal("policy_denied", "Amounts are masked or denied, so they have no total.")
+    call.needs(kit.spec.model, "amount_untaxed", "amount_total")
+    if "product" in arguments.get("group_by", ()):
+        call.needs(kit.spec.lines.model, "price_subtotal", "price_total")
     _check_lines_are_whole(kit)
     question = Question(kit, arguments, totals.state)
     filters.check_can_match(kit.documents, question.domain(kit.documents, kit.spec.date))
@@ -72,7 +75,8 @@ def _add_quantity_and_date(
     """Only one product's quantities add up."""
     call, spec, report = kit.call, kit.spec, kit.call.scope(totals.report)
     products = call.open_scope(spec.products.model) if "product" in keys else None
-    if products and report.can_filter(totals.quantity) and kit.lines.shows(spec.lines.unit):
+    measured = all(map(kit.lines.shows, (spec.lines.quantity, spec.lines.unit)))
+    if products and measured and report.can_filter(totals.quantity):
         products = products.with_archived()
         sold = [group["product"]["id"] for group in groups if group["product"]]
         stored = products.stored([("id", "in", sold)], ["uom_id"])

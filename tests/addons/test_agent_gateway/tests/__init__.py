@@ -7,6 +7,7 @@ from . import (
     test_dry_run,
     test_errors,
     test_kit,
+    test_role_tags,
     test_roles,
     test_sealed,
     test_shortcuts,
