@@ -8,6 +8,7 @@ import signal
 import sys
 
 from devtools.ci import ci
+from devtools.compat import compat
 from devtools.console import DevError, say
 from devtools.demo import admin, demo, shell, stop
 from devtools.environments import lock, python
@@ -23,7 +24,7 @@ COMMANDS = {
     command.__name__: command
     for command in (
         *(demo, admin, shell, stop),
-        *(test, lint, ci, bench, faults, sweep, screenshots),
+        *(test, lint, ci, bench, faults, sweep, compat, screenshots),
         *(python, lock, package, translations, tools),
     )
 }

@@ -40,6 +40,9 @@ class Installation:
     source: Source
     cluster: Cluster
     folders: tuple[Path, ...] = ALL_FOLDERS
+    """The addons that a template gets."""
+    others: tuple[Path, ...] = ()
+    """Other people's addons, which are only on the path."""
 
     @property
     def data_dir(self) -> Path:
@@ -48,7 +51,7 @@ class Installation:
     @property
     def addons_path(self) -> str:
         ours = [folder for folder in self.folders if find_addons((folder,))]
-        return ",".join(map(str, [*self.source.addon_folders, *ours]))
+        return ",".join(map(str, [*self.source.addon_folders, *self.others, *ours]))
 
     @property
     def env(self) -> dict[str, str]:
