@@ -1,6 +1,6 @@
 # The two images of docker-compose.yml.
 
-FROM odoo:18.0-20250930 AS odoo
+FROM odoo:18.0 AS odoo
 USER root
 COPY addons/requirements.txt /tmp/requirements.txt
 RUN pip3 install --no-cache-dir --break-system-packages --requirement /tmp/requirements.txt

@@ -44,7 +44,8 @@ def issue_keys(env: Environment) -> dict[str, str]:
     roles = files.as_yaml({"back-office": env["agent.preset"]._sum_of(ROLES).document})
     policies = (POLICY.read_bytes(), roles.encode())
     names = [name for text in policies for name in files.load(env["agent.agent"], text).changes]
-    agents = env["agent.agent"].search([("name", "in", names)])
+    agents = env["agent.agent"].with_context(active_test=False).search([("name", "in", names)])
+    agents.write({"active": True, "paused": False})  # Whoever tried the demo may have changed that.
     agents.sign_in_group_ids = env.ref("base.group_user")
     return {agent.name: agent._issue_key() for agent in agents}
 

@@ -36,7 +36,8 @@ def demo(arguments: list[str]) -> int:
             odoo.drop(database)
         _install_or_upgrade(odoo, database)
         server = Server(odoo, DEMO_PID.stem, [database], port=port, base_config=ROOT / "odoo.conf")
-        details = _populate(odoo, database, server.url) | {"bridge": str(bridge)}
+        programs = {"bridge": str(bridge), "odoo_source": str(odoo.source.path)}
+        details = _populate(odoo, database, server.url) | programs
         write_private(DETAILS, json.dumps(details, indent=2) + "\n")
         with step(f"Starting Odoo (log: {server.log})"):
             server.start()
@@ -74,6 +75,10 @@ def _populate(odoo: Installation, database: str, url: str) -> dict[str, Any]:
 
 
 def _on_demo_database(*arguments: str) -> int:
+    """With the demo's own Odoo, unless ODOO_SRC names another. Nothing is set up for this."""
+    if not DETAILS.exists():
+        raise DevError("There is no demo database. Run ./dev demo first.")
+    os.environ.setdefault("ODOO_SRC", json.loads(DETAILS.read_text()).get("odoo_source", ""))
     with open_installation(PRODUCT_FOLDERS) as odoo:
         if _database(odoo) not in odoo.cluster.databases():
             raise DevError(
@@ -85,6 +90,10 @@ def _on_demo_database(*arguments: str) -> int:
 
 def admin(arguments: list[str]) -> int:
     """Run the `agent_gateway` command on the demo database, e.g. `admin verify-audit`."""
+    if {"-h", "--help"}.intersection(arguments or ["--help"]) and not DETAILS.exists():
+        print(f"usage: ./dev admin SUBCOMMAND [ARGUMENTS]\n\n{admin.__doc__}")
+        print("docs/install.md lists the subcommands, and so does this help after ./dev demo.")
+        return 0
     return _on_demo_database("agent_gateway", *(arguments or ["--help"]))
 
 

@@ -59,7 +59,10 @@ class Installation:
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("PG", "ODOO_"))}
         # Without bytecode every start compiles Odoo again. It goes to the cache, not the source.
         bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode")}
-        return kept | bytecode | {"PYTHONPATH": str(self.source.path)}
+        # Odoo restarts itself as plain `python`, without the options that it was started with.
+        path = os.pathsep.join([str(odoo_python().parent), os.environ["PATH"]])
+        restart = {"PATH": path, "PYTHONSAFEPATH": "1"}
+        return kept | bytecode | restart | {"PYTHONPATH": str(self.source.path)}
 
     def config(self, options: Mapping[str, object] = {}, base: Path | None = None) -> Path:
         """Write a configuration file: `base`, then this machine's paths, then `options`."""

@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+import signal
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -15,6 +17,7 @@ from devtools.environments import PYTHON
 from devtools.places import ROOT
 from devtools.system import free_port, port_is_free, run
 from harness.clients import McpClient
+from harness.rpc import Rpc
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +41,17 @@ def dev():
             command("stop")
 
 
+def wait_for_the_restart(log):
+    give_up = time.monotonic() + 120
+    while log.read_text().count("HTTP service (werkzeug) running") < 2:
+        assert time.monotonic() < give_up, log.read_text()[-2000:]
+        time.sleep(0.2)
+
+
 def test_the_demo_plays_its_link_approves_and_the_audit_verifies(dev, browser):
+    assert "usage: ./dev admin" in dev("admin", "--help")
+    assert not (dev.folder / ".dev").exists()
+
     printed = dev("demo")
     demo = json.loads((dev.folder / ".dev/demo.json").read_text())
     assert "replayed: true" in printed
@@ -54,5 +67,13 @@ def test_the_demo_plays_its_link_approves_and_the_audit_verifies(dev, browser):
     with McpClient(demo["bridge"], demo["url"], demo["db"], key) as agent:
         assert agent.call("erp_proposal_status")["proposals"][0]["status"] == "committed"
     assert dev("admin", "verify-audit").startswith("OK")
+
+    log = dev.folder / ".dev/logs/demo.log"
+    os.kill(int((dev.folder / ".dev/servers/demo.pid").read_text()), signal.SIGHUP)
+    wait_for_the_restart(log)
+    admin = Rpc(demo["url"], demo["db"], **demo["admin"])
+    admin("agent.agent", "write", admin("agent.agent", "search", []), {"active": False})
+    assert "replayed: true" in dev("demo")
+
     dev("stop")
     assert port_is_free(dev.port)

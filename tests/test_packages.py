@@ -25,7 +25,7 @@ from devtools.installation import Installation
 from devtools.places import ROOT
 from devtools.source import find_source
 from devtools.system import run
-from harness import manual
+from harness import manual, outside
 from harness.clients import McpClient
 from harness.site import unique
 
@@ -189,6 +189,29 @@ def test_with_a_bare_path_the_wizards_command_configures_a_bridge_from_uv_tool_i
     assert shutil.which(BRIDGE, path=os.defpath) is None
     desktop = server["env"] | {"PATH": os.defpath}
     with McpClient(server["command"], "", "", "", desktop, server.get("args", ())) as agent:
+        assert agent.call("odoo_search_partner", query="Azure Interior")["partners"]
+
+
+@pytest.mark.slow
+def test_the_bundle_is_valid_and_starts_the_bridge_as_its_manifest_says(odoo, release, tmp_path):
+    folder = tmp_path / "Claude Extensions"
+    for words in (
+        ("unpack", release.bridge_bundle, folder),
+        ("validate", folder / "manifest.json"),
+    ):
+        done = outside.checker("mcpb", *map(str, words), home=tmp_path)
+        assert done.returncode == 0, done
+    manifest = json.loads((folder / "manifest.json").read_text())
+    key = odoo.make_agent({"tools": ["odoo_search_partner"]})
+    form = {name: field.get("default") for name, field in manifest["user_config"].items()}
+    form |= {"url": odoo.url, "database": odoo.db, "key": key}
+    values = {"__dirname": str(folder), **{f"user_config.{name}": form[name] for name in form}}
+    text = json.dumps(manifest["server"]["mcp_config"])
+    start = json.loads(re.sub(r"\$\{(.*?)\}", lambda found: values[found[1]], text))
+
+    assert start["command"] == "uv"
+    env = {**os.environ, "UV_PYTHON": str(PYTHON), **start["env"]}
+    with McpClient(uv(), "", "", "", env, start["args"]) as agent:
         assert agent.call("odoo_search_partner", query="Azure Interior")["partners"]
 
 

@@ -1,14 +1,21 @@
 """An Odoo that lacks what the addon needs keeps working, and is told why it cannot install it."""
 
+import re
 import subprocess
 
 import pytest
 
+from devtools.environments import odoo_python, uv
 from devtools.installation import LAUNCHER
+from devtools.places import CACHE, ROOT, built
+from devtools.system import run
 
 LACKS = {
     "Agent Gateway needs jsonschema in Odoo's Python environment.": (
         "sys.modules['jsonschema'] = None"
+    ),
+    "Agent Gateway needs jsonschema 4.10 or later (not 3.2.0) in Odoo's Python environment.": (
+        "sys.path.insert(0, {old!r})"
     ),
     # The version is the one thing that the addon asks of Odoo before it refuses.
     "Agent Gateway runs on Odoo 18 and 19, and this is Odoo 20.": (
@@ -20,14 +27,21 @@ INSTALLED = (
 )
 
 
+def old_library(folder):
+    run(
+        [uv(), "pip", "install", "--python", odoo_python(), "--target", folder, "jsonschema==3.2.0"]
+    )
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("sentence", LACKS, ids=["no jsonschema", "Odoo 20"])
+@pytest.mark.parametrize("sentence", LACKS, ids=["no jsonschema", "old jsonschema", "Odoo 20"])
 def test_the_shell_still_opens_and_the_addon_is_refused_in_one_sentence(lab, sentence):
     database, odoo = lab.database(addons=False), lab.installation
+    lack = LACKS[sentence].format(old=str(built(CACHE / "jsonschema-3.2.0", old_library)))
 
-    def run(*arguments, script=""):
+    def odoo_bin(*arguments, script=""):
         launch = f"runpy.run_path({str(LAUNCHER)!r}, run_name='__main__')"
-        start = f"import runpy, sys; {LACKS[sentence]}; {launch}"
+        start = f"import runpy, sys; {lack}; {launch}"
         command = [
             "-c" if part == "-P" else start if part == LAUNCHER else part
             for part in odoo.on(database, *arguments)
@@ -45,7 +59,17 @@ try:
 except Exception as error:
     print(error)
 """
-    assert run("shell", "--no-http", script=script).stdout.splitlines() == ["1 admin", sentence]
+    assert odoo_bin("shell", "--no-http", script=script).stdout.splitlines() == [
+        "1 admin",
+        sentence,
+    ]
     assert not odoo.cluster.sql(INSTALLED, database)
-    command = run("agent_gateway", "pending")
+    command = odoo_bin("agent_gateway", "pending")
     assert (command.returncode, command.stderr.strip()) == (1, sentence)
+
+
+def test_the_oldest_versions_are_those_of_the_requirements():
+    source = (ROOT / "addons/agent_gateway/prerequisites.py").read_text()
+    checked = dict(re.findall(r'\("([\w-]+)", "([\d.]+)"\)', source))
+    required = dict(re.findall(r"(\S+)>=([\d.]+)", (ROOT / "addons/requirements.txt").read_text()))
+    assert checked == {name: oldest for name, oldest in required.items() if name != "oauthlib"}

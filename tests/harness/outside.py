@@ -24,7 +24,7 @@ def old_client() -> list[str | Path]:
 def _node_programs() -> Path:
     def build(folder: Path) -> None:
         npm = require(lambda: on_path("npm"), "npm")
-        with step("Installing the MCP Inspector, the conformance suite and their Node"):
+        with step("Installing the MCP project's checkers and their Node"):
             for name in ("package.json", "package-lock.json"):
                 shutil.copy(FILES / name, folder)
             run([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder)
@@ -40,7 +40,7 @@ def _options(name: str, arguments: tuple[str, ...], home: Path) -> dict[str, Any
 
 
 def checker(name: str, *arguments: str, home: Path) -> subprocess.CompletedProcess[str]:
-    """Run `mcp-inspector` or `conformance`. Whatever it writes goes to `home`."""
+    """Run `mcp-inspector`, `conformance` or `mcpb`. Whatever it writes goes to `home`."""
     options = _options(name, arguments, home)
     return subprocess.run(**options, input="", capture_output=True, timeout=120)
 

@@ -2,8 +2,9 @@
 -- It leaves agent_audit alone, whose trigger would abort the whole run.
 UPDATE agent_key SET revoked = true, keeps_proposals = false, hash = NULL;
 
+-- PostgreSQL 12 has no strong source of random values, so the old secret is hashed into the new.
 UPDATE ir_config_parameter
-   SET value = replace(gen_random_uuid()::text || gen_random_uuid()::text, '-', '')
+   SET value = encode(sha256(convert_to(value || random() || clock_timestamp(), 'UTF8')), 'hex')
  WHERE key = 'agent_gateway.secret';
 
 UPDATE agent_proposal

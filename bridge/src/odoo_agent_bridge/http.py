@@ -34,8 +34,13 @@ def serve_http(settings: Settings, address: tuple[str, int], allowed_names: list
     )
     app.add_middleware(BaseHTTPMiddleware, dispatch=partial(_guard, settings))
     logging.getLogger("uvicorn.error").setLevel(logging.INFO)  # It says where it listens.
-    limits: Json = {"http": Impatient, "limit_concurrency": MAX_OPEN, "backlog": 128, "ws": "none"}
-    uvicorn.run(app, host=address[0], port=address[1], log_config=None, lifespan="on", **limits)
+    limits: Json = {"http": "h11", "limit_concurrency": MAX_OPEN, "backlog": 128, "ws": "none"}
+    config = uvicorn.Config(app, *address, log_config=None, lifespan="on", **limits)
+    config.load()
+    protocol = config.http_protocol_class
+    config.http_protocol_class = lambda **own: Impatient(protocol(**own))  # type: ignore[assignment]
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run()
 
 
 async def _guard(settings: Settings, request: Request, serve: RequestResponseEndpoint) -> Response:
