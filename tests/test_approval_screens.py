@@ -119,7 +119,9 @@ def test_on_a_phone_and_with_no_right_to_export_a_batch_is_decided(desk, browser
     page.goto(f"{desk.odoo.url}/odoo/agent-inbox")
     page.locator("button[name=action_review]:visible").click()
     expect(page.locator(".modal .o_agent_new", has_text="Third").last).to_be_attached()
-    page.locator(".modal [name=reason] textarea:visible").fill("Not these")
+    if decision == "reject":
+        page.locator(".modal button[name=action_ask_reason]:visible").click()
+        page.locator(".modal [name=reason] textarea:visible").fill("Not these")
     page.locator(f".modal button[name=action_{decision}]:visible").click()
     expect(page.locator(".modal")).to_have_count(0)
     titles = ["First", "Second", "Third"] if decision == "approve" else ["Buyer"] * 3

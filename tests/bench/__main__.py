@@ -6,8 +6,18 @@ import os
 import platform
 
 SECTIONS = (
-    *("jobs", "fairness", "latency", "breakdown", "load", "proposals", "memory"),
-    *("search", "guards", "everyday", "roles", "sign_in", "scale", "audit_scale", "bridge_start"),
+    *("jobs", "fairness", "latency", "breakdown", "load", "proposals", "approval_page", "memory"),
+    *(
+        "approval_page",
+        "search",
+        "guards",
+        "everyday",
+        "roles",
+        "sign_in",
+        "scale",
+        "audit_scale",
+        "bridge_start",
+    ),
 )
 
 

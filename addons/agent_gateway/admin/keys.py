@@ -86,7 +86,10 @@ def add(agent: Records, company: Records, operator: Records, days: int, **more: 
         "prefix": PREFIX + secrets.token_urlsafe(6),
         "expires_at": fields.Datetime.now() + timedelta(days=days),
     }
-    key = agent.key_ids._gateway_sudo().create(values | more)
+    keys = agent.key_ids._gateway_sudo()
+    if operator and not keys.search_count([("operator_id", "=", operator.id)], limit=1):
+        agent.env.registry.clear_cache()  # Odoo caches a person's menus, which now gain an inbox.
+    key = keys.create(values | more)
     events.of_key(key, f"issued, expires {key.expires_at} UTC")
     return key
 

@@ -1,6 +1,7 @@
 """The review: a proposal as the person who opens it sees it."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from babel.dates import format_timedelta
@@ -8,43 +9,94 @@ from odoo import fields
 from odoo.exceptions import AccessError
 from odoo.tools.misc import get_lang
 
-from ..kernel.approval import applying, approvers, duplicates, failures, forecast, naming, stored
+from ..kernel.approval import (
+    approvers,
+    claims,
+    duplicates,
+    failures,
+    forecast,
+    naming,
+    selection,
+    sources,
+    stored,
+    undoing,
+)
 from ..kernel.core.canonical import Json
 from ..kernel.core.text import reveal
 from ..kernel.executor.operation import model_label
 from ..kernel.executor.plan import Effect, Message, Plan
 from ..kernel.executor.sections import Caution, Section, compared, name_of, sections, url_of
-from ..kernel.orm.types import Env, Records
+from ..kernel.orm.types import Env, Field, Records
 from ..kernel.policy import meaning
-from . import bundles
+from . import bundles, origins, table
 
 MAX_EFFECTS = 200
+# A mail's layout fills the line that an inbox previews with one blank, over and over. Such a run
+# can hide nothing, unlike one of several kinds.
+_PADDING = re.compile(
+    r"((?:[\u034f\u200b\u200c\ufeff\xad]\s{0,2}){1,4}?)\1{19,}(?:[\u034f\u200b]\s?){0,3}"
+)
+
+Conflicts = dict[int, dict[int, set[int]]]
 
 
-def values(proposal: Records) -> Json:
+def batch(proposals: Records) -> Json:
+    """For the template ``agent_gateway.review_batch``."""
+    conflicts, render = claims.open_conflicts(proposals), proposals.env["ir.qweb"]._render
+    pages = [(proposal, values(proposal, conflicts)) for proposal in proposals]
+    return {
+        "pages": [
+            (proposal, shown["has_ticks"], render("agent_gateway.review", shown))
+            for proposal, shown in pages
+        ]
+    }
+
+
+def values(proposal: Records, conflicts: Conflicts | None = None) -> Json:
     """For the template ``agent_gateway.review``."""
     env, reader, found = proposal.env, naming.reader(proposal), forecast.of(proposal)
-    plan, refusal = found.plan, found.refusal
+    plan, refusal, read = found.plan, found.refusal, sources.of(proposal)
+    whole = stored.proposed_plan_of(proposal) if stored.left_out(proposal) else plan
     further, defaults = _apart(env, plan)
-    change, effects = naming.change(proposal, plan), sections(reader, further[:MAX_EFFECTS])
-    if later := found.later:
+    change, effects = naming.change(proposal, whole), sections(reader, further[:MAX_EFFECTS])
+    if (later := found.later) and whole is plan:
         change = compared(env, change, naming.change(proposal, later))
         effects = compared(env, effects, sections(reader, _apart(env, later)[0][:MAX_EFFECTS]))
+    change = origins.marked(env, change, read)
     is_hidden = any(row.hidden for section in change for row in section.rows)
+    rivals = (claims.open_conflicts(proposal) if conflicts is None else conflicts).get(
+        proposal.id, {}
+    )
+    alike, is_expired = _duplicates(proposal), stored.status(proposal) == "expired"
+    is_table = 1 < selection.count(proposal) == len(change)
+    known = _by_row(env, rivals, alike)
+    is_lost = found.is_lost or is_expired
     return {
+        "id": proposal.id,
         "bundled": lambda listed: bundles.of(env, listed),
         "is_orphan": not (refusal or approvers.is_intact(proposal)),
         "refusal": refusal and failures.sentence(env, refusal.reason, refusal.message),
-        "is_passing": refusal and refusal.code in applying.TRANSIENT,
+        "is_lost": is_lost,
+        "is_expired": is_expired,
         "made": naming.made(proposal),
         "concerns": [_concerns(env)[name] for name in plan.concerns],
-        "duplicates": _duplicates(proposal),
+        "conflicts": _conflicts(proposal, rivals),
+        "origins": origins.listed(reader, read, with_values=not is_hidden),
+        "more_origins": max(len(read) - origins.MAX_LISTED, 0),
+        "duplicates": [] if is_table else [one for same in alike.values() for one in same],
         # Warnings and messages are made from the records, so they are for those who may read them.
         "cautions": [] if is_hidden else _cautions(proposal, found.warnings),
         "hides_messages": is_hidden,
         "sections": change,
+        "lines": table.lines(proposal, found, whole, change, known) if is_table else [],
+        "has_ticks": is_table
+        and proposal.state == "pending"
+        and not (is_lost or proposal.obstacle),
+        "has_one_field": len({row.label for section in change for row in section.rows}) == 1,
         "messages": [_message(env, message) for message in plan.messages],
         "stays": sections(reader, plan.details.get("stays", ())),
+        "not_undone": _not_undone(proposal, plan),
+        "no_undo": _no_undo(proposal, plan),
         "effects": effects,
         "more_effects": max(len(further) - MAX_EFFECTS, 0),
         "defaults": _named_like(change, sections(reader, defaults)),
@@ -55,12 +107,76 @@ def values(proposal: Records) -> Json:
     }
 
 
+def _conflicts(proposal: Records, rivals: dict[int, set[int]]) -> list[Caution]:
+    readable = proposal.search([("id", "in", list(rivals))]) if rivals else proposal.browse()
+    return [
+        Caution(f"#{other.id}: {other.gist or other.title}", url_of(other))
+        if other in readable
+        else Caution(proposal.env._("#%s, which someone else decides on", other.id))
+        for other in proposal.browse(sorted(rivals))
+    ]
+
+
+def _by_row(
+    env: Env, rivals: dict[int, set[int]], alike: dict[int, list[Caution]]
+) -> dict[int, list[Caution]]:
+    found: defaultdict[int, list[Caution]] = defaultdict(list)
+    for other, rows in rivals.items():
+        for row in rows:
+            found[row].append(Caution(env._("In conflict with #%s.", other)))
+    for row, same in alike.items():
+        found[row] += [Caution(env._("Likely duplicate of %s.", one.text), one.url) for one in same]
+    return found
+
+
+def _no_undo(proposal: Records, plan: Plan) -> str | None:
+    """What Undo will not take back, which a person should know before they approve."""
+    env = proposal.env
+    if proposal.op == stored.UNDO or proposal.state not in (*stored.OPEN, "committed"):
+        return None
+    rows = undoing.reversible(proposal)
+    if not rows and any(not entry["id"] for entry in plan.diff):
+        return str(env._("This cannot be undone here, since Undo deletes no record."))
+    if not rows:
+        return str(env._("This cannot be undone here, since Odoo has no step that reverses it."))
+    limits = []
+    if others := set(stored.taken_rows(proposal)) - rows.keys():
+        limits.append(env._("These rows cannot be undone: %s.", selection.listed(others)))
+    if plan.messages or plan.deleted or plan.created or plan.automations:
+        limits.append(env._("Undo puts the values back, but not what is sent, created or deleted."))
+    return " ".join(limits)
+
+
+def _not_undone(proposal: Records, plan: Plan) -> list[Caution]:
+    """On an undo: the rows of the original that it has to leave."""
+    env, original = proposal.env, proposal._gateway_sudo().undone_id
+    if not (rows := original and plan.details.get("not_undone")):
+        return []
+    diff, found = stored.proposed_plan_of(original).diff, []
+    why = {"changed": env._("It has changed since."), "irreversible": env._("It cannot be undone.")}
+    named = sections(naming.reader(proposal), [diff[row - 1] for row, _ in rows])
+    for (row, reason), section in zip(rows, named, strict=False):
+        names = {"row": row, "record": section.title, "why": why[reason]}
+        found.append(Caution(env._("Row %(row)s, %(record)s: %(why)s", **names), section.url))
+    return found
+
+
+def _is_derived_text(field: Field | None) -> bool:
+    """Such as a phone number without its spaces, which says nothing new."""
+    return bool(field and field.compute and field.readonly and field.type in ("char", "text"))
+
+
 def _apart(env: Env, plan: Plan) -> tuple[list[Effect], list[Effect]]:
     """The side effects worth a look, and the mere defaults of new records."""
     terms, further, defaults = {name.rpartition(".")[2] for name in plan.terms}, [], []
     for effect in (effect for effect in plan.effects if effect["model"] in env):
-        changes = effect["changes"]
-        weighty = {*terms, *meaning.state_fields(env[effect["model"]])}
+        model = env[effect["model"]]
+        changes = {
+            name: both
+            for name, both in effect["changes"].items()
+            if name in effect["copied"] or not _is_derived_text(model._fields.get(name))
+        }
+        weighty = () if effect["id"] else {*terms, *meaning.state_fields(model)}
         kept = {name: both for name, both in changes.items() if effect["id"] or name in weighty}
         rest = {name: both for name, both in changes.items() if name not in kept}
         further += [Effect(**{**effect, "changes": kept})] if kept else []
@@ -81,11 +197,13 @@ def _cautions(proposal: Records, warnings: list[Json]) -> list[Caution]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _duplicates(proposal: Records) -> list[tuple[str, str]]:
+def _duplicates(proposal: Records) -> dict[int, list[Caution]]:
     if proposal.state != "pending" or not approvers.is_intact(proposal):
-        return []
+        return {}
     found = duplicates.for_person(naming.reader(proposal), stored.plan_of(proposal))
-    return [(name_of(one), url_of(one)) for one in found]
+    return {
+        row: [Caution(name_of(one), url_of(one)) for one in same] for row, same in found.items()
+    }
 
 
 def _concerns(env: Env) -> dict[str, str]:
@@ -109,12 +227,13 @@ def _message(env: Env, message: Message) -> Json:
         "push": env._("Push notification to"),
         "letter": env._("Letter to"),
     }
+    text = _PADDING.sub("\n", message["text"]).replace("\xa0", " ")
     return {
         "channel": channels[message["channel"]],
         "to": reveal(", ".join(message["to"])),
         "outside": bool(message["outside"]),
         "subject": reveal(message["subject"]),
-        "text": reveal(re.sub(r"\s*\n\s*", "\n", message["text"].replace("\xa0", " ")).strip()),
+        "text": reveal(re.sub(r"\s*\n\s*", "\n", text).strip()),
     }
 
 

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from odoo.exceptions import ValidationError
 from odoo.fields import Command
 
+from ..kernel.approval import asking
 from ..kernel.audit import events
 from ..kernel.core.canonical import Json, canonical, sha256
 from ..kernel.core.errors import Refusal
@@ -42,6 +43,7 @@ def policy_changed(agents: Records) -> None:
                 trial.run(agent)
             changes = "\n".join(policy_format.differences(previous, recorded))
             events.of_agent(agent, cut(changes, 20_000), digest=revision)
+            asking.ask_again(agent.proposal_ids.browse(), [("agent_id", "=", agent.id)])
         identity.check_user(agent)
 
 

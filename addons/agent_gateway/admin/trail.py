@@ -15,7 +15,7 @@ MAX_SHOWN = 500
 def entries_about(audit: Records, record: Records) -> Domain:
     """Calls that named it or changed it, and all that happened to their proposals."""
     env, named, touched = record.env, [], []
-    for records in _same_thing(record):
+    for records in same_thing(record):
         named.append(["&", ("model", "=", records._name), ("record_ref", "in", records.ids)])
         touched += (
             env["agent.touch"]
@@ -28,7 +28,7 @@ def entries_about(audit: Records, record: Records) -> Domain:
     return ["|", ("proposal", "in", sorted(set(proposals.mapped("proposal")))), *direct]
 
 
-def _same_thing(record: Records) -> list[Records]:
+def same_thing(record: Records) -> list[Records]:
     """With the records that extend it or that it extends, as a product and its variants."""
     # sudo: only ids are used, and the audit's own rules decide which entries are shown.
     own = record.sudo().with_context(active_test=False)

@@ -2,20 +2,24 @@
 
 from odoo import api, fields, models
 from odoo.addons.base.models.res_users import check_identity
+from odoo.exceptions import UserError
 
-from ..admin import review
+from ..admin import inbox, review
 from ..kernel.approval import (
     approvers,
+    asking,
     deciding,
     filing,
     naming,
     retention,
+    selection,
     stored,
     targets,
     undoing,
 )
 from ..kernel.core.canonical import Json
 from ..kernel.orm.types import Records
+from ..kernel.scope import readings
 from ..kernel.scope.call import Call
 
 
@@ -57,6 +61,11 @@ class Proposal(models.Model):
     payload = fields.Text(required=True, groups=fields.NO_ACCESS)
     plan = fields.Text(required=True, groups=fields.NO_ACCESS)
     later_plan = fields.Text(groups=fields.NO_ACCESS)
+    # The rows that a person ticked, as a request and a plan of their own.
+    taken = fields.Text(groups=fields.NO_ACCESS)
+    taken_digest = fields.Char(groups=fields.NO_ACCESS)
+    sources = fields.Text(groups=fields.NO_ACCESS)
+    asked = fields.Char(groups=fields.NO_ACCESS)
     targets = fields.Text(groups=fields.NO_ACCESS)
     fingerprint = fields.Char(groups=fields.NO_ACCESS)
     nonce = fields.Char(required=True, groups=fields.NO_ACCESS)
@@ -73,9 +82,18 @@ class Proposal(models.Model):
     failure_reason = fields.Char(groups=fields.NO_ACCESS)
     written = fields.Char("Written IDs")
     undone_id = fields.Many2one("agent.proposal", "Undoes", index="btree_not_null")
+    undone_rows = fields.Char()
+    replaced_by_id = fields.Many2one("agent.proposal", "Replaced By", index="btree_not_null")
+    replaces = fields.Char("Replaced IDs")
 
     # Not sanitised: it comes from a QWeb template, which escapes every value.
     review = fields.Html(compute="_compute_review", sanitize=False)
+    is_lost = fields.Boolean(compute="_compute_review", help="It can no longer be applied.")
+    gist = fields.Char("Before and After", compute="_compute_gist")
+    attention = fields.Selection(
+        [("stale", "Stale"), ("conflict", "In conflict"), ("outside", "From outside")],
+        compute="_compute_attention",
+    )
     title = fields.Char("Change", compute="_compute_title")
     subject = fields.Char("Records", compute="_compute_subject", search="_search_subject")
     # An activity's own summary was written for its user, with the rights that they had then.
@@ -87,7 +105,7 @@ class Proposal(models.Model):
     obstacle = fields.Char(compute="_compute_obstacle", help="Why you cannot approve this.")
     may_decide = fields.Boolean(compute="_compute_obstacle")
     can_be_undone = fields.Boolean(compute="_compute_can_be_undone")
-    waits_for_me = fields.Boolean(compute="_compute_obstacle", search="_search_waits_for_me")
+    waits_for_me = fields.Boolean(compute="_compute_waits_for_me", search="_search_waits_for_me")
 
     @api.depends("plan", "state")
     @api.depends_context("uid", "lang")
@@ -95,6 +113,19 @@ class Proposal(models.Model):
         for proposal in self:
             values = review.values(proposal)
             proposal.review = self.env["ir.qweb"]._render("agent_gateway.review", values)
+            proposal.is_lost = values["is_lost"]
+
+    @api.depends("plan", "state")
+    @api.depends_context("uid", "lang")
+    def _compute_gist(self) -> None:
+        for proposal in self:
+            proposal.gist = naming.gist(proposal)
+
+    @api.depends("state")
+    def _compute_attention(self) -> None:
+        found = inbox.attention(self)
+        for proposal in self:
+            proposal.attention = found.get(proposal.id)
 
     @api.depends("name")
     @api.depends_context("lang")
@@ -135,10 +166,14 @@ class Proposal(models.Model):
         for proposal in self:
             proposal.obstacle = review.obstacle(proposal)
             proposal.may_decide = approvers.is_eligible(proposal)
-            due = stored.status(proposal) == "pending" and proposal.approval_required
-            proposal.waits_for_me = due and not proposal.obstacle
 
     @api.depends("state")
+    @api.depends_context("uid")
+    def _compute_waits_for_me(self) -> None:
+        for proposal in self:
+            proposal.waits_for_me = inbox.waits_for_reader(proposal)
+
+    @api.depends("state", "undone_rows")
     def _compute_can_be_undone(self) -> None:
         for proposal in self:
             proposal.can_be_undone = undoing.is_possible(proposal)
@@ -155,21 +190,43 @@ class Proposal(models.Model):
         """Rehearse a change and file it, or return the same one if it is still open."""
         return filing.propose(self, call, op, model, payload, reason)
 
+    @api.model
+    def waiting_on(self, model: str, record_id: int) -> list[Json]:
+        """For the notice on a record's own form."""
+        self.check_access("read")
+        record = self.env[model].browse(record_id).exists()
+        return inbox.about(self, record) if record and record.has_access("read") else []
+
     def approve(self, digest: str | None = None) -> Json:
-        """Approve the proposal that was on screen. A button sends the digest in its context."""
+        """Approve the proposal that was on screen.
+
+        A button sends the digest in its context, and for a list also ``ticked_rows``.
+        """
         self.ensure_one()
         digest = digest or self.env.context.get("digest")
         deciding.check_approvable(self, digest)
+        if rows := self._ticked_rows():
+            selection.checked(self, rows.get(str(self.id)))
         return self._approve_each([digest])
+
+    def _ticked_rows(self) -> Json:
+        rows = self.env.context.get("ticked_rows", {})
+        if not isinstance(rows, dict):
+            raise UserError(self.env._("These are not the rows of this proposal. Reload the page."))
+        return rows
 
     def _approve_each(self, digests: list[object]) -> Json:
         if any(self._gateway_sudo().agent_id.mapped("approval_ask_password")):
-            return self._approve_after_password(digests)
-        return deciding.approve(self, digests)
+            return self._approve_after_password(digests, self._ticked_rows())
+        return inbox.approved(self, deciding.approve(self, digests, self._ticked_rows()))
 
     @check_identity
-    def _approve_after_password(self, digests: list[object]) -> Json:
-        return deciding.approve(self, digests)
+    def _approve_after_password(self, digests: list[object], rows: Json) -> Json:
+        return inbox.approved(self, deciding.approve(self, digests, rows))
+
+    def action_dismiss(self) -> Json:
+        deciding.dismiss(self.ensure_one())
+        return inbox.dismissed(self)
 
     def reject(self, reason: str | None = None) -> bool:
         """Reject proposals. The agent is given the reason."""
@@ -184,11 +241,10 @@ class Proposal(models.Model):
         return self.env["agent.proposal.decision"]._open(self, "approve")
 
     def action_review(self) -> Json:
-        """The chosen proposals, or with none chosen the oldest that wait for this person."""
+        """The chosen proposals, or else the oldest that wait for this person and fit the search."""
         decisions = self.env["agent.proposal.decision"]
-        chosen = self or self.search(
-            [("waits_for_me", "=", True)], order="id", limit=decisions.MAX_PROPOSALS
-        )
+        domain = [("waits_for_me", "=", True), *self.env.context.get("active_domain", ())]
+        chosen = self or self.search(domain, order="id", limit=decisions.MAX_PROPOSALS)
         return decisions._open(chosen, "either")
 
     def action_undo(self) -> Json:
@@ -200,6 +256,9 @@ class Proposal(models.Model):
         overdue = [("state", "in", stored.OPEN), ("expires_at", "<=", fields.Datetime.now())]
         for proposal in self._gateway_sudo().search(overdue):
             stored.expire(proposal)
+        # Who may decide also changes with the records, as when a deal gets another salesperson.
+        asking.ask_again(self, [])
+        readings.forget_old(self.env)
 
     @api.autovacuum
     def _gc_old_proposals(self) -> None:

@@ -15,6 +15,7 @@ from . import (
     test_fairness,
     test_filters,
     test_free_text,
+    test_inbox,
     test_keys,
     test_layout,
     test_masks,
@@ -30,6 +31,7 @@ from . import (
     test_quotas,
     test_reads,
     test_review,
+    test_rows,
     test_search,
     test_translations,
 )

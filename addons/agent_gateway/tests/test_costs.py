@@ -12,8 +12,8 @@ BUDGETS = {
     "erp_search_read": (8, 8),
     "erp_aggregate": (7, 7),
     "odoo_search_partner": (7, 7),
-    "erp_propose_write": (38, 38),
-    "erp_propose_create": (40, 42),
+    "erp_propose_write": (40, 40),
+    "erp_propose_create": (43, 45),
     "erp_proposal_status": (8, 8),
     "erp_commit": (67, 67),
     "erp_withdraw_proposal": (17, 17),
@@ -63,7 +63,7 @@ class TestCosts(ProposalCase):
 
     def test_proposing_a_write(self):
         self.assert_within_budget(
-            "erp_propose_write", lambda: self.write_request(function=next(self.titles))
+            "erp_propose_write", lambda: self.write_request(self.partner.copy())
         )
 
     def test_proposing_a_create(self):

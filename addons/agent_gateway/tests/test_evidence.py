@@ -47,7 +47,7 @@ class TestPeopleAndAgents(ProposalCase):
         self.assertIn("Director", proposal.with_user(self.approver).review)
 
     def test_a_proposal_whose_field_model_or_pack_is_gone_fails_alone(self):
-        sound, *orphans = (self.propose(function=f"Title {n}") for n in range(4))
+        sound, *orphans = (self.propose(records=self.partner.copy()) for _ in range(4))
         plan = sound._gateway_sudo().plan
         self.tamper(orphans[0], plan=plan.replace('"function"', '"x_gone"'))
         self.tamper(orphans[1], model="x_gone")

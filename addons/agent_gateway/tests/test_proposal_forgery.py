@@ -23,7 +23,7 @@ class TestForgery(ProposalCase):
         self.assert_untouched()
 
     def test_a_wrong_digest_approves_nothing(self):
-        proposal, other = self.propose(), self.propose(function="Owner")
+        proposal, other = self.propose(), self.propose(ref="R-2")
         for digest in (other.digest, None, "", "é", 5):
             with self.signed_in(self.approver) as env, self.assertRaisesRegex(UserError, "screen"):
                 proposal.with_env(env).approve(digest)

@@ -68,7 +68,8 @@ class TestProposals(ProposalCase):
 
     def test_without_required_approval_the_agent_commits_and_the_stale_check_holds(self):
         key = self.make_writer(approval={"required": False})
-        first, second = self.propose(key), self.propose(key, function="Owner")
+        first = self.propose(key)
+        second = self.propose(self.agent_of(key)._issue_key(), function="Owner")
         self.assertFalse(first.activity_ids)
         self.commit(first, key)
         self.refusal("stale", key, "erp_commit", proposal_id=second.id)
@@ -201,7 +202,7 @@ class TestProposals(ProposalCase):
         self.assertEqual((reply["status"], reply["replayed"]), ("pending", False))
 
     def test_expiry_holds_at_the_click_and_by_the_scheduled_job(self):
-        clicked, forgotten = self.propose(), self.propose(function="Owner")
+        clicked, forgotten = self.propose(), self.propose(ref="R-2")
         with freeze_time(fields.Datetime.now() + timedelta(days=1, seconds=5)):
             self.assertEqual(self.status(clicked)["status"], "expired")
             self.assertEqual(self.approve(clicked.id, self.approver).state, "expired")

@@ -1,7 +1,5 @@
 """What an approver's page says, before and after the click."""
 
-import re
-
 from lxml import html
 from odoo.exceptions import UserError
 
@@ -66,23 +64,6 @@ class TestReview(ProposalCase):
         self.assertEqual(
             (proposal.state, shown["status"], proposal.can_be_undone), ("undone", "undone", False)
         )
-
-    def test_a_long_list_has_a_summary_with_the_unusual_first(self):
-        people = self.partner.create([{"name": f"P{n}", "function": "Clerk"} for n in range(30)])
-        step = {"op": "write", "model": "res.partner"}
-        changes = [{**step, "id": one.id, "values": {"function": "Buyer"}} for one in people]
-        changes[20]["values"] = {"function": "Owner"}
-        key = self.make_writer(tools=["erp_propose_changes"])
-        proposal = self.env["agent.proposal"].browse(
-            self.call(key, "erp_propose_changes", changes=changes)["proposal_id"]
-        )
-        page = html.fromstring(self.page(proposal))
-        summary = [item.text_content() for item in page.find_class("o_agent_summary")[0].iter("li")]
-        self.assertEqual(
-            [re.findall(r"\d+|Owner|Buyer", line) for line in summary],
-            [["1", "Owner"], ["29", "Buyer"]],
-        )
-        self.assertEqual(len(page.xpath("//details//div[contains(@class, 'o_agent_section')]")), 29)
 
     def test_a_proposal_is_found_by_its_record_and_its_activity_names_that(self):
         proposal, _other = self.propose(), self.propose(records=self.partner.copy({"name": "Bo"}))

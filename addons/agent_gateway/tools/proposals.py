@@ -33,6 +33,7 @@ PROPOSAL = schema.result(
     status={"type": "string"},
     diff={"type": "array", "description": "id and changes {field: {from, to}} of each record"},
     filled_in={"type": "array", "description": "values that Odoo sets besides, for each record"},
+    left_out={"type": "array", "description": "steps that the approver did not take, and why"},
     warnings={"type": "array", "description": "code and message; pass them on to the user"},
     digest={"type": "string"},
     approval_required={"type": "boolean"},
@@ -125,7 +126,7 @@ class Proposals(models.AbstractModel):
         result=PROPOSAL,
     )
     def _propose_changes(self, call: Call, changes: Any, reason: str | None = None) -> Json:
-        """Propose up to 200 writes and creates for one approval: all are applied, or none."""
+        """Propose up to 200 writes and creates for one approval, which may leave some out."""
         steps = lists.parse(call, changes)
         if not call.is_keyed and any(step["op"] == "create" for step in steps):
             raise invalid("idempotency_key is required, since a step creates a record.")
@@ -187,6 +188,7 @@ class Proposals(models.AbstractModel):
             "proposal_id": proposal.id,
             "status": proposal.state,
             "written": stored.written(proposal),
+            **filing.left_out(proposal),
         }
 
     @tool(

@@ -2,11 +2,11 @@
 
 import json
 
-from markupsafe import Markup
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
-from ..kernel.approval import deciding, stored
+from ..admin import inbox, review
+from ..kernel.approval import stored
 from ..kernel.core.canonical import Json
 from ..kernel.core.text import is_blank
 from ..kernel.orm.types import Records
@@ -39,7 +39,10 @@ class Decision(models.TransientModel):
             {"decision": decision, "proposal_ids": waiting.ids, "digests": digests}
         )
         title = dict(self.fields_get(["decision"])["decision"]["selection"])[decision]
-        return wizard._get_records_action(target="new", name=title)
+        # The dialog that takes a reason has no button that approves, so no key can press one.
+        view = "view_proposal_rejection" if decision == "reject" else "view_proposal_decision"
+        views = [(self.env.ref(f"agent_gateway.{view}").id, "form")]
+        return wizard._get_records_action(target="new", name=title, views=views)
 
     def _shown(self) -> tuple[Records, list[str]]:
         digests = dict(json.loads(self.digests))
@@ -47,27 +50,41 @@ class Decision(models.TransientModel):
         proposals.check_access("read")
         return proposals, list(digests.values())
 
+    def _ticked(self) -> tuple[Records, list[str]]:
+        """A proposal with no ticked row goes on waiting."""
+        proposals, digests = self._shown()
+        rows = proposals._ticked_rows()
+        kept = {p: d for p, d in zip(proposals, digests, strict=True) if rows.get(str(p.id)) != []}
+        if not kept:
+            raise UserError(self.env._("Tick at least one proposal."))
+        return proposals.browse().union(*kept), list(kept.values())
+
     @api.depends("digests")
     def _compute_review(self) -> None:
         for wizard in self:
-            wizard.review = Markup().join(
-                Markup('<h4 class="mt-3">#%s %s</h4>%s') % (p.id, p.title, p.review)
-                for p in wizard._shown()[0]
-            )
+            proposals, render = wizard._shown()[0], self.env["ir.qweb"]._render
+            if wizard.decision == "reject":
+                wizard.review = render("agent_gateway.review_names", {"proposals": proposals})
+            else:
+                wizard.review = render("agent_gateway.review_batch", review.batch(proposals))
 
     def action_approve(self) -> Json:
-        proposals, digests = self._shown()
+        if self.decision == "reject" or not is_blank(self.reason or ""):
+            raise UserError(self.env._("You gave a reason to reject, so nothing was approved."))
+        proposals, digests = self._ticked()
         return proposals._approve_each(digests)
+
+    def action_ask_reason(self) -> Json:
+        return self._open(self._ticked()[0], "reject")
 
     def action_reject(self) -> Json:
         proposals, _ = self._shown()
         if is_blank(self.reason or ""):
             raise UserError(self.env._("Give a reason in words. The agent is told it."))
-        problems = []
+        problems = {}
         for proposal in proposals:
             try:
                 proposal.reject(self.reason)
             except UserError as error:
-                problems.append(deciding.about(proposal, error))
-        done = self.env._("Rejected: %s.", len(proposals) - len(problems))
-        return deciding.notice([done], problems)
+                problems[proposal] = str(error)
+        return inbox.rejected(proposals, problems)

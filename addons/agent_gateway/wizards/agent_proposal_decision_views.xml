@@ -3,14 +3,26 @@
     <record id="view_proposal_decision" model="ir.ui.view">
         <field name="model">agent.proposal.decision</field>
         <field name="arch" type="xml">
-            <form disable_autofocus="1">
-                <field name="reason" class="w-100" placeholder="Why? The agent is told this." invisible="decision != 'reject'" required="decision == 'reject'"/>
-                <field name="review" class="w-100"/>
-                <field name="reason" class="w-100" placeholder="To reject, say why. The agent is told this." invisible="decision != 'either'"/>
+            <form disable_autofocus="1" js_class="agent_decision">
+                <field name="review" widget="agent_review" class="w-100"/>
                 <footer>
-                    <button name="action_approve" type="object" string="Approve All" class="btn-primary" invisible="decision == 'reject'"/>
-                    <button name="action_reject" type="object" string="Reject All" invisible="decision != 'either'"/>
-                    <button name="action_reject" type="object" string="Reject" class="btn-primary" invisible="decision != 'reject'"/>
+                    <button name="action_approve" type="object" string="Approve Ticked" class="btn-primary"/>
+                    <button name="action_ask_reason" type="object" string="Reject Ticked…"/>
+                    <button special="cancel" string="Cancel"/>
+                </footer>
+            </form>
+        </field>
+    </record>
+
+    <record id="view_proposal_rejection" model="ir.ui.view">
+        <field name="model">agent.proposal.decision</field>
+        <field name="priority">20</field>
+        <field name="arch" type="xml">
+            <form>
+                <field name="reason" class="w-100" placeholder="Why? The agent is told this." required="1" default_focus="1"/>
+                <field name="review" widget="agent_review" class="w-100"/>
+                <footer>
+                    <button name="action_reject" type="object" string="Reject" class="btn-primary"/>
                     <button special="cancel" string="Cancel"/>
                 </footer>
             </form>

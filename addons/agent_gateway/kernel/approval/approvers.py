@@ -69,7 +69,7 @@ def _is_put_to_operator(own: Records) -> bool:
 def _is_price_or_beyond_limits(own: Records) -> bool:
     if own.undone_id:
         return _is_price_or_beyond_limits(own.undone_id)
-    plan = stored.plan_of(own)
+    plan = stored.proposed_plan_of(own)
     if plan.details.get("beyond_limits") or "price" in plan.concerns:
         return True
     # A plain write to a document's lines or terms is not measured against the limits.
@@ -82,10 +82,14 @@ def _is_price_or_beyond_limits(own: Records) -> bool:
     )
 
 
-def operator_decides(proposal: Records) -> bool:
-    """Then nobody else is asked. Under ``operator_first`` an approver may still stand in."""
+def first_in_line(proposal: Records) -> Records:
+    """The one person who is asked, if there is one. An approver may still stand in for them."""
     own = proposal._gateway_sudo()
-    return _is_put_to_operator(own) and may_approve(own, own.operator_id)
+    if own.op == stored.UNDO:
+        person = own.create_uid
+    else:
+        person = own.operator_id if _is_put_to_operator(own) else own.operator_id.browse()
+    return person.filtered(lambda user: may_approve(own, user))
 
 
 def is_eligible(proposal: Records) -> bool:

@@ -1,5 +1,6 @@
 """The warning that a proposed new record probably exists. Each reader's own view gives it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from odoo.tools import escape_psql
@@ -85,13 +86,27 @@ def warnings(scope: Scope, found: dict[str, list[int]]) -> Iterator[Json]:
         yield {"code": CODE, "message": message, "id": record_id}
 
 
-def for_person(env: Env, plan: Plan) -> list[Records]:
-    """What the agent was warned of, and the equal values that only this person can see."""
-    found = []
-    for place, entry in _new(env, plan).items():
-        model, noted = env[entry["model"]], plan.details.get(_KEY, {}).get(place, {})
-        terms = [(name, "=ilike", escape_psql(text)) for name, text in _given(env, entry).items()]
-        warned = ("id", "in", [record_id for ids in noted.values() for record_id in ids])
-        if model.has_access("read"):
-            found += model.search(["|"] * len(terms) + [warned, *terms], limit=2 * MAX_FOUND)
+def for_person(env: Env, plan: Plan) -> dict[int, Records]:
+    """By row: what the agent was warned of, and the equal values that only this person can see."""
+    new, found = _new(env, plan), {}
+    for name in {
+        entry["model"] for entry in new.values() if env[entry["model"]].has_access("read")
+    }:
+        given = {
+            place: _given(env, entry) for place, entry in new.items() if entry["model"] == name
+        }
+        noted = {place: plan.details.get(_KEY, {}).get(place, {}).values() for place in given}
+        warned = {place: [i for ids in noted[place] for i in ids] for place in given}
+        terms = [(n, "=ilike", escape_psql(v)) for one in given.values() for n, v in one.items()]
+        any_warned = ("id", "in", [i for ids in warned.values() for i in ids])
+        domain = ["|"] * len(terms) + [any_warned, *terms]
+        holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        records = env[name].search(domain, limit=20 * MAX_FOUND * len(given))
+        for field in {term[0] for term in terms}:
+            for record in records:
+                holders[field, str(record[field]).lower()].append(record.id)
+        for place, values in given.items():
+            equal = [i for field, text in values.items() for i in holders[field, text.lower()]]
+            if same := records & records.browse([*warned[place], *equal]):
+                found[int(place) + 1] = same[: 2 * MAX_FOUND].with_prefetch(records.ids)
     return found

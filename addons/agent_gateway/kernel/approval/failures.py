@@ -11,6 +11,10 @@ def sentence(env: Env, reason: str, told: str) -> str:
     busy = env._("The records or the database are busy. Try again in a moment.")
     known = {
         "stale": env._("The data changed after the proposal was made."),
+        "rows": env._(
+            "Odoo would now do something with the ticked rows that this page does not show."
+        ),
+        "replaced": env._("The agent has replaced it with a newer proposal."),
         "message": env._("Odoo would now send a message that this page does not show."),
         "needs_person": env._("The change has come to need a person's approval."),
         "not_found": env._("A record that it names is deleted, archived or closed to the agent."),

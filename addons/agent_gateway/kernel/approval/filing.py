@@ -1,7 +1,9 @@
 """The agent's side of a proposal: making one, seeing it, and taking it back."""
 
+import json
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from odoo import fields
 
@@ -11,7 +13,7 @@ from ..core.text import cut
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
-from . import approvers, asking, duplicates, naming, stored, targets
+from . import approvers, asking, claims, duplicates, naming, sources, stored, targets
 
 MAX_WAITING = 200
 _NEXT = {
@@ -84,11 +86,17 @@ def propose(
     )
 
 
-def file(proposals: Records, **values: object) -> Records:
+def file(proposals: Records, **values: Any) -> Records:
     own = proposals._gateway_sudo().with_context(tracking_disable=True)
+    key_id = values.get("key_id")
+    if key_id and (read := sources.find(own.env, key_id, json.loads(values["payload"]))):
+        # The text may have told the agent what to propose.
+        values.update(sources=compact(read), approval_required=True)
     proposal = own.create({**values, "nonce": secrets.token_hex(16)})
     about = targets.of(own.env, stored.plan_of(proposal), [])
     proposal.write({"digest": stored.true_digest(proposal), "targets": about})
+    if key_id:
+        claims.withdraw_replaced(proposal)
     if proposal.approval_required:
         asking.ask(proposal)
     return proposal
@@ -141,7 +149,36 @@ def for_agent(proposal: Records, call: Call) -> Json:
         described["written"] = stored.written(proposal)
         for entry in described["diff"] if proposal.op == "changes" else ():
             entry["id"] = described["written"][entry["step"] - 1]
+    if others := left_out(proposal):
+        rows = stored.taken_rows(proposal)  # Steps keep the numbers that they were proposed with.
+        for entry in described["diff"] if proposal.op == "changes" else ():
+            entry["step"] = rows[entry["step"] - 1]
+        described.update(others)
+        described["next"] += " The steps in left_out were not approved: tell the user."
+    if status == "committed" and (undone := stored.undone_rows(proposal)):
+        described["undone_steps"] = undone
+        described["next"] += " A person has undone the steps in undone_steps."
+    if replaced := stored.numbers_in(proposal.replaces):
+        described["warnings"] = [*described.get("warnings", ()), *map(_replacing, replaced)]
     return described
+
+
+def left_out(proposal: Records) -> Json:
+    """That key of a reply, if the approver took only some steps."""
+    diff = stored.proposed_plan_of(proposal).diff
+    steps = [
+        {"step": row, "model": diff[row - 1]["model"], "id": diff[row - 1]["id"], "why": why}
+        for row, why in sorted(stored.left_out(proposal).items())
+    ]
+    return {"left_out": steps} if steps else {}
+
+
+def _replacing(older: int) -> Json:
+    message = (
+        f"This withdrew your proposal {older}, which set the same field. All of that one is"
+        " withdrawn: propose again whatever else of it is still wanted."
+    )
+    return {"code": "replaces", "message": message, "proposal_id": older}
 
 
 def _change(proposal: Records, call: Call) -> Json:

@@ -1,7 +1,8 @@
-"""What approving a waiting proposal would come to now. It is rehearsed, and nothing stays."""
+"""What approving a waiting proposal would come to now. Nothing stays of what is tried."""
 
 import contextlib
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import psycopg2
@@ -13,10 +14,15 @@ from ..door import ledger
 from ..executor import snapshots
 from ..executor.plan import Plan, Stale
 from ..orm.types import Records
+from ..policy import meaning
 from ..scope import faults
-from . import applying, approvers, stored
+from ..scope.call import Call
+from . import applying, claims, selection, stored
 
 _logger = logging.getLogger(__name__)
+
+MAX_REHEARSED = 5
+"""A longer list is only compared with its records, until it is approved."""
 
 
 @dataclass
@@ -25,22 +31,33 @@ class Forecast:
     later: Plan | None = None
     """The same with today's values, if any of them has moved."""
     refusal: Refusal | None = None
+    """What stops all of it."""
+    stale_rows: dict[int, Refusal] = field(default_factory=dict)
+    """What stops single rows of a list."""
     warnings: list[Json] = field(default_factory=list)
     """Those that the agent gets."""
 
+    @property
+    def is_lost(self) -> bool:
+        return bool(self.refusal and self.refusal.code not in applying.TRANSIENT)
 
-def of(proposal: Records) -> Forecast:
+
+def of(proposal: Records, *, at_a_glance: bool = False) -> Forecast:
+    """``at_a_glance`` rehearses only what cannot be compared with its records."""
     forecast = Forecast(stored.plan_of(proposal), stored.later_plan_of(proposal))
     if stored.status(proposal) not in stored.OPEN:
         return forecast
-    # A page is read in a transaction that may not write, and Odoo's code must not find its session.
-    unseen = http.borrow_request() if http.request else contextlib.nullcontext()
-    with unseen, proposal.pool.cursor() as cr:
-        # Raw query: a PostgreSQL setting. A page does not wait for someone else's edit.
-        cr.execute("SET LOCAL lock_timeout = '2s'")
+    # A page is read in a transaction that may not write.
+    with proposal.pool.cursor() as cr:
+        # Raw query: PostgreSQL settings. A page does not wait for someone else's edit, and does not
+        # hold one up for long with the row locks of its rehearsal.
+        cr.execute(
+            "SET LOCAL lock_timeout = '2s'; SET LOCAL statement_timeout = '5s';"
+            " SET LOCAL idle_in_transaction_session_timeout = '10s'"
+        )
         try:
             if own := proposal.with_env(proposal.env(cr=cr))._gateway_sudo().exists():
-                _find_out(own, forecast)
+                _find_out(own, forecast, at_a_glance=at_a_glance)
         except Refusal as refusal:
             forecast.refusal = refusal
         except psycopg2.OperationalError:
@@ -53,25 +70,89 @@ def of(proposal: Records) -> Forecast:
     return forecast
 
 
-def _find_out(own: Records, forecast: Forecast) -> None:
+@contextlib.contextmanager
+def as_agent(own: Records) -> Iterator[Call]:
+    """A call of the proposal's agent. Odoo's code must not find the person's session in it."""
     applying.check_sound(own)
-    if approvers.change_of(own).diffs_fields:
-        as_made = {"lang": forecast.plan.lang, "allowed_company_ids": own.company_id.ids}
-        # With the proposal's own elevated rights: the page shows only what its reader may read.
-        later = snapshots.refreshed(own.env(context=as_made), forecast.plan)
-        forecast.later = later if later.diff != forecast.plan.diff else None
+    with http.borrow_request() if http.request else contextlib.nullcontext():
+        call = applying.admitted(own).call(own.env, "forecast")
+        with faults.explained(call):
+            yield call
+
+
+def compare(own: Records, forecast: Forecast, call: Call | None) -> None:
+    """Note the rows whose records have moved on. An undo has no call."""
+    plan = forecast.plan
+    as_made = {"lang": plan.lang, "allowed_company_ids": own.company_id.ids}
+    # With the proposal's own elevated rights: the page shows only what its reader may read.
+    later = snapshots.refreshed(own.env(context=as_made), plan)
+    if changed := claims.changed_rows(own, plan, later):
+        forecast.later = later
+        forecast.stale_rows = dict.fromkeys(changed, Stale(plan, later))
+    forecast.stale_rows.update(_out_of_reach(own, plan, call))
+
+
+def _out_of_reach(own: Records, plan: Plan, call: Call | None) -> Iterator[tuple[int, Refusal]]:
+    for model in {entry["model"] for entry in plan.diff if entry["id"]}:
+        rows = {n: e for n, e in enumerate(plan.diff, 1) if e["model"] == model and e["id"]}
+        records = own.env[model].browse(entry["id"] for entry in rows.values())
+        found = set((call.rule_scope(model).among(records.ids) if call else records.exists()).ids)
+        any_closed = meaning.closed_document(records.browse(found))
+        for row, entry in rows.items():
+            if entry["id"] not in found:
+                message = f"The {model} {entry['id']} is deleted, archived or out of scope."
+                yield row, Refusal("not_found", message)
+            elif (
+                any_closed
+                and meaning.closed_document(records.browse(entry["id"]))
+                and not set(entry["changes"]).issubset(meaning.harmless(records))
+            ):
+                yield row, Refusal("invalid_state", f"This {model} is no longer a draft.")
+
+
+def _is_partly_stale(own: Records, forecast: Forecast) -> bool:
+    """Raises if no row is left."""
+    if not forecast.stale_rows:
+        return False
+    size = selection.count(own) if own.state == "pending" else 1
+    if size > 1 and len(selection.with_their_groups(own, forecast.stale_rows)) < size:
+        return True
+    raise forecast.stale_rows[min(forecast.stale_rows)]
+
+
+def _find_out(own: Records, forecast: Forecast, *, at_a_glance: bool) -> None:
     if own.op == stored.UNDO:
-        if forecast.later:
-            raise Stale(forecast.plan, forecast.later)
+        applying.check_sound(own)
+        compare(own, forecast, None)
+        _is_partly_stale(own, forecast)
         return
-    call = applying.admitted(own).call(own.env, "forecast")
-    with faults.explained(call):
-        with contextlib.suppress(Refusal):
-            shown = stored.operation_of(own).show(call, forecast.plan)
-            forecast.warnings = shown.get("warnings", [])
-        try:
-            forecast.plan = applying.still_as_approved(own, call, forecast.plan)
-        except Stale as stale:
-            forecast.later = stale.later
+    with as_agent(own) as call:
+        plan, operation = forecast.plan, stored.operation_of(own)
+        is_long = operation.diffs_fields and (at_a_glance or len(plan.diff) > MAX_REHEARSED)
+        if operation.diffs_fields:
+            compare(own, forecast, call)
+        if not at_a_glance and (not is_long or _has_long_text(call, plan)):
+            with contextlib.suppress(Refusal):
+                forecast.warnings = operation.show(call, plan).get("warnings", [])
+        if not (_is_partly_stale(own, forecast) or is_long):
+            _rehearse(own, forecast, call)
+        ledger.check(call, len(plan.diff) - len(forecast.stale_rows))
+
+
+def _has_long_text(call: Call, plan: Plan) -> bool:
+    """Only that earns a step a warning, which is dear to work out for each of a long list."""
+    changed = {(entry["model"], name) for entry in plan.diff for name in entry["changes"]}
+    return any(call.env[model]._fields[name].type in ("text", "html") for model, name in changed)
+
+
+def _rehearse(own: Records, forecast: Forecast, call: Call) -> None:
+    try:
+        forecast.plan = applying.still_as_approved(own, call, forecast.plan)
+    except Stale as stale:
+        forecast.later = stale.later
+        raise
+    except Refusal as refusal:
+        if "step" not in refusal.details or refusal.code in applying.TRANSIENT:
             raise
-        ledger.check(call, len(forecast.plan.diff))
+        forecast.stale_rows[refusal.details["step"]] = refusal
+        _is_partly_stale(own, forecast)

@@ -47,4 +47,27 @@ def subject(proposal: Records) -> str:
         return cut(new[0][0], 120)
     first = change(proposal, replace(plan, diff=plan.diff[:MAX_NAMED]))[:MAX_NAMED]
     more = f" +{len(plan.diff) - MAX_NAMED}" if len(plan.diff) > MAX_NAMED else ""
-    return cut(", ".join(section.title for section in first), 120) + more
+    names = (f"{one.title} ({one.party})" if one.party else one.title for one in first)
+    return cut(", ".join(dict.fromkeys(names)), 120) + more
+
+
+def gist(proposal: Records) -> str:
+    """The values that decide, on one line: before and after, or the amount and discount."""
+    env, plan = proposal.env, stored.plan_of(proposal)
+    first = change(proposal, replace(plan, diff=plan.diff[:1]))[:1]
+    text = "; ".join(section.gist or _changes(env, section) for section in first)
+    more = " " + env._("and %s more", len(plan.diff) - 1) if len(plan.diff) > 1 else ""
+    return cut(text, MAX_TITLE) + more
+
+
+def _changes(env: Env, section: Section) -> str:
+    def brief(text: str | None) -> str:
+        return cut(" ".join(text.split()), 60) if text else str(env._("empty"))
+
+    return "; ".join(
+        f"{row.label}: {brief(row.new)}"
+        if section.is_new
+        else f"{row.label}: {brief(row.old)} → {brief(row.new)}"
+        for row in section.rows
+        if not row.hidden and row.old != row.new
+    )

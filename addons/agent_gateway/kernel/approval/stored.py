@@ -2,11 +2,12 @@
 
 import hmac
 import json
+from collections.abc import Iterable
 
 from odoo import fields
 
 from ..audit import outbox
-from ..core.canonical import Json, keyed
+from ..core.canonical import Json, compact, keyed
 from ..declarations.installed import installed
 from ..executor.actions import NamedAction
 from ..executor.declared import Declared
@@ -37,12 +38,71 @@ def operation_for(env: Env, op: str, model: str, payload: Json) -> Operation:
 
 def operation_of(proposal: Records) -> Operation:
     own = proposal._gateway_sudo()
-    return operation_for(own.env, own.op, own.model, json.loads(own.payload))
+    return operation_for(own.env, own.op, own.model, payload_of(own))
+
+
+def proposed_payload_of(proposal: Records) -> Json:
+    return dict(json.loads(proposal._gateway_sudo().payload))
+
+
+def proposed_plan_of(proposal: Records) -> Plan:
+    own = proposal._gateway_sudo()
+    return Plan.read(own.model, json.loads(own.plan))
+
+
+def payload_of(proposal: Records) -> Json:
+    """The request that is or was applied: all that was proposed, or the rows that were ticked."""
+    return _taken(proposal).get("payload") or proposed_payload_of(proposal)
 
 
 def plan_of(proposal: Records) -> Plan:
+    """The plan of that request."""
+    taken = _taken(proposal)
+    return Plan.read(proposal.model, taken["plan"]) if taken else proposed_plan_of(proposal)
+
+
+def left_out(proposal: Records) -> dict[int, str]:
+    """The rows that the approver did not take, each with a reason that the agent may be told."""
+    return {int(row): why for row, why in _taken(proposal).get("left_out", {}).items()}
+
+
+def taken_rows(proposal: Records) -> list[int]:
+    """The number on the approver's page of each entry of ``plan_of``."""
+    others = left_out(proposal)
+    rows = range(1, len(plan_of(proposal).diff) + len(others) + 1)
+    return [row for row in rows if row not in others]
+
+
+def undone_rows(proposal: Records) -> list[int]:
+    return numbers_in(proposal.undone_rows)
+
+
+def numbers_in(text: str | None) -> list[int]:
+    return [int(number) for number in (text or "").split(",") if number]
+
+
+def as_text(numbers: Iterable[int]) -> str | bool:
+    return ",".join(map(str, sorted(numbers))) or False
+
+
+def _taken(proposal: Records) -> Json:
+    return dict(json.loads(proposal._gateway_sudo().taken or "{}"))
+
+
+def take(proposal: Records, payload: Json, plan: Plan, others: dict[int, str]) -> None:
+    """Keep what is to be applied beside what was proposed, whose text is never written again."""
     own = proposal._gateway_sudo()
-    return Plan.read(own.model, json.loads(own.plan))
+    reasons = {str(row): why for row, why in others.items()}
+    own.taken = compact({"payload": payload, "plan": plan.stored(own.model), "left_out": reasons})
+    own.taken_digest = _taken_digest(own)
+
+
+def take_all(proposal: Records) -> None:
+    proposal._gateway_sudo().write({"taken": False, "taken_digest": False})
+
+
+def _taken_digest(own: Records) -> str:
+    return keyed(own.env["agent.secret"]._get(), "taken", [own.digest, own.taken])
 
 
 def later_plan_of(proposal: Records) -> Plan | None:
@@ -62,7 +122,7 @@ def made(proposal: Records) -> list[Records]:
 
 
 def written(proposal: Records) -> list[int]:
-    return [int(record_id) for record_id in (proposal.written or "").split(",") if record_id]
+    return numbers_in(proposal.written)
 
 
 def true_digest(proposal: Records) -> str:
@@ -74,6 +134,9 @@ def true_digest(proposal: Records) -> str:
 
 
 def has_digest(proposal: Records, digest: object) -> bool:
+    own = proposal._gateway_sudo()
+    if (own.taken or own.taken_digest) and own.taken_digest != _taken_digest(own):
+        return False
     return (
         isinstance(digest, str)
         and digest.isascii()
@@ -83,6 +146,8 @@ def has_digest(proposal: Records, digest: object) -> bool:
 
 def approval_by(proposal: Records, user: Records) -> str:
     content = [true_digest(proposal), user.id, str(proposal.expires_at)]
+    if taken := proposal._gateway_sudo().taken_digest:
+        content.append(taken)
     return keyed(proposal.env["agent.secret"]._get(), "approval", content)
 
 

@@ -18,11 +18,17 @@ def of(env: Env, plan: Plan, made: list[Records]) -> str:
     for entry in (entry for entry in plan.diff if entry["model"] in env):
         model = env[entry["model"]]
         found.append((model._name, entry["id"]))
+        parents = meaning.parent_fields(model)
         for name, both in entry["changes"].items():
             field = model._fields.get(name)
             is_contact = field and (field.type, field.comodel_name) == ("many2one", PARTNER)
-            if is_contact or field in meaning.parent_fields(model):
+            if is_contact or field in parents:
                 found.append((field.comodel_name, both["to"]))
+    for model in {entry["model"] for entry in plan.diff if entry["model"] in env}:
+        ids = [entry["id"] for entry in plan.diff if entry["model"] == model and entry["id"]]
+        for field in meaning.parent_fields(env[model]):
+            documents = env[model].browse(ids).exists()[field.name]
+            found += [(documents._name, document_id) for document_id in documents.ids]
     return "".join(tag(model, i) for model, i in dict.fromkeys(found) if i and i > 0)
 
 

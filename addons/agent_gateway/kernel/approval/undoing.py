@@ -1,40 +1,43 @@
-"""The reverse of a committed write, filed for approval like any other proposal."""
+"""The reverse of an applied change, filed for approval like any other proposal."""
 
 import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from odoo import fields
 from odoo.exceptions import UserError
 
-from ..core.canonical import compact
+from ..core.canonical import Json, compact
 from ..core.errors import Refusal
 from ..door import touches
-from ..executor import undo
+from ..executor import snapshots, undo
+from ..executor.plan import Entry, Plan
 from ..orm.types import Env, Records
-from . import approvers, filing, stored
+from ..policy import meaning
+from . import approvers, filing, selection, stored
+
+
+def reversible(proposal: Records) -> dict[int, Entry]:
+    """The rows of a kind that can be taken back. Nothing here deletes a record that was created."""
+    own = proposal._gateway_sudo()
+    rows = zip(stored.taken_rows(own), stored.plan_of(own).diff, strict=True)
+    return {row: entry for row, entry in rows if entry["id"] and own.op in ("write", "changes")}
 
 
 def is_possible(proposal: Records) -> bool:
-    applied = proposal.state == "committed" and proposal.op in ("write", "changes")
-    return applied and all(entry["id"] for entry in stored.plan_of(proposal).diff)
+    is_applied = proposal.state == "committed"
+    return is_applied and bool(reversible(proposal).keys() - stored.undone_rows(proposal))
 
 
 def prepare(proposal: Records) -> Records:
     approvers.check_signed_in(proposal)
     env, own = proposal.env, proposal._gateway_sudo()
-    plan = stored.plan_of(own)
     if not is_possible(own):
         raise UserError(env._("Only an applied change to existing records can be undone."))
     approvers.check_may_approve(proposal, own_work=True)
-    as_made = _as_made(proposal, plan.lang)
-    if not (approvers.is_intact(own) and undo.holds(as_made, undo.reverse(plan), "from")):
-        raise UserError(env._("The records have changed since, so this cannot be undone."))
-    try:
-        reverse = undo.rehearse(as_made, plan)
-    except Refusal:
-        message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
-        raise UserError(message) from None
-    reverse.lang = plan.lang
+    reverse = _reverse(proposal)
     now = fields.Datetime.now()
     waiting = [("undone_id", "=", own.id), ("state", "=", "pending"), ("expires_at", ">", now)]
     return own.search(waiting, limit=1) or filing.file(
@@ -46,7 +49,7 @@ def prepare(proposal: Records) -> Records:
         owner=stored.UNDO,
         op=stored.UNDO,
         model=own.model,
-        payload=compact({"lang": plan.lang}),
+        payload=compact({"lang": reverse.lang}),
         plan=compact(reverse.stored(own.model)),
         approval_required=True,
         apply_on_approval=True,
@@ -55,12 +58,92 @@ def prepare(proposal: Records) -> Records:
     )
 
 
+def _reverse(proposal: Records) -> Plan:
+    """The plan that takes back the rows whose records are still as the change left them."""
+    env, own = proposal.env, proposal._gateway_sudo()
+    plan, done = stored.plan_of(own), stored.undone_rows(own)
+    as_made = _as_made(proposal, plan.lang)
+    every = dict(zip(stored.taken_rows(own), plan.diff, strict=True))
+    rows = {row: entry for row, entry in reversible(own).items() if row not in done}
+    owners = _Owners(own.env, every)
+    changed = _changed_since(as_made, plan, rows, owners) if approvers.is_intact(own) else set(rows)
+    if not (kept := [row for row in rows if row not in changed]):
+        raise UserError(env._("The records have changed since, so this cannot be undone."))
+    effects = [effect for effect in plan.effects if owners.of(effect) <= set(kept)]
+    try:
+        reverse = undo.rehearse(
+            as_made, replace(plan, diff=[rows[n] for n in kept], effects=effects)
+        )
+    except Refusal:
+        message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
+        raise UserError(message) from None
+    reverse.lang, copies = plan.lang, enumerate(reverse.diff[len(kept) :], len(kept) + 1)
+    reverse.details |= {
+        "undoes": kept,
+        "together": [[kept.index(n) + 1, row] for row, copy in copies for n in owners.of(copy)],
+        "not_undone": [
+            [row, "changed" if row in changed else "irreversible"]
+            for row in every
+            if row not in kept and row not in done
+        ],
+    }
+    return reverse
+
+
+class _Owners:
+    """Which rows a side effect goes back to: those of its own record, or else of a linked one."""
+
+    def __init__(self, env: Env, rows: dict[int, Entry]) -> None:
+        self.env, self.all = env, set(rows)
+        self.rows: defaultdict[tuple[str, int | None], set[int]] = defaultdict(set)
+        for row, entry in rows.items():
+            self.rows[entry["model"], entry["id"]].add(row)
+
+    def of(self, effect: Entry) -> set[int]:
+        if effect["model"] not in self.env:
+            return self.all
+        if own := self.rows.get((effect["model"], effect["id"])):
+            return own
+        record = self.env[effect["model"]].browse(effect["id"]).exists()
+        links = (f for f in record._fields.values() if f.type == "many2one" and f.store)
+        linked = (self.rows.get((f.comodel_name, record[f.name].id or 0), ()) for f in links)
+        return set().union(*linked) or self.all
+
+
+def _changed_since(env: Env, plan: Plan, rows: dict[int, Entry], owners: _Owners) -> set[int]:
+    """The rows whose record, or a copy of whose value, someone has changed, closed or deleted."""
+    back = undo.reverse(replace(plan, diff=list(rows.values())))
+    today, numbers, found = snapshots.refreshed(env, back), list(rows), set()
+    for place, (then, now) in enumerate(zip(back.diff, today.diff, strict=True)):
+        record = env[then["model"]].browse(then["id"]).exists()
+        is_harmless = set(then["changes"]).issubset(meaning.harmless(record))
+        if then != now or not record or (meaning.closed_document(record) and not is_harmless):
+            found |= {numbers[place]} if place < len(numbers) else owners.of(then)
+    return found
+
+
+def rehearse_rows(proposal: Records, rows: Sequence[int]) -> tuple[Json, Plan]:
+    """As ``selection.rehearse``, for the ticked rows of an undo."""
+    shown = stored.proposed_plan_of(proposal)
+    ticked = [shown.diff[row - 1] for row in rows]
+    plan = undo.rehearse(_as_made(proposal, shown.lang), undo.reverse(Plan(ticked)))
+    selection.check_within(replace(shown, diff=ticked), plan)
+    plan.lang, plan.details = shown.lang, shown.details
+    return stored.proposed_payload_of(proposal), plan
+
+
 def apply(proposal: Records, call_id: str) -> list[Records]:
     own = proposal._gateway_sudo()
-    lang = json.loads(own.payload)["lang"]
-    written, trace = undo.revert(_as_made(proposal, lang), stored.plan_of(proposal))
+    lang, plan = json.loads(own.payload)["lang"], stored.plan_of(own)
+    written, trace = undo.revert(_as_made(proposal, lang), plan)
     touches.keep(trace, call_id)
-    stored.move_to(own.undone_id, "undone")
+    original, others = own.undone_id, stored.left_out(own)
+    every = stored.taken_rows(original)
+    undoes = enumerate(plan.details.get("undoes", every), 1)
+    done = {*stored.undone_rows(original), *(n for row, n in undoes if row not in others)}
+    original.undone_rows = stored.as_text(done)
+    if done.issuperset(every):
+        stored.move_to(original, "undone")
     return written
 
 

@@ -24,6 +24,11 @@ def is_number(text: str) -> bool:
     return bool(re.fullmatch(rf"\+?[0-9]{{{FEWEST_DIGITS},}}", _bare(text)))
 
 
+def country_code(text: str) -> str | None:
+    found = re.match(rf"(?:\+|00)({_CODE})", _bare(text))
+    return found[1] if found else None
+
+
 def whole(text: str) -> str:
     """The same number, with or without its country code. No part of a number matches."""
     bare = _bare(text)

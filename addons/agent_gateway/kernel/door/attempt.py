@@ -49,6 +49,7 @@ class Attempt:
     facts: Json = field(default_factory=dict)
     rows_read: int = 0
     lookups: dict[str, set[str]] = field(default_factory=dict)
+    readings: list[Json] = field(default_factory=list)
     committed: bool = False
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from ..audit import store
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Env
+from ..scope import readings
 from . import quotas
 from .attempt import Attempt
 from .quotas import Allowance, Tally
@@ -57,6 +58,7 @@ def outcome(env: Env, attempt: Attempt, refusal: Refusal | None = None) -> Refus
             tally.charge(rows)
         else:
             attempt.facts.pop("record_ids", None)
+        readings.keep(env, [] if refusal else attempt.readings)
         listed = admitted or not refusal or tally.may_record(attempt.caller, refusal)
         _end(env, head, tally, attempt.entry("outcome", refusal) if listed else None)
     except psycopg2.Error:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from odoo.tools import format_date, format_datetime, html2plaintext
+from odoo.tools import format_amount, format_date, format_datetime, html2plaintext
 
 from .. import compat
-from ..core.canonical import Json
 from ..core.markup import loses_markup
 from ..core.text import reveal
+from ..declarations.contacts import PARTNER
 from ..orm.types import LIST_TYPES, Env, Field, Records
 from ..policy.patterns import REFERENCE_MODELS
 from .plan import Entry
@@ -25,6 +25,10 @@ class Row:
     hidden: bool = False
     note: str = ""
     warning: str = ""
+    name: str = ""
+    """The field's own, if the row is one."""
+    was: str = ""
+    """A word on the old value, if that has changed since the plan was made."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,10 @@ class Section:
     rows: list[Row]
     is_new: bool = False
     step: int | None = None
+    party: str = ""
+    """The customer or vendor, where the title does not name one."""
+    gist: str = ""
+    """One line for a list, where the rows would not make one."""
 
 
 class Caution(NamedTuple):
@@ -49,8 +57,8 @@ def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
     ids: defaultdict[str, list[int]] = defaultdict(list)
     for entry in entries:
         ids[entry["model"]] += [entry["id"]] if entry["id"] else []
-    names = {model: _names(env[model].browse(found)) for model, found in ids.items()}
-    return [_section(env[entry["model"]], entry, names[entry["model"]]) for entry in entries]
+    writers = {model: _Writer(env[model].browse(found)) for model, found in ids.items()}
+    return [writers[entry["model"]].section(entry) for entry in entries]
 
 
 def numbered(steps: list[Section]) -> list[Section]:
@@ -71,7 +79,7 @@ def _compared(env: Env, row: Row, rows: list[Row], place: int) -> Row:
     now = next((one for one in (*rows[place:], *rows) if one.label == row.label), row)
     if now.old != row.old:
         was = env._("Changed since the proposal was made. It was: %s", row.old or env._("empty"))
-        return replace(row, old=now.old, warning=was)
+        return replace(row, old=now.old, was=was)
     if now.new != row.new:
         return replace(row, warning=env._("By now this would be: %s", now.new or env._("empty")))
     return row
@@ -92,41 +100,87 @@ def _names(records: Records) -> dict[int, str]:
     return {record.id: reveal(record.display_name or f"#{record.id}") for record in readable}
 
 
-def _section(model: Records, entry: Entry, names: dict[int, str]) -> Section:
-    env, record_id = model.env, entry["id"]
-    kind = env["ir.model"]._get(model._name).name
-    readable = record_id in names if record_id else model.has_access("read")
-    rows = {
-        name: _row(model, model._fields[name], values, readable=readable)
-        for name, values in entry["changes"].items()
-        # Only its pack can show a draft's lines, and that may have been removed.
-        if name in model._fields and model._fields[name].type != "one2many"
-    }
-    if not record_id:
-        naming = [row for name, row in rows.items() if name == "name" and row.new]
-        title = env._("New record: %s", naming[0].new) if naming else env._("New record")
-        return Section(kind, title, None, list(rows.values()), is_new=True)
-    if not readable:
-        title = env._("A record that is deleted or hidden from you")
-        return Section(kind, title, None, list(rows.values()))
-    return Section(kind, names[record_id], url_of(model.browse(record_id)), list(rows.values()))
+class _Writer:
+    """Makes the sections of one model. What its records share is worked out once."""
+
+    def __init__(self, records: Records) -> None:
+        self.env, self.model = records.env, records.browse()
+        self.kind = self.env["ir.model"]._get(records._name).name
+        self.names = _names(records)
+        self.readable = records.browse(self.names)
+        self.parties = self._parties()
+        self.may_read = self.model.has_access("read")
+        self.blank_rows: dict[str, Row] = {}
+
+    def _parties(self) -> dict[int, str]:
+        field = self.model._fields.get("partner_id")
+        if not (field and field.comodel_name == PARTNER and self._shows(field)):
+            return {}
+        names = _names(self.readable.partner_id)
+        return {record.id: names.get(record.partner_id.id, "") for record in self.readable}
+
+    def _shows(self, field: Field) -> bool:
+        return compat.may_access_field(self.model, field)
+
+    def section(self, entry: Entry) -> Section:
+        env, record_id, fields = self.env, entry["id"], self.model._fields
+        rows = [
+            self._row(entry, fields[name])
+            for name in entry["changes"]
+            # Only its pack can show a draft's lines, and that may have been removed.
+            if name in fields and fields[name].type != "one2many"
+        ]
+        if not record_id:
+            naming = [row for row in rows if row.name == "name" and row.new]
+            title = env._("New record: %s", naming[0].new) if naming else env._("New record")
+            return Section(self.kind, title, None, rows, is_new=True)
+        if record_id not in self.names:
+            return Section(
+                self.kind, env._("A record that is deleted or hidden from you"), None, rows
+            )
+        url, party = url_of(self.model.browse(record_id)), self.parties.get(record_id, "")
+        return Section(self.kind, self.names[record_id], url, rows, party=party)
+
+    def _blank_row(self, field: Field) -> Row:
+        env, note = self.env, ""
+        if field.translate and len(env["res.lang"].get_installed()) > 1:
+            note = env._("in the agent's language")
+        elif field.company_dependent:
+            note = env._("for this company")
+        return Row(field._description_string(env), None, None, not self._shows(field), note)
+
+    def _row(self, entry: Entry, field: Field) -> Row:
+        env, name, values = self.env, field.name, entry["changes"][field.name]
+        if name not in self.blank_rows:
+            self.blank_rows[name] = self._blank_row(field)
+        blank = self.blank_rows[name]
+        if blank.hidden or not (entry["id"] in self.names if entry["id"] else self.may_read):
+            return Row(blank.label, None, None, hidden=True, name=name)
+        warning = ""
+        if field.type == "html" and loses_markup(values["from"], values["to"]):
+            warning = env._(
+                "This removes its markup: links, lists, tables, pictures or formatting."
+            )
+        currency = self._currency(entry, field)
+        old, new = (
+            _money(currency, value) if currency and value is not None else _text(env, field, value)
+            for value in (values["from"], values["to"])
+        )
+        return Row(blank.label, old, new, note=blank.note, warning=warning, name=name)
+
+    def _currency(self, entry: Entry, field: Field) -> Records | None:
+        if field.type != "monetary":
+            return None
+        name = field.get_currency_field(self.model)
+        if given := entry["changes"].get(name, {}).get("to"):
+            return self.env["res.currency"].browse(given).exists()
+        record = self.model.browse(entry["id"]).with_prefetch(self.readable.ids)
+        # sudo: the reader sees the amount, and its currency may hang on a record that they do not.
+        return record.sudo()[name] if record else None
 
 
-def _row(model: Records, field: Field, values: Json, *, readable: bool) -> Row:
-    env = model.env
-    label = field._description_string(env)
-    if not (readable and compat.may_access_field(model, field)):
-        return Row(label, None, None, hidden=True)
-    note = ""
-    if field.translate and len(env["res.lang"].get_installed()) > 1:
-        note = env._("in the agent's language")
-    elif field.company_dependent:
-        note = env._("for this company")
-    warning = ""
-    if field.type == "html" and loses_markup(values["from"], values["to"]):
-        warning = env._("This removes its markup: links, lists, tables, pictures or formatting.")
-    old, new = (_text(env, field, values[side]) for side in ("from", "to"))
-    return Row(label, old, new, note=note, warning=warning)
+def _money(currency: Records, amount: float) -> str:
+    return str(format_amount(currency.env, amount, currency))
 
 
 def _text(env: Env, field: Field, value: Any) -> str | None:

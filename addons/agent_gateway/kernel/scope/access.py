@@ -36,6 +36,8 @@ class Access:
         """What the tool adds to the call's audit entry."""
         self.lookups: dict[str, set[str]] = {}
         """Each value that was looked up, with the masked fields that it was compared with."""
+        self.readings: list[Json] = []
+        """The outside text that it returns, as ``readings.py`` keeps it."""
         self.remarks = ReplyNotes()
         self.text_masks: dict[str, Masks] = {}
         """Those for free text, by the model that it is on, once they are worked out."""

@@ -5,7 +5,7 @@ from ..core.errors import Refusal
 from ..core.text import cut
 from ..files import extraction, reader
 from ..orm.types import Records
-from . import free_text
+from . import free_text, readings
 from .access import Access
 from .call import Call
 from .scope import Scope
@@ -45,6 +45,7 @@ def read(call: Call, attachment_id: int, offset: int) -> Json:
     if len(text) > end:  # A page ends with a row, unless that is very long.
         end = text.rfind("\n", end - PAGE // 4, end) + 1 or end
     call.remarks.notes.append(_UNTRUSTED)
+    readings.note(call, file, text[offset:end])
     more = {"next_offset": end} if len(text) > end else {}
     return {
         "name": free_text.hide(call, file.name, record),

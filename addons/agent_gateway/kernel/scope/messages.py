@@ -7,7 +7,7 @@ from ..core.canonical import Json
 from ..core.markup import plain_text
 from ..declarations.contacts import PARTNER
 from ..orm.types import Field, Records
-from . import free_text, rendering
+from . import free_text, readings, rendering
 from .colleagues import is_agent
 from .scope import Scope
 
@@ -62,6 +62,7 @@ def page(
         }
         rows.append({key: value for key, value in row.items() if value})
         call.remarks.notes += [_UNTRUSTED] if source == "outsider" else []
+    readings.note(call, shown.filtered(lambda one: _source(one, outsiders) == "outsider"))
     call.rows_read += len(rows)
     return {"messages": rows, "returned": len(rows), "has_more": len(found) > size}
 

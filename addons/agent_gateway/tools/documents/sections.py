@@ -72,9 +72,24 @@ def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
     if note := changes["internal_note"]["to"]:
         rows.append(Row(env._("Agent's note"), None, reveal(note), note=env._("not verified")))
     party = head.rows[0].new or ""
+    gist = _gist(env, currency, changes["amount_total"], changes[spec.lines.field]["to"])
     if is_new:
-        return Section(wording.new_for, party, None, rows, is_new=True)
-    return Section(env._("New line on"), f"{head.title}, {party}", head.url, rows, is_new=True)
+        return Section(wording.new_for, party, None, rows, is_new=True, gist=gist)
+    title = f"{head.title}, {party}"
+    return Section(env._("New line on"), title, head.url, rows, is_new=True, gist=gist)
+
+
+def _gist(env: Env, currency: Records, total: Json, lines: list[Json]) -> str:
+    """The total, before and after, and the highest discount."""
+    sides = (total[side] for side in ("from", "to") if total[side] is not None)
+    amounts = " → ".join(dict.fromkeys(format_amount(env, side, currency) for side in sides))
+    discounts = {line["discount"] or 0 for line in lines if not line["display_type"]}
+    if not any(discounts):
+        return amounts
+    names = {"amount": amounts, "discount": f"{max(discounts):g}%"}
+    if len(discounts) > 1:
+        return str(env._("%(amount)s, with a discount of up to %(discount)s", **names))
+    return str(env._("%(amount)s, with a discount of %(discount)s", **names))
 
 
 def revised(env: Env, spec: Document, plan: Plan, touched: Json) -> Section:
@@ -103,7 +118,12 @@ def revised(env: Env, spec: Document, plan: Plan, touched: Json) -> Section:
     for name in AMOUNTS:
         old, new = (format_amount(env, changes[name][side], currency) for side in ("from", "to"))
         rows.append(Row(env[spec.model]._fields[name]._description_string(env), old, new))
-    return Section(head.kind, f"{head.title}, {head.rows[0].new or ''}", head.url, rows)
+    gist = _gist(
+        env, currency, changes["amount_total"], [*after.values(), *changes[own.field]["to"]]
+    )
+    dates = [f"{row.label}: {row.new or env._('empty')}" for row in head.rows[1:]]
+    title = f"{head.title}, {head.rows[0].new or ''}"
+    return Section(head.kind, title, head.url, rows, gist="; ".join([gist, *dates]))
 
 
 def _shown(spec: Document, entry: Entry) -> list[str]:

@@ -77,7 +77,7 @@ class TestSteps(ChangeCase):
         made = [self.env[entry["model"]].browse(entry["id"]) for entry in shown["diff"]]
         self.assertEqual((made[2].parent_id, made[3].partner_id), (made[1], made[1]))
         self.assertEqual((made[1].category_id, self.customer.category_id), (made[0], made[0]))
-        self.assertFalse(proposal.can_be_undone)
+        self.assertIn("These rows cannot be undone", proposal.with_user(self.approver).review)
 
     def test_an_error_names_its_step_and_nothing_is_filed(self):
         solo, fine = self.customer.create({"name": "Solo"}), write(self.customer, phone="1")

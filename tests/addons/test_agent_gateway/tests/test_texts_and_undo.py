@@ -36,8 +36,8 @@ class TestTexts(BusinessCase):
         self.refuse("invalid_arguments", key, self.customer, function={"append": "x"})
 
     def test_a_replacement_warns_both_sides_of_lost_markup(self):
-        key = self.writer({"res.partner": ["comment"]})
         for held, codes in ((NOTE, ["markup_lost"]), ("<p>Plain<br>text</p>", [])):
+            key = self.writer({"res.partner": ["comment"]})
             self.customer.comment = held
             reply = self.reply(key, self.customer, comment="See terms")
             page = self.env["agent.proposal"].browse(reply["proposal_id"]).with_user(self.approver)
