@@ -1,20 +1,47 @@
 """Who owes what, from the open journal items: credit notes and payments net out there."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import Any
+from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 from odoo.addons.agent_gateway import api
-from odoo.tools import SQL
 
 from .invoice import ITEM, MOVE, SPEC
 from .settlement import AMOUNTS
 
 ACCOUNTS = {"receivable": "asset_receivable", "payable": "liability_payable"}
-# Each age, with the fewest and most days since the due date.
-AGES = {"1_30": (1, 30), "31_60": (31, 60), "61_90": (61, 90), "over_90": (91, 300_000)}
+# Each age, with the most days since the due date. The oldest has no end.
+AGES = {"not_due": 0, "1_30": 30, "31_60": 60, "61_90": 90, "over_90": None}
 _SIGNED = tuple(f"{name}_signed" for name in SPEC.amounts)
-_COVERED = "due is the net debt. Where overdue is more, credits not yet matched cover the rest."
+_NETTED = (
+    "due, overdue and ageing are net: credits not yet matched are taken off already, from the"
+    " oldest debts first. Do not take them off again, and chase only what is overdue."
+)
+
+
+@dataclass
+class Balance:
+    """One partner's open items."""
+
+    debts: dict[str, float] = field(default_factory=dict)
+    """By age."""
+    credits: float = 0
+
+    def figures(self) -> dict[str, float]:
+        """Credits pay the oldest debts, as they would if someone matched them."""
+        left, aged = self.credits, {}
+        for age in reversed(AGES):
+            debt = self.debts.get(age, 0)
+            paid = left if age == "not_due" else min(debt, left)
+            aged[age], left = round(debt - paid, 6), left - paid
+        due = round(sum(aged.values()), 6)
+        return {
+            **aged,
+            "due": due,
+            "overdue": round(due - aged["not_due"], 6),
+            "credits": self.credits,
+        }
 
 
 class Ledger:
@@ -28,97 +55,125 @@ class Ledger:
         )
         if call.withholds(api.PARTNER, ["credit" if self.sign > 0 else "debit"]):
             raise api.Refusal("policy_denied", "This agent's policy hides contacts' balances.")
-        self.domain: api.Domain = [
+        self.is_of_one = bool(partner_ids)
+        self.open: api.Domain = [
             ("parent_state", "=", "posted"),
             ("reconciled", "=", False),
             ("account_id.account_type", "=", ACCOUNTS[kind]),
-            ("move_id", "in", moves.query()),
             *([("partner_id", "in", list(partner_ids))] if partner_ids else []),
         ]
+        self.domain = [*self.open, ("move_id", "in", moves.query())]
+        self.is_narrowed = bool(
+            call.caller.operator_id or moves.grant.domain or self.items.grant.domain
+        )
+        above, below = ("amount_residual", ">", 0), ("amount_residual", "<", 0)
+        self.debt, self.credit = (above, below) if self.sign > 0 else (below, above)
         moves.state_view()
         self.items.state_view()
+        call.note_branches()
 
     def page(self, *, overdue_only: bool, limit: int | None, offset: int) -> api.Json:
-        call, size = self.call, self.call.page_size(limit)
-        total, *found = self._sums(overdue_only, size + 1, offset)
-        ids = [row[0] for row in found[:size] if row[0]]
+        """One page of partners, the largest debt first, and the total of all."""
+        call, end = self.call, offset + self.call.page_size(limit)
+        balances = self._balances()
+        self._check_whole(balances)
+        found = [
+            (partner_id, figures)
+            for partner_id, figures in ((key, one.figures()) for key, one in balances.items())
+            if (figures["overdue"] if overdue_only else figures["due"] or self.is_of_one)
+        ]
+        found.sort(key=lambda row: (-row[1]["due"], row[0]))
+        ids = [partner_id for partner_id, _ in found[offset:end] if partner_id]
         names, foreign = api.record_names(call, api.PARTNER, ids), self._foreign(ids)
         customers = [
-            {
-                **api.link(call, api.PARTNER, row[0], names),
-                **_figures(row),
-                **foreign.get(row[0], {}),
-            }
-            for row in found[:size]
+            {**_link(call, key, names), **_shown(own), **foreign.get(key, {})}
+            for key, own in found[offset:end]
         ]
         call.returned(api.PARTNER, ids)
-        if any(row["overdue"] > max(row["due"], 0) for row in customers):
-            call.remarks.notes.append(_COVERED)
+        total = {key: sum(own[key] for _, own in found) for key in Balance().figures()}
+        if total["credits"]:
+            call.remarks.notes.append(_NETTED)
         return {
             "customers": customers,
             "returned": len(customers),
-            "has_more": len(found) > size,
-            "total": _figures(total),
+            "has_more": len(found) > end,
+            "total": _shown(total),
             "currency": call.env.company.currency_id.name,
         }
 
-    def _sums(self, overdue_only: bool, limit: int, offset: int) -> list[Any]:
-        """The total, then one page of partners, the largest debt first."""
-        items, today = self.items, self.call.today
-        query = items.query(self.domain)
-        amount = SQL("%s * %s", self.sign, items.column("amount_residual", query))
-        day = SQL("COALESCE(%s, %s)", *(items.column(n, query) for n in ("date_maturity", "date")))
-        days = ([today - timedelta(days) for days in reversed(span)] for span in AGES.values())
-        conditions = {
-            "due": SQL("TRUE"),
-            "overdue": SQL("day < %s", today),
-            "credits": SQL("amount < 0"),
-            **{
-                age: SQL("day BETWEEN %s AND %s", *span)
-                for age, span in zip(AGES, days, strict=True)
-            },
-        }
-        sums = SQL(", ").join(
-            SQL(
-                "COALESCE(sum(amount) FILTER (WHERE %s), 0) AS %s", held, SQL.identifier(f"_{name}")
+    def _sums(self, domain: api.Domain) -> dict[int, float]:
+        rows = self.items.totals([*self.domain, *domain], ["partner_id"], ["amount_residual:sum"])
+        return {partner_id: round(abs(amount), 6) for partner_id, amount in rows}
+
+    def _balances(self) -> dict[int, Balance]:
+        found: defaultdict[int, Balance] = defaultdict(Balance)
+        younger: api.Domain = []
+        for age, days in AGES.items():
+            first = None if days is None else self.call.today - timedelta(days)
+            since = _due(">=", first) if first else []
+            for partner_id, amount in self._sums([self.debt, *since, *younger]).items():
+                found[partner_id].debts[age] = amount
+            younger = _due("<", first) if first else []
+        for partner_id, amount in self._sums([self.credit]).items():
+            found[partner_id].credits = amount
+        return found
+
+    def _check_whole(self, balances: dict[int, Balance]) -> None:
+        """Some of a partner's invoices give a part of its debt. Without its payments, or with
+        payments and without their invoices, the figure is false."""
+        if not (self.is_narrowed and balances):
+            return
+        credited = [partner_id for partner_id, balance in balances.items() if balance.credits]
+        wanted = [
+            ("partner_id", "in", list(balances)),
+            "|",
+            self.credit,
+            ("partner_id", "in", credited),
+        ]
+        if self.items.leaves_out([*self.open, *wanted], self.domain):
+            whose = "the key's operator" if self.call.caller.operator_id else "this agent"
+            raise api.Refusal(
+                "policy_denied",
+                f"This balance would be wrong: {whose} may not see all the payments, credit notes"
+                " and invoices that net out in it. Ask someone in accounting.",
             )
-            for name, held in conditions.items()
-        )
-        totals = SQL(", ").join(SQL("sum(%s)", SQL.identifier(f"_{name}")) for name in conditions)
-        owing = SQL("_due > 0 AND _overdue > 0" if overdue_only else "_due != 0 OR _overdue != 0")
-        # Raw query: the items come from Odoo's own query, with their access rules. Odoo cannot sum
-        # by several conditions at once.
-        return list(
-            self.call.env.execute_query(
-                SQL(
-                    """WITH owing AS (
-                           SELECT * FROM (SELECT partner, %s FROM %s AS item (partner, amount, day)
-                                           GROUP BY partner) AS sums WHERE %s)
-                       SELECT * FROM (
-                           SELECT 0 AS partner, %s FROM owing UNION ALL
-                           (SELECT * FROM owing ORDER BY _due DESC, partner LIMIT %s OFFSET %s)
-                       ) AS found ORDER BY partner IS DISTINCT FROM 0, 2 DESC, partner""",
-                    *(sums, query.subselect(items.column("partner_id", query), amount, day), owing),
-                    *(totals, limit, offset),
-                )
-            )
-        )
 
     def _foreign(self, partner_ids: list[int]) -> dict[int, api.Json]:
         """What is open in each currency, for those who have any item in a foreign one."""
-        groups = self.items.model._read_group(
-            self.items.domain([*self.domain, ("partner_id", "in", partner_ids)]),
+        groups = self.items.totals(
+            [*self.domain, ("partner_id", "in", partner_ids)],
             ["partner_id", "currency_id"],
             ["amount_residual_currency:sum"],
         )
+        names = api.record_names(self.call, "res.currency", [group[1] for group in groups])
         found: dict[int, api.Json] = {}
-        for partner, currency, amount in groups:
-            found.setdefault(partner.id, {})[currency.name] = round(self.sign * amount, 6)
+        for partner_id, currency_id, amount in groups:
+            found.setdefault(partner_id, {})[names[currency_id] or ""] = round(
+                self.sign * amount, 6
+            )
         own = {self.call.env.company.currency_id.name}
         return {key: {"by_currency": sums} for key, sums in found.items() if sums.keys() != own}
 
 
-def _figures(row: Sequence[Any]) -> api.Json:
-    due, overdue, credit, *aged = (round(amount or 0, 6) for amount in row[1:])
-    ageing = {"not_due": round(due - overdue, 6), **dict(zip(AGES, aged, strict=True))}
-    return {"due": due, "overdue": overdue, "ageing": ageing, "credits": abs(credit)}
+def _link(call: api.Call, partner_id: int, names: api.Names) -> api.Json:
+    """Items that name no partner have a row of their own."""
+    return (
+        api.link(call, api.PARTNER, partner_id, names) if partner_id else {"id": None, "name": None}
+    )
+
+
+def _due(operator: str, day: date) -> api.Domain:
+    """An item without a due date is due on its own date."""
+    undated = ["&", ("date_maturity", "=", False), ("date", operator, day)]
+    return ["|", ("date_maturity", operator, day), *undated]
+
+
+def _shown(figures: dict[str, float]) -> api.Json:
+    own = {key: round(amount, 6) for key, amount in figures.items()}
+    return {
+        "due": own["due"],
+        "overdue": own["overdue"],
+        "ageing": {age: own[age] for age in AGES},
+        "before_credits": round(own["due"] + own["credits"], 6),
+        "credits": own["credits"],
+    }

@@ -78,9 +78,7 @@ def pipeline(call: api.Call, status: str, given: api.Json) -> api.Json:
     reply = {"stages": stages, "total": _grouped(call, deals, None, "")[0], "status": status}
     if status == "lost":
         reply["reasons"] = _grouped(call, deals, "lost_reason_id", "reason")
-    if leads := scope(call).model.search_count(
-        scope(call).domain([*domain, ("type", "=", "lead")])
-    ):
+    if leads := scope(call).count([*domain, ("type", "=", "lead")]):
         call.remarks.notes.append(f"Not counted: {leads} leads that are no opportunities yet.")
     call.touched(LEAD, [])
     call.rows_read += len(stages)
@@ -92,24 +90,21 @@ def pipeline(call: api.Call, status: str, given: api.Json) -> api.Json:
 def _grouped(call: api.Call, domain: api.Domain, field: str | None, key: str) -> list[api.Json]:
     """Stages come in their own order. The weighted revenue gives the probability away."""
     leads, by = scope(call), [field] if field else []
-    sums = [f"{name}:sum" for name in _MONEY]
-    order = "__count desc, id:min" if field == "lost_reason_id" else None
-    groups = leads.model._read_group(leads.domain(domain, by), by, ["__count", *sums], order=order)
     hidden = call.hides(LEAD, _MONEY)
-    masked = (hidden, hidden or call.hides(LEAD, ["probability"]))
+    masked = dict(zip(_MONEY, (hidden, hidden or call.hides(LEAD, ["probability"])), strict=True))
+    shown = [name for name in _MONEY if not masked[name]]
+    order = "__count desc, id:min" if field == "lost_reason_id" else None
+    groups = leads.totals(domain, by, ["__count", *(f"{name}:sum" for name in shown)], order=order)
 
     def figures(count: int, *amounts: Any) -> api.Json:
-        shown = (
-            api.REDACTED if hide else round(n or 0, 6)
-            for n, hide in zip(amounts, masked, strict=True)
-        )
-        return {"count": count, **dict(zip(_MONEY.values(), shown, strict=True))}
+        sums = {name: round(amount or 0, 6) for name, amount in zip(shown, amounts, strict=True)}
+        return {"count": count, **{key: sums.get(n, api.REDACTED) for n, key in _MONEY.items()}}
 
     if not field:
         return [figures(*group) for group in groups]
     model = leads.model._fields[field].comodel_name
-    names = api.record_names(call, model, [group[0].id for group in groups if group[0]])
+    names = api.record_names(call, model, [group[0] for group in groups if group[0]])
     return [
-        {key: api.link(call, model, one.id, names) if one else None, **figures(*rest)}
+        {key: api.link(call, model, one, names) if one else None, **figures(*rest)}
         for one, *rest in groups
     ]

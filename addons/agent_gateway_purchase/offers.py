@@ -1,5 +1,7 @@
 """Vendors' prices for one product, in the company's currency and the product's own unit."""
 
+import math
+
 from odoo.addons.agent_gateway import api
 from odoo.tools import escape_psql
 
@@ -40,14 +42,16 @@ def called(call: api.Call, vendor_id: int | None, text: str) -> list[int]:
 def compared(call: api.Call, product: api.Records, quantity: float) -> api.Json:
     """Each vendor's best offer for a quantity, and the better ones that need a larger one."""
     best: dict[int, api.Json] = {}
-    rows = sorted(_rows(call, product), key=lambda row: row["price"])
+    rows = sorted(_rows(call, product), key=_cost)
     for row in (row for row in rows if row["min_quantity"] <= quantity):
-        total = call.env.company.currency_id.round(row["price"] * quantity)
-        best.setdefault(row["vendor"]["id"], {**row, "total": round(total, 6)})
+        total = row["price"] and round(
+            call.env.company.currency_id.round(row["price"] * quantity), 6
+        )
+        best.setdefault(row["vendor"]["id"], {**row, "total": total})
     larger = [
         row
         for row in rows
-        if row["vendor"]["id"] not in best or row["price"] < best[row["vendor"]["id"]]["price"]
+        if row["vendor"]["id"] not in best or _cost(row) < _cost(best[row["vendor"]["id"]])
     ]
     size = call.page_size(None)
     offers = list(best.values())[:size]
@@ -58,6 +62,10 @@ def compared(call: api.Call, product: api.Records, quantity: float) -> api.Json:
         "has_more": max(len(best), len(larger)) > size,
         "for_larger_quantities": larger[:size],
     }
+
+
+def _cost(row: api.Json) -> float:
+    return math.inf if row["price"] is None else float(row["price"])
 
 
 def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
@@ -86,7 +94,9 @@ def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
             "min_quantity": round(least, 6),
             "lead_days": offer.delay,
         }
-        if (offer.currency_id, offer[UNIT]) != (company.currency_id, product.uom_id):
+        if not offer.price:  # Odoo stores 0 where nobody has entered one.
+            row |= {"price": None, "no_price": True}
+        elif (offer.currency_id, offer[UNIT]) != (company.currency_id, product.uom_id):
             row["listed"] = f"{offer.price:.15g} {offer.currency_id.name} / {offer[UNIT].name}"
         rows.append(row)
     return rows

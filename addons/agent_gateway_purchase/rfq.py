@@ -54,7 +54,7 @@ SPEC = api.Document(
     ),
     search=api.Named(
         "odoo_search_purchase_order",
-        "Find RFQs and purchases, with the lines still awaited. on_order: not fully received.",
+        "Find RFQs and purchases, with the lines still awaited. on_order: still to come.",
     ),
     get=api.Named("odoo_get_purchase_order", "One purchase or RFQ: lines, receipts, bills."),
     draft=api.Named(

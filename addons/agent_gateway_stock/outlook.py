@@ -1,75 +1,97 @@
 """What is short in some warehouses, where it lies, and when more comes."""
 
+from collections import defaultdict
+from datetime import datetime
+
 from odoo.addons.agent_gateway import api
 
-from .transfers import MOVE, PICKING
+from .transfers import LOCATION, MOVE, PICKING
 
-PRODUCT, QUANT, LOCATION = "product.product", "stock.quant", "stock.location"
+PRODUCT, QUANT = "product.product", "stock.quant"
 MAX_LOCATIONS = 10
+MAX_RECEIPTS = 5000
 _PENDING = ("state", "in", ["waiting", "confirmed", "assigned", "partially_available"])
 
 
-def _inside(warehouses: api.Records) -> object:
-    """Their locations, found as Odoo finds them for its figures."""
-    places = warehouses.env[LOCATION].with_context(active_test=False)
-    return places._search([("id", "child_of", warehouses.view_location_id.ids)])
+def _inside(name: str, warehouses: api.Records) -> tuple[str, str, list[int]]:
+    """A condition on their locations, found as Odoo finds them for its figures."""
+    return name, "child_of", warehouses.view_location_id.ids
 
 
 def short(call: api.Call, warehouses: api.Records) -> list[int]:
-    """The products whose forecast is below zero. Only one that is going out, or is below zero
-    already, can be."""
-    going = [_PENDING, ("location_id", "in", _inside(warehouses))]
-    owed = [("quantity", "<", 0), ("location_id", "in", _inside(warehouses))]
-    # Like Odoo's own figures, these are the agent's user's, whatever the operator's record rules.
-    groups = (
-        call.env[model]._read_group(domain, [], ["product_id:array_agg"])[0][0] or []
-        for model, domain in ((MOVE, going), (QUANT, owed))
-    )
-    products = call.scope(PRODUCT).among(product for group in groups for product in group)
-    products = products.with_context(warehouse_id=warehouses.ids)
-    return [product.id for product in products if product.virtual_available < 0]
+    """The products whose forecast is below zero. Only one that is going out, is below zero
+    already, or is a kit of others, can be."""
+    inside, products = _inside("location_id", warehouses), call.scope(PRODUCT)
+    doubtful = {MOVE: [_PENDING, inside], QUANT: [("quantity", "<", 0), inside]}
+    ids = [
+        product_id
+        for model, domain in doubtful.items()
+        for (product_id,) in call.scope(model).totals(domain, ["product_id"], [])
+    ]
+    found = products.among(ids).with_context(warehouse_id=warehouses.ids)
+    short = found.filtered(lambda product: product.virtual_available < 0)
+    if short and "is_kits" in found._fields:
+        kits = products.search([("is_kits", "=", True)]).with_env(found.env)
+        short |= kits.filtered(lambda kit: kit.virtual_available < 0)
+    return list(short.ids)
 
 
 def locations(call: api.Call, ids: list[int], warehouses: api.Records) -> dict[int, api.Json]:
-    scope = call.scope(QUANT)
     if call.hides(QUANT, ("product_id", "location_id", "quantity")):
         return {}
-    held = [("product_id", "in", ids), ("location_id", "in", _inside(warehouses))]
-    groups = scope.model._read_group(
-        scope.domain(held),
+    groups = call.scope(QUANT).totals(
+        [("product_id", "in", ids), _inside("location_id", warehouses)],
         ["product_id", "location_id"],
         ["quantity:sum"],
         order="quantity:sum desc, id:min",
     )
-    names = api.record_names(call, LOCATION, [location.id for _, location, _ in groups])
+    names = api.record_names(call, LOCATION, [location_id for _, location_id, _ in groups])
     found: dict[int, api.Json] = {product_id: {"locations": []} for product_id in ids}
-    for product, location, quantity in (group for group in groups if round(group[2], 6)):
-        if len(own := found[product.id]["locations"]) < MAX_LOCATIONS:
-            own.append({"name": names.get(location.id), "quantity": round(quantity, 6)})
+    for product_id, location_id, quantity in (group for group in groups if round(group[2], 6)):
+        if len(own := found[product_id]["locations"]) < MAX_LOCATIONS:
+            own.append({"name": names.get(location_id), "quantity": round(quantity, 6)})
         else:
-            found[product.id]["truncated"] = ["locations"]
+            found[product_id]["truncated"] = ["locations"]
     return found
 
 
 def next_receipts(call: api.Call, ids: list[int], warehouses: api.Records) -> dict[int, api.Json]:
     scope = call.open_scope(MOVE)
-    used = ("product_id", "product_qty", "date", "state", "location_id", "location_dest_id")
-    if not scope or call.hides(MOVE, (*used, "picking_id", "product_uom_qty")):
+    used = ("product_id", "product_qty", "date", "picking_id")
+    unread = ("state", "location_id", "location_dest_id", "product_uom_qty", "date_deadline")
+    if not scope or call.hides(MOVE, (*used, *unread)):
         return {}
     coming = [
         *(_PENDING, ("product_id", "in", ids)),
-        ("location_dest_id", "in", _inside(warehouses)),
-        ("location_id", "not in", _inside(warehouses)),
+        *(_inside("location_dest_id", warehouses), "!", _inside("location_id", warehouses)),
     ]
-    first = dict(scope.model._read_group(scope.domain(coming), ["product_id"], ["date:min"]))
-    moves = scope.search([*coming, ("date", "in", list(first.values()))]) if first else scope.model
-    moves = moves.filtered(lambda move: move.date == first[move.product_id])
-    names = api.record_names(call, PICKING, moves.picking_id.ids)
-    found: dict[int, api.Json] = {product_id: {"next_receipt": None} for product_id in ids}
-    for product, own in moves.grouped("product_id").items():
-        found[product.id]["next_receipt"] = {
-            "date": api.moment(call, first[product]),
-            "quantity": round(sum(own.mapped("product_qty")), 6),
-            "transfer": names.get(own[0].picking_id.id),
+    bought = [name for name in ["purchase_line_id"] if name in scope.model._fields]
+    names = [*used, "date_deadline", *filter(scope.can_filter, bought)]
+    moves = scope.stored(coming, names, order="date, id", limit=MAX_RECEIPTS)
+    by_product = defaultdict(list)
+    for move in moves:
+        by_product[move["product_id"]].append(move)
+    for product_id, own in by_product.items():
+        first = min(map(_arrival, own))
+        by_product[product_id] = [move for move in own if _arrival(move) == first]
+    pickings = [own[0]["picking_id"] for own in by_product.values()]
+    transfers = api.record_names(call, PICKING, filter(None, pickings))
+    is_cut = len(moves) == MAX_RECEIPTS
+    if is_cut:
+        call.remarks.notes.append("Some next receipts are left out. Ask for fewer products.")
+    found: dict[int, api.Json] = {} if is_cut else {key: {"next_receipt": None} for key in ids}
+    for product_id, own in by_product.items():
+        receipt = {
+            "date": api.moment(call, _arrival(own[0])),
+            "quantity": round(sum(move["product_qty"] for move in own), 6),
+            "transfer": transfers.get(own[0]["picking_id"]),
         }
+        found[product_id] = {"next_receipt": receipt}
     return found
+
+
+def _arrival(move: api.Json) -> datetime:
+    """A new day on a purchase's line moves only its receipt's deadline. The later day holds."""
+    promised = move.get("purchase_line_id") and move["date_deadline"]
+    arrival: datetime = max(move["date"], promised or move["date"])
+    return arrival

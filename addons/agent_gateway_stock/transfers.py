@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from odoo.addons.agent_gateway import api
 
-PICKING, MOVE = "stock.picking", "stock.move"
+PICKING, MOVE, LOCATION = "stock.picking", "stock.move", "stock.location"
 KEYS = {
     **{name: name for name in ("name", "state", "origin", "scheduled_date", "date_done")},
     "picking_type_code": "direction",
@@ -27,6 +27,24 @@ def late(call: api.Call) -> api.Domain:
     yesterday = str(call.today - timedelta(days=1))
     past = (term for name in _DATES for term in scope.during(name, None, yesterday))
     return [("state", "in", WAITING), "|", "|", ("has_deadline_issue", "=", True), *past]
+
+
+def going(call: api.Call, direction: str) -> api.Domain:
+    """A delivery is whatever has yet to reach a customer, or has: also a vendor's dropship, and
+    the first of two steps, before which Odoo has not made the second."""
+    own = [("picking_type_code", "=", direction)]
+    if direction != "outgoing":
+        return own
+    own = [("picking_type_code", "in", ["outgoing", "dropship"])]
+    moves = call.open_scope(MOVE)
+    if not (moves and moves.can_filter("location_final_id") and call.open_scope(LOCATION)):
+        call.remarks.notes.append("Open picks are left out, since their destination is hidden.")
+        return own
+    customers = call.scope(LOCATION).with_archived().query([("usage", "=", "customer")])
+    unpicked = moves.query(
+        [("location_final_id", "in", customers), ("state", "not in", ["done", "cancel"])]
+    )
+    return ["|", *own, "&", ("picking_type_code", "=", "internal"), ("move_ids", "in", unpicked)]
 
 
 def matching_partners(call: api.Call, query: str, domain: api.Domain) -> api.Domain:
@@ -65,7 +83,7 @@ def add_moves(call: api.Call, pack: api.Records, rows: list[api.Json], first: in
     if not (rows and scope and scope.can_filter("picking_id") and scope.shows("product_id")):
         return
     wanted = [("picking_id", "in", list(by_id))]
-    groups = scope.model._read_group(scope.domain(wanted), ["picking_id"], ["id:array_agg"])
+    groups = scope.totals(wanted, ["picking_id"], ["id:array_agg"])
     ids = [move_id for _, own in groups for move_id in sorted(own)[:MAX_MOVES]]
     chosen = ["|", ("id", "in", ids), ("product_id", "=", first or 0)]
     found = scope.stored([*wanted, *chosen], ["picking_id", "product_id", *MOVE_KEYS])
@@ -74,7 +92,7 @@ def add_moves(call: api.Call, pack: api.Records, rows: list[api.Json], first: in
         del row["id"]
         moves = by_id[move["picking_id"]].setdefault("moves", [])
         moves.append({"product": products[move["product_id"]], **row})
-    for picking in (picking for picking, own in groups if len(own) > MAX_MOVES):
-        by_id[picking.id].setdefault("truncated", []).append("moves")
+    for picking_id in (picking_id for picking_id, own in groups if len(own) > MAX_MOVES):
+        by_id[picking_id].setdefault("truncated", []).append("moves")
     call.rows_read += len(found)
     scope.state_view()

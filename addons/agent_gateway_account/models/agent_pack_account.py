@@ -121,7 +121,7 @@ class Invoicing(models.AbstractModel):
         ),
         result=api.schema.page(
             "customers",
-            "id, name, due, overdue, ageing (by days overdue), credits (already netted out)",
+            "id, name, due, overdue and ageing (by days overdue), all net; before_credits, credits",
             total={"type": "object", "description": "of all, also those beyond this page"},
             currency={"type": "string"},
         ),

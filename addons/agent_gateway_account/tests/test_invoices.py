@@ -83,13 +83,18 @@ class TestInvoices(InvoiceCase):
     def aged(self, partner, company, kind, sign):
         own = [("partner_id", "=", partner.id), ("company_id", "=", company.id)]
         ages = {0: "not_due", 30: "1_30", 60: "31_60", 90: "61_90", 10**6: "over_90"}
-        found = Counter()
-        for item in self.env["account.move.line"].search([*own, ("parent_state", "=", "posted")]):
-            if item.account_type.endswith(kind):
-                days = (self.today - (item.date_maturity or item.date)).days
-                found[next(ages[most] for most in ages if days <= most)] += (
-                    sign * item.amount_residual
-                )
+        items = self.env["account.move.line"].search([*own, ("parent_state", "=", "posted")])
+        open_items = sorted(
+            (item.date_maturity or item.date, sign * item.amount_residual)
+            for item in items
+            if item.account_type.endswith(kind)
+        )
+        found, credit = Counter(), -sum(amount for _, amount in open_items if amount < 0)
+        for day, amount in (item for item in open_items if item[1] > 0):
+            age = next(ages[most] for most in ages if (self.today - day).days <= most)
+            found[age] += max(amount - credit, 0)
+            credit = max(credit - amount, 0)
+        found["not_due"] -= credit
         return found
 
     def test_a_credit_note_nets_out_and_a_contact_stands_for_its_company(self):

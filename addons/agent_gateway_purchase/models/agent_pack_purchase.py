@@ -101,6 +101,8 @@ class Purchases(models.AbstractModel):
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
         lines = api.Reads(("product_id", *awaited.KEYS))
         own = {SPEC.lines.model: lines} if tool == "odoo_search_purchase_order" else {}
+        if tool in ("odoo_search_purchase_order", "odoo_get_purchase_order"):
+            own[awaited.MOVE] = api.Reads(())
         return api.all_reads(super()._further_reads(tool), self._product_reads(), own)
 
     def _asked_product(self, call: api.Call, arguments: api.Json) -> api.Domain:
@@ -118,6 +120,11 @@ class Purchases(models.AbstractModel):
             awaited.add_to(call, self, page["orders"], self._asked_product(call, arguments))
         return page
 
+    def _get_document(self, call: api.Call, **arguments: Any) -> api.Json:
+        reply = super()._get_document(call, **arguments)
+        awaited.update_expected(call, reply["order"]["lines"])
+        return reply
+
     @api.tool(
         "odoo_vendor_prices",
         level=api.Level.READ,
@@ -128,7 +135,7 @@ class Purchases(models.AbstractModel):
         ),
         result=api.schema.page(
             "offers",
-            "vendor, price (after discount), total, min_quantity, lead_days",
+            "vendor, price (after discount; null with no_price), total, min_quantity, lead_days",
             for_larger_quantities={"type": "array", "description": "offers that need more"},
         ),
     )

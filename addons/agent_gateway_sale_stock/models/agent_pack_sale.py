@@ -6,13 +6,16 @@ from collections.abc import Iterator, Mapping
 from odoo import models
 from odoo.addons.agent_gateway import api
 
+_RULE = "stock.rule"
+_ROUTES = dict.fromkeys((_RULE, "stock.route", "product.category"), api.Reads(()))
+
 
 class Sales(models.AbstractModel):
     _name = "agent.pack.sale"
     _inherit = ["agent.pack.sale", "agent.stock.figures"]
 
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
-        own = self._stock_reads() if tool in self._spec.pricing_tools else {}
+        own = {**self._stock_reads(), **_ROUTES} if tool in self._spec.pricing_tools else {}
         return api.all_reads(super()._further_reads(tool), own)
 
     def _draft_fields(self) -> tuple[str, ...]:
@@ -75,11 +78,26 @@ class Sales(models.AbstractModel):
                 place = {"product_id": product_id, "warehouse": warehouse.code}
                 yield {"code": "short_stock", "message": message, **place, **stock[product_id]}
 
+    def _dropshipped(self, call: api.Call, products: api.Records) -> api.Records:
+        """Those that a vendor sends straight to the customer, so that no stock of ours counts."""
+        has_dropship = "dropship_picking_count" in call.env[self._spec.model]._fields
+        if not (products and has_dropship and all(map(call.open_scope, _ROUTES))):
+            return products.browse()
+        direct = [
+            ("location_src_id.usage", "=", "supplier"),
+            ("location_dest_id.usage", "=", "customer"),
+        ]
+        routes = call.scope(_RULE).search(direct).route_id
+        return products.filtered(
+            lambda one: (one.route_ids | one.categ_id.total_route_ids) & routes
+        )
+
     def _wanted(self, call: api.Call, lines: list[api.Json]) -> dict[int, float]:
         """The quantity of each stocked product in scope, in that product's own unit."""
         own = self._spec.lines
         ids = [line["product_id"] for line in lines if line["product_id"]]
-        stocked = call.scope(self._spec.products.model).among(ids).filtered("is_storable")
+        stocked = self._with_stock(call.scope(self._spec.products.model).among(ids))
+        stocked -= self._dropshipped(call, stocked)
         units = {product.id: product.uom_id for product in stocked}
         wanted: defaultdict[int, float] = defaultdict(float)
         for line in lines:

@@ -24,7 +24,7 @@ class Products(models.AbstractModel):
         places = self._permitted_warehouses(call) if shown else call.env[WAREHOUSE]
         if warehouse:
             places = self._with_code(places, warehouse)
-        products = call.env[PRODUCT].browse(ids).filtered("is_storable")
+        products = self._with_stock(call.env[PRODUCT].browse(ids))
         figures = {place.code: self._stock_figures(call, products, place) for place in places}
         return {
             product.id: [{"warehouse": code, **own[product.id]} for code, own in figures.items()]

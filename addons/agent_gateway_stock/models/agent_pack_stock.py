@@ -51,6 +51,7 @@ class Inventory(models.AbstractModel):
         reads={
             PICKING: api.Reads(tuple(transfers.KEYS)),
             MOVE: api.Reads(("product_id", *transfers.MOVE_KEYS)),
+            transfers.LOCATION: api.Reads(()),
             api.PARTNER: api.Reads(("name", "parent_id"), api.PARTNER_MASKS),
         },
         supports=("stock.picking.type", "stock.warehouse", "uom.uom"),
@@ -80,7 +81,7 @@ class Inventory(models.AbstractModel):
         domain = scope.during("scheduled_date", given.get("date_from"), given.get("date_to"))
         domain += self._in_permitted_warehouses(call)
         if "direction" in given:
-            domain.append(("picking_type_code", "=", given["direction"]))
+            domain += transfers.going(call, given["direction"])
         if given.get("state", "any") != "any":
             domain.append(("state", "in", transfers.STATES[given["state"]]))
         if given.keys() & {"product_id", "product"}:
@@ -141,7 +142,7 @@ class Inventory(models.AbstractModel):
         places = self._with_code(places, given["warehouse"]) if "warehouse" in given else places
         if not places:
             raise api.Refusal("policy_denied", "This agent may see no warehouse of this company.")
-        domain: api.Domain = [("is_storable", "=", True)]
+        domain = self._stocked()
         if given.get("short_only"):
             if "forecast" not in shown:
                 raise api.Refusal(

@@ -39,6 +39,15 @@ class StockFigures(models.AbstractModel):
             and call.scope(WAREHOUSE).shows("code")
         )
 
+    def _stocked(self) -> api.Domain:
+        """The products that have stock figures. A kit has those of its parts."""
+        storable = ("is_storable", "=", True)
+        has_kits = "is_kits" in self.env[PRODUCT]._fields
+        return ["|", storable, ("is_kits", "=", True)] if has_kits else [storable]
+
+    def _with_stock(self, products: api.Records) -> api.Records:
+        return products.filtered_domain(self._stocked())
+
     def _permitted_warehouses(self, call: api.Call) -> api.Records:
         scope, codes = call.scope(WAREHOUSE), call.policy.document.get("warehouses")
         order = "sequence, id" if scope.can_filter("sequence") else "id"

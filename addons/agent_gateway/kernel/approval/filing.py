@@ -187,6 +187,9 @@ def _change(proposal: Records, call: Call) -> Json:
     plan = stored.plan_of(proposal)
     try:
         shown = stored.operation_of(proposal).show(call, plan)
+        if "warnings" in shown and proposal.state not in stored.OPEN:
+            # The draft that it made, or one made since, would count as its duplicate.
+            shown["warnings"] = [one for one in shown["warnings"] if one["code"] != duplicates.CODE]
         if warnings := duplicates.for_agent(call, plan):
             shown["warnings"] = [*shown.get("warnings", ()), *warnings]
         return shown

@@ -94,9 +94,7 @@ def find(text: str, countries: Sequence[str], start: int, end: int) -> Iterator[
                     is_row = headings.separator in row and run.start() - place < 2000
                     heading = headings.above(text[place : run.start()]) if is_row else _Said.NOTHING
                     yield from _in_run(run, row, heading, countries)
-        if not line.strip():
-            headings = _Headings("")
-        elif _names_columns(line):
+        if _names_columns(line):
             headings = _Headings(line)
         place = stop + 1
 
@@ -104,6 +102,8 @@ def find(text: str, countries: Sequence[str], start: int, end: int) -> Iterator[
 def _names_columns(line: str) -> bool:
     if len(line) > 1000 or re.search(r"\d\d", line) or not any(mark in line for mark in _CELLS):
         return False
+    if 0 < line.count(", ") < 3 and not re.search("[\t;|]", line):
+        return False  # It is a sentence.
     return bool(_PHONE_HEADING.search(line) or _FIGURE_HEADING.search(line))
 
 

@@ -19,8 +19,8 @@ def _decoded(data: bytes) -> tuple[str, list[str]]:
     # Excel has not saved Mac Roman for years, and Western text is often mistaken for it.
     found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=["macroman"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
-    if "\0" in text:
-        raise Unreadable("This file is no text, though its name says so.")
+    if text.count("\0") > 2 + len(text) // 1000:
+        raise Unreadable("This file is no text, or is UTF-16 without a byte order mark.")
     guess = f"[Read as {encoding}, which is a guess. If letters look wrong, ask for UTF-8.]"
     return text, [] if encoding.startswith("utf") else [guess]
 

@@ -46,6 +46,16 @@ class Access:
         """The domain of the policy's rule for a model, as its admin wrote it."""
         return list(self.policy.document["models"].get(model, {}).get("domain", []))
 
+    def note_branches(self) -> None:
+        """For a figure that Odoo adds up over a company and all its branches."""
+        caller = self.caller
+        # sudo: only whether there are any. They are not named.
+        if len(caller.company_and_parents) > 1 or self.env.company.sudo().child_ids:
+            self.remarks.notes.append(
+                f"Only what is booked in {caller.company} is counted. Its branches and its parent"
+                " company are left out, so a contact's form in Odoo may show another balance."
+            )
+
     def page_size(self, limit: int | None) -> int:
         cap: int = self.policy.document["max_records"]
         return min(limit or cap, cap)

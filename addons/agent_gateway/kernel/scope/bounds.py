@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from odoo.models import BaseModel
 from odoo.tools import SQL, Query
 
 from .. import compat
@@ -193,8 +194,43 @@ class Bounds:
         paging = {"order": order, "limit": limit, "offset": offset}
         return columns.search_read(self.model, self._sortable(domain, order), names, **paging)
 
-    def count(self, domain: Domain, limit: int) -> int:
+    def count(self, domain: Domain, limit: int | None = None) -> int:
         return int(self.model.search_count(self.domain(domain), limit=limit))
+
+    def totals(
+        self,
+        domain: Domain,
+        by: Sequence[str],
+        measures: Sequence[str],
+        *,
+        order: str | None = None,
+        limit: int | None = None,
+    ) -> list[tuple[Any, ...]]:
+        """A row for each group: its keys, then its measures, as in ``amount_total:sum``.
+
+        A related record is given by its id. No hidden field may group or be measured, and the
+        figures are not masked, so a tool asks ``call.hides`` before it shows one.
+        """
+        used = [spec.split(":")[0] for spec in (*by, *measures) if spec != "__count"]
+        paging = {"order": order, "limit": limit}
+        rows = self.model._read_group(self.domain(domain, used), by, measures, **paging)
+        return [tuple(v.id if isinstance(v, BaseModel) else v for v in row) for row in rows]
+
+    def less_than(self, name: str, other: str) -> Domain:
+        """A domain for the records in which one number is below another."""
+        self.domain((), (name, other))  # It refuses a hidden one.
+        query = self.everything()
+        # Raw query: a domain cannot compare two fields. It only narrows a search.
+        query.add_where(SQL("%s < %s", self.column(name, query), self.column(other, query)))
+        return [("id", "in", query)]
+
+    def leaves_out(self, wanted: Domain, counted: Domain) -> bool:
+        """Whether the company has records like ``wanted`` that are not among the ``counted`` ones.
+
+        It is for a figure that would be wrong without them, and not just partial.
+        """
+        own = [("company_id", "=", self.call.caller.company_id), *wanted]
+        return bool(self.model.search_count([*own, ("id", "not in", self.query(counted))], limit=1))
 
     def _sortable(self, domain: Domain, order: str) -> Domain:
         return self.domain(domain, [term.split()[0].split(".")[0] for term in order.split(",")])

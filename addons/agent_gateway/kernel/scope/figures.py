@@ -31,6 +31,8 @@ class Group:
     keys: dict[str, Any]
     count: int = 0
     parts: dict[str, Any] = field(default_factory=dict)
+    count_together: int = 0
+    """With the groups that differ from it only in what a sum keeps apart."""
 
     def add(self, count: int, parts: dict[str, Any]) -> None:
         self.count += count
@@ -55,7 +57,7 @@ class Group:
         if isinstance(node, grammar.Junction):
             met = map(self.meets, node.operands)
             return {"&": all, "|": any, "!": lambda one: not all(one)}[node.operator](met)
-        value = self[node.field]
+        value = self.count_together if node.field == COUNT else self[node.field]
         return value is not None and COMPARE[node.operator](value, node.value)
 
 

@@ -1,5 +1,6 @@
 """Counts and totals by group. What must be kept apart always lands in different groups."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -68,7 +69,10 @@ class Totals:
         terms = {self._sort_term(spec): way for spec, way in filters.sort_terms(order).items()}
         self.measures = list(dict.fromkeys(self.measures))
         self.separators = apart.separators(self.scope, [m.split(":")[0] for m in self.measures])
-        groups = [group for group in self._groups(domain) if all(map(group.meets, wanted))]
+        groups = self._groups(domain)
+        if any(one.field == COUNT for one in grammar.conditions(wanted)):
+            self._count_together(groups)
+        groups = [group for group in groups if all(map(group.meets, wanted))]
         shown = figures.in_order(groups, terms)[offset : offset + call.page_size(limit)]
         reply = {
             "groups": self._described(shown, self.keys),
@@ -88,6 +92,21 @@ class Totals:
         call.touched(self.scope.grant.model, [])
         self.scope.state_view()
         return reply
+
+    def _count_together(self, groups: list[Group]) -> None:
+        """A customer with one order in each of two currencies has two orders."""
+        keys = [tuple(group[key] for key in self.keys) for group in groups]
+        counts: Counter[tuple[Any, ...]] = Counter()
+        for key, group in zip(keys, groups, strict=True):
+            counts[key] += group.count
+        for key, group in zip(keys, groups, strict=True):
+            group.count_together = counts[key]
+        if len(counts) < len(groups):
+            kept = " and ".join(separator.key for separator in self.separators)
+            note = (
+                f"having compares the count of a group whatever its {kept}. Each row has its own."
+            )
+            self.scope.call.remarks.notes.append(note)
 
     def _groups(self, domain: Domain) -> list[Group]:
         """The database groups by the columns that decide a separator, and those are merged here."""
@@ -114,29 +133,26 @@ class Totals:
         return list(merged.values())
 
     def _read(self, domain: Domain, splits: list[str], aggregates: list[str]) -> list[Any]:
-        model, names = self.scope.model, [key.split(":")[0] for key in self.keys]
-        bounded, limit = self.scope.domain(domain, names), MAX_GROUPS + 1
+        scope, limit = self.scope, MAX_GROUPS + 1
         try:
-            return list(model._read_group(bounded, [*self.keys, *splits], aggregates, limit=limit))
+            return scope.totals(domain, [*self.keys, *splits], aggregates, limit=limit)
         except (ValueError, OverflowError):
             if not (dated := [key.split(":")[0] for key in self.keys if ":" in key]):
                 raise
         terms = [term for n in dated for term in ((n, "<", _FIRST_DAY), (n, ">", _LAST_DAY))]
         ends = [*["|"] * (len(terms) - 1), *terms]
         days = [f"{key.split(':')[0]}:day" if ":" in key else key for key in self.keys]
-        outer = model.with_context(active_test=False)._search(ends)
-        inner = [*bounded, ("id", "not in", outer)]
+        inner = [*domain, ("id", "not in", scope.query(ends))]
+        in_utc = Scope(scope.call, scope.grant)
+        in_utc.model = scope.model.with_context(tz="UTC")
         return [
-            *model._read_group(inner, [*self.keys, *splits], aggregates, limit=limit),
-            *model.with_context(tz="UTC")._read_group(
-                [*bounded, *ends], [*days, *splits], aggregates, limit=limit
-            ),
+            *scope.totals(inner, [*self.keys, *splits], aggregates, limit=limit),
+            *in_utc.totals([*domain, *ends], [*days, *splits], aggregates, limit=limit),
         ]
 
     def _key(self, key: str, value: Any) -> Any:
         if ":" in key:
             return period(value, key.split(":")[1])
-        value = _stored(value)
         return None if value is False and self.scope.model._fields[key].type != "boolean" else value
 
     def _overall(self, groups: Iterable[Group]) -> list[Group]:

@@ -30,18 +30,21 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     question = Question(kit, arguments, totals.state)
     filters.check_can_match(kit.documents, question.domain(kit.documents, kit.spec.date))
     keys = {name: _report_key(kit, totals, name) for name in arguments.get("group_by", ())}
-    report, domain = call.scope(totals.report).model, _report_domain(kit, totals, question, keys)
+    report, domain = call.scope(totals.report), _report_domain(kit, totals, question, keys)
     measures = (f"{totals.untaxed}:sum", f"{totals.total}:sum", f"{totals.document}:count_distinct")
     currency, size = call.env.company.currency_id, call.page_size(arguments.get("limit"))
 
-    [total] = report._read_group(domain, [], measures)
+    [total] = report.totals(domain, [], measures)
     rows = [total] if total[-1] else []
     if keys:
         periods = [key for key in keys.values() if ":" in key]
         # Ties go by id: Odoo's own order would be by names, which may be masked.
         order = ", ".join([*periods, f"{measures[0]} desc", "id:min"])
-        further = (f"{totals.quantity}:sum", f"{totals.date}:max")
-        rows = report._read_group(
+        further = [
+            f"{name}:{function}" if report.can_filter(name) else "id:max"  # That is never shown.
+            for name, function in ((totals.quantity, "sum"), (totals.date, "max"))
+        ]
+        rows = report.totals(
             domain,
             list(keys.values()),
             (*further, *measures),
@@ -116,25 +119,22 @@ def _report_domain(kit: Kit, totals: Totals, question: Question, keys: dict[str,
     """The report's rows for the lines in scope of the documents in scope."""
     spec, documents, lines = kit.spec, kit.documents, kit.lines
     sources = {relations(spec).get(name, spec.date) for name in keys}
-    chosen = documents.domain(question.domain(documents, spec.date), sources - {"product_id"})
-    of_chosen = [(spec.lines.parent, "in", documents.model._search(chosen))]
-    line_ids = lines.model._search(lines.domain(of_chosen, sources & {"product_id"}))
-    used = [key.split(":")[0] for key in (*keys.values(), totals.untaxed, totals.total)]
+    chosen = documents.query(question.domain(documents, spec.date), sources - {"product_id"})
+    line_ids = lines.query([(spec.lines.parent, "in", chosen)], sources & {"product_id"})
     # The filter is repeated, since PostgreSQL applies `id` only after it has built every row.
-    domain = [*question.domain(kit.call.scope(totals.report), totals.date), ("id", "in", line_ids)]
-    return kit.call.scope(totals.report).domain(domain, used)
+    return [*question.domain(kit.call.scope(totals.report), totals.date), ("id", "in", line_ids)]
 
 
 def _labels(kit: Kit, name: str, values: list[Any]) -> list[Any]:
     if name in grouping.PERIODS:
         return [grouping.period(value, name) for value in values]
-    ids = {record.id for record in values if record}
+    ids = set(filter(None, values))
     if name == "product":
         model, names = kit.spec.products.model, kit.pack._product_names(kit.call, ids)
     else:
         model = PARTNER if name == kit.spec.party.key else "res.users"
         names = rendering.record_names(kit.call, model, ids)
-    return [rendering.link(kit.call, model, r.id, names) if r else None for r in values]
+    return [rendering.link(kit.call, model, one, names) if one else None for one in values]
 
 
 def _figures(spec: Document, currency: Any, row: Sequence[Any]) -> Json:

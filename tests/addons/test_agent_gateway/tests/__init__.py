@@ -6,6 +6,7 @@ from . import (
     test_choosing,
     test_dry_run,
     test_errors,
+    test_figures,
     test_kit,
     test_role_tags,
     test_roles,
