@@ -32,9 +32,8 @@ def late(call: api.Call) -> api.Domain:
 def going(call: api.Call, direction: str) -> api.Domain:
     """A delivery is whatever has yet to reach a customer, or has: also a vendor's dropship, and
     the first of two steps, before which Odoo has not made the second."""
-    own = [("picking_type_code", "=", direction)]
     if direction != "outgoing":
-        return own
+        return [("picking_type_code", "=", direction)]
     own = [("picking_type_code", "in", ["outgoing", "dropship"])]
     moves = call.open_scope(MOVE)
     if not (moves and moves.can_filter("location_final_id") and call.open_scope(LOCATION)):

@@ -69,6 +69,8 @@ class TestFormats(AttachmentCase):
         def form(canvas):
             canvas.drawString(50, 705, "Quantity")
             canvas.acroForm.textfield(name="n", value="48", x=150, y=700, height=18)
+            canvas.drawString(50, 655, "Urgent")
+            canvas.acroForm.checkbox(name="u", checked=True, x=150, y=652, size=12)
 
         def unseen(canvas):
             canvas.rect(40, 690, 200, 30, fill=1)
@@ -86,7 +88,7 @@ class TestFormats(AttachmentCase):
         marked = [f"[hidden: {t}]" for t in ("White on white", "Covered", "Off the page", "Tiny")]
         self.assertEqual(
             self.lines("a.pdf", pdf(form, unseen)),
-            ["[Page 1]", "Quantity\t48", "[Page 2]", "Heading", *marked],
+            ["[Page 1]", "Quantity\t48", "Urgent\t[x]", "[Page 2]", "Heading", *marked],
         )
 
     def test_a_chinese_pdf_is_read_without_its_font(self):

@@ -50,6 +50,7 @@ class TestShapes(BaseCase):
             for row in (
                 "Storm Lantern 10 25.00 250.00",
                 "1  4410-2200-100  5  8.40",
+                "1 4157362041 Lantern 5 8.40",
                 "PO 4500012345",
                 "1 250 000",
                 "Tracking: 7712 3456 7890",
@@ -72,6 +73,8 @@ class TestShapes(BaseCase):
             ("＋８６ １３８ １２３４ ５６７８", "***5678"),  # noqa: RUF001
             ("415\u2011736\u200b\u20112041", "***2041"),
             ("邮箱ada@example.com谢谢", "邮箱a***@example.com谢谢"),
+            ("or 0044 20 7946 0958", "or ***0958"),
+            ("Tel.: 415 736 2041 94105 San Francisco", "Tel.: ***2041 94105 San Francisco"),
             ("10@25.00 and 15% off", "10@25.00 and 15% off"),
         ):
             self.assertEqual(masked(text, "US"), expected)

@@ -16,6 +16,7 @@ FEWEST_DIGITS, MOST_DIGITS = 7, 15
 _MOST_GROUPS = 8
 _LOOK_BACK = 48
 _NUMBER_WORD = r"(?:[ .\-]*(?:numbers?|nummer|num[eé]ro|número|nr|no|n[°º]|id|code|号码|号|番号))?"
+_IS = "(?: (?:is|ist|est|es))?"
 _BETWEEN = r"(?: ?\([^\W\d]+\))?[\"']?[ \t.:#=/\-\"']*"
 
 
@@ -41,10 +42,10 @@ _FIGURE_WORDS = _label(
     "订单|訂單|单号|發票|发票|编号|编码|货号|账号|帐号|税号|合同|金额|数量|合计|批号|条码|运单|注文|品番",
 )
 _PHONE_LABEL = re.compile(
-    rf"(?:{_PHONE_WORDS}(?:{_BETWEEN}|:\s+)|(?<![\w./])[tmpf] ?[:.] *)\Z", re.IGNORECASE
+    rf"(?:{_PHONE_WORDS}{_IS}(?:{_BETWEEN}|:\s+)|(?<![\w./])[tmpf] ?[:.] *)\Z", re.IGNORECASE
 )
 _FIGURE_LABEL = re.compile(
-    rf"(?:{_FIGURE_WORDS}(?: (?:is|ist|est|es))?{_BETWEEN}|(?:\bn[or]\.|n[°º]|#) ?|[$€£¥] ?)\Z",
+    rf"(?:{_FIGURE_WORDS}{_IS}{_BETWEEN}|(?:\bn[or]\.|n[°º]|#) ?|[$€£¥] ?)\Z",
     re.IGNORECASE,
 )
 _PHONE_HEADING = re.compile(rf"{_PHONE_WORDS}(?![a-z])", re.IGNORECASE)
@@ -163,7 +164,7 @@ def _in_run(
     is_listed = bool(_AMOUNT.search(row)) and not _CALLING.search(before)
     first = 0
     while first < len(groups):
-        options = []
+        options: list[tuple[int, str]] = []
         for last in range(first, min(first + _MOST_GROUPS, len(groups))):
             if _NO_PHONE.fullmatch(text[groups[last][0] : groups[last][1]]):
                 break
@@ -181,7 +182,9 @@ def _in_run(
             for last, number in options:
                 is_alone = groups[first][0] == run.start() and groups[last][1] == run.end()
                 stands_out = said is _Said.PHONE or (is_alone and said is _Said.NOTHING)
-                if (first or said is not _Said.FIGURE) and _is_national(
+                # After "Tracking", only a later value with a phone's own punctuation may be one.
+                may_be = said is not _Said.FIGURE or (first and re.search(r"[^\d ]", number))
+                if may_be and _is_national(
                     number, countries, stands_out=stands_out, is_listed=is_listed
                 ):
                     found = last
@@ -206,11 +209,17 @@ def _longest(
     options: list[tuple[int, str]], countries: Sequence[str], *, sure: bool, fewest: int
 ) -> int | None:
     """Where a phone ends. If it is ``sure`` to be one, it counts though no country has it."""
-    parsed = [(last, _parsed(number, code)) for last, number in options for code in countries]
+    most = _digits(options[0][1])
+    parsed = [
+        (last, _parsed(number, code))
+        for last, number in options
+        for code in countries
+        # A few digits after a valid number may be the rest of a foreign one. Five are a postcode.
+        if code == "ZZ" or not (sure and 0 < most - _digits(number) < 5)
+    ]
     for test in (phonenumbers.is_valid_number, _is_possible)[: 1 + sure]:
         for last, one in parsed:
-            # What follows a valid number at once may be the rest of a foreign one.
-            if one and test(one) and (countries == ["ZZ"] or last == options[0][0] or not sure):
+            if one and test(one):
                 return last
     return options[0][0] if sure and _digits(options[0][1]) >= fewest else None
 
@@ -224,6 +233,10 @@ def _is_national(
     if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", number):
         return False  # Its dots mark thousands.
     is_bare = number.isdigit()
+    # Most countries dial 00 for the plus of a country code.
+    if not (is_bare or is_listed) and re.match("00[1-9]", number):
+        abroad = _parsed(f"+{number[2:]}", "ZZ")
+        return bool(abroad and phonenumbers.is_valid_number(abroad))
     if is_bare and (is_listed or not stands_out):
         return False
     for country in countries:
@@ -236,7 +249,7 @@ def _is_national(
             continue  # It is as likely to be the quantities and prices of a row.
         if re.findall(r"\d+", usual) == re.findall(r"\d+", number):
             return True
-        if is_listed and not stands_out:
+        if is_listed and (is_spaced or not stands_out):
             continue
         # A leading zero is rare in a figure, so such a number may be grouped in any way.
         is_free = number.lstrip("(").startswith("0") and (stands_out or not is_spaced)

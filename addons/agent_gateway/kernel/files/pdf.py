@@ -9,7 +9,7 @@ import itertools
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,9 @@ from .common import Lines, Unreadable
 _LONGEST_SIDE = 900  # Pixels of the picture that tells what a person sees.
 _LEAST_CONTRAST = 16  # Of 255 shades of grey.
 _SMALLEST = 2  # Points.
+_TALLEST_FIELD = 24  # A taller one has several lines, and belongs to the row of its first.
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _SPACE, _COLUMN = 0.15, 0.7  # Gaps, in heights of the text.
 
 
@@ -59,21 +62,12 @@ def read(data: bytes) -> Lines:
     document.init_forms()
     has_text = False
     for number in range(len(document)):
-        lines = list(_lines(_flattened(document, number)))
+        lines = list(_lines(document[number]))
         has_text = has_text or bool(lines)
         yield f"[Page {number + 1}]" if lines else f"[Page {number + 1} has no text]"
         yield from lines
     if not has_text:
         raise Unreadable("This PDF has no text. It is probably a scan.")
-
-
-def _flattened(document: Any, number: int) -> Any:
-    """The values in a form, and comments typed on a page, then stand in it like any text."""
-    page = document[number]
-    if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) != raw.FLATTEN_SUCCESS:
-        return page
-    page.close()
-    return document[number]
 
 
 def _lines(page: Any) -> Lines:
@@ -83,6 +77,7 @@ def _lines(page: Any) -> Lines:
         picture = _Picture(page)
         for word in words:
             word.is_hidden = word.height < _SMALLEST or not picture.shows(characters, word)
+    words += _entries(page)
     # Text that runs another way, as in a margin, follows the rest. Hidden text has rows of its own.
     for turns, _ in Counter(word.turns for word in words).most_common():
         own = [word for word in words if word.turns == turns]
@@ -97,7 +92,7 @@ def _words(characters: Any) -> Iterator[_Word]:
     for index in range(characters.count_chars()):
         code = raw.FPDFText_GetUnicode(characters, index)
         letter = "-" if code == 2 else chr(code)  # PDFium's mark for a hyphen that ends a line.
-        if letter.isspace() or not code:
+        if letter.isspace() or letter < " ":
             if word:
                 yield word
             word = None
@@ -116,6 +111,39 @@ def _words(characters: Any) -> Iterator[_Word]:
         word = new
     if word:
         yield word
+
+
+def _entries(page: Any) -> Iterator[_Word]:
+    """The values in a form, and comments typed on the page, each as a word in its box."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
+        if (text := " ".join(_entry(page, note).split())) and raw.FPDFAnnot_GetRect(note, box):
+            bottom, top = sorted((box.bottom, box.top))
+            is_unseen = raw.FPDFAnnot_GetFlags(note) & _UNSEEN or top - bottom < _SMALLEST
+            bottom = max(bottom, top - _TALLEST_FIELD)
+            yield _Word(text, box.left, bottom, box.right, top, 0, 0, 0, bool(is_unseen))
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def _entry(page: Any, note: Any) -> str:
+    kind, form = raw.FPDFAnnot_GetSubtype(note), page.pdf.formenv
+    if kind in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_TEXT):
+        text = _string(raw.FPDFAnnot_GetStringValue, note, b"Contents")
+        return text and f"[comment: {text}]"
+    if kind != raw.FPDF_ANNOT_WIDGET:
+        return ""
+    if not form:  # Merging files can drop a form and keep its fields.
+        return _string(raw.FPDFAnnot_GetStringValue, note, b"V")
+    if raw.FPDFAnnot_GetFormFieldType(form, note) in _TICKED:
+        return "[x]" if raw.FPDFAnnot_IsChecked(form, note) else "[ ]"
+    return _string(raw.FPDFAnnot_GetFormFieldValue, form, note)
+
+
+def _string(function: Callable[..., int], *arguments: Any) -> str:
+    """PDFium first tells a text's size, and then fills a buffer with it."""
+    buffer = ctypes.create_string_buffer(size := function(*arguments, None, 0))
+    function(*arguments, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
 
 
 def _continues(word: _Word, letter: _Word) -> bool:
@@ -144,11 +172,11 @@ class _Picture:
         xs, ys = zip(
             *(self.places.to_bitmap(*b[n : n + 2]) for b in ends for n in (0, 2)), strict=True
         )
-        box = max(min(xs), 0), max(min(ys), 0)
-        box += min(max(xs) + 1, self.image.width), min(max(ys) + 1, self.image.height)
-        if box[0] >= box[2] or box[1] >= box[3]:
+        left, right = max(min(xs), 0), min(max(xs) + 1, self.image.width)
+        top, bottom = max(min(ys), 0), min(max(ys) + 1, self.image.height)
+        if left >= right or top >= bottom:
             return False
-        area = self.image.crop(box)
+        area = self.image.crop((left, top, right, bottom))
         darkest, lightest = area.getextrema()
         # A server may lack the font for another script, and would then draw nothing.
         is_drawn = word.text.isascii() or raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(drawn))
