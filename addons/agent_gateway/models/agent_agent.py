@@ -399,6 +399,19 @@ class Agent(models.Model):
         """Put the name at ``path`` in the letter case of ``known``, or report it."""
         return checks.resolve(section, path, kind, known)
 
+    def _policy_names(self, path: str) -> list[str]:
+        """What a policy key lists of the records that it links to, as in ``warehouse_ids.code``."""
+        # sudo: a policy reads the same whichever companies its reader has selected.
+        return sorted(set(self.sudo().mapped(path)))
+
+    @api.model
+    def _policy_candidates(self, model: str, section: Json) -> Any:
+        """The records of a policy's companies that one of its keys may name, archived ones too."""
+        names = section.get("companies") or self.env.ref("base.main_company").mapped("name")
+        # sudo: an administrator sets a policy for companies other than the selected ones too.
+        records = self.env[model].sudo().with_context(active_test=False)
+        return records.search([("company_id.name", "in", names)])
+
     @api.model
     @ormcache("agent_id", "revision")
     def _policy(self, agent_id: int, revision: str) -> Policy:

@@ -15,8 +15,12 @@ class Sales(models.AbstractModel):
     _inherit = ["agent.pack.sale", "agent.stock.figures"]
 
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
-        own = {**self._stock_reads(), **_ROUTES} if tool in self._spec.pricing_tools else {}
-        return api.all_reads(super()._further_reads(tool), own)
+        own = {**self._stock_reads(), **(_ROUTES if self._has_dropship() else {})}
+        is_pricing = tool in self._spec.pricing_tools
+        return api.all_reads(super()._further_reads(tool), own if is_pricing else {})
+
+    def _has_dropship(self) -> bool:
+        return "dropship_picking_count" in self.env[self._spec.model]._fields
 
     def _draft_fields(self) -> tuple[str, ...]:
         return (*super()._draft_fields(), "warehouse_id")
@@ -80,8 +84,7 @@ class Sales(models.AbstractModel):
 
     def _dropshipped(self, call: api.Call, products: api.Records) -> api.Records:
         """Those that a vendor sends straight to the customer, so that no stock of ours counts."""
-        has_dropship = "dropship_picking_count" in call.env[self._spec.model]._fields
-        if not (products and has_dropship and all(map(call.open_scope, _ROUTES))):
+        if not (products and self._has_dropship() and all(map(call.open_scope, _ROUTES))):
             return products.browse()
         direct = [
             ("location_src_id.usage", "=", "supplier"),

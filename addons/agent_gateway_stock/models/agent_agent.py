@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from odoo import api, fields, models
-from odoo.addons.agent_gateway.api import Json, Problem, Records, policy_format
+from odoo.addons.agent_gateway.api import Json, Problem, policy_format
 from odoo.fields import Command
 
 
@@ -25,9 +25,8 @@ class Agent(models.Model):
 
     def _policy_document(self) -> Json:
         document = super()._policy_document()
-        # sudo: the codes that the policy names, whichever companies its reader has selected.
-        if codes := self.sudo().warehouse_ids.mapped("code"):
-            document["warehouses"] = sorted(set(codes))
+        if codes := self._policy_names("warehouse_ids.code"):
+            document["warehouses"] = codes
         return document
 
     def _policy_problems(self, document: Json) -> Iterator[Problem]:
@@ -35,7 +34,7 @@ class Agent(models.Model):
         if document.get("warehouses") == []:
             yield Problem(("warehouses",), "Name a warehouse, or leave this key out for all.")
         elif "warehouses" in document:
-            known = sorted(set(self._warehouse_candidates(document).mapped("code")))
+            known = sorted(set(self._policy_candidates("stock.warehouse", document).mapped("code")))
             for position in range(len(document["warehouses"])):
                 kind = "warehouse, in this agent's companies, with the code"
                 yield from self._resolve(document, ("warehouses", position), kind, known)
@@ -43,12 +42,6 @@ class Agent(models.Model):
     @api.model
     def _policy_values(self, document: Json) -> Json:
         codes = document.get("warehouses", ())
-        named = self._warehouse_candidates(document).filtered(lambda found: found.code in codes)
+        candidates = self._policy_candidates("stock.warehouse", document)
+        named = candidates.filtered(lambda found: found.code in codes)
         return {**super()._policy_values(document), "warehouse_ids": [Command.set(named.ids)]}
-
-    @api.model
-    def _warehouse_candidates(self, document: Json) -> Records:
-        names = document.get("companies") or self.env.ref("base.main_company").mapped("name")
-        # sudo: an administrator sets a policy for companies other than the selected ones too.
-        warehouses = self.env["stock.warehouse"].sudo().with_context(active_test=False)
-        return warehouses.search([("company_id.name", "in", names)])

@@ -8,6 +8,7 @@ from . import (
     test_errors,
     test_figures,
     test_kit,
+    test_mail_texts,
     test_role_tags,
     test_roles,
     test_sealed,

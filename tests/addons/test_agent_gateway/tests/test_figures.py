@@ -107,7 +107,8 @@ class TestOnOrder(BusinessCase):
                 validate(order.picking_ids.filtered(lambda one: one.state == "assigned"))
             waiting = order.picking_ids.filtered(lambda one: one.state != "done")
             late += waiting.ids if days < 0 else []
-        reply = self.call(self.key, TRANSFERS, query="Acme", direction="outgoing", late=True)
+        request = {"product": "Storm Lantern", "direction": "outgoing", "late": True}
+        reply = self.call(self.key, TRANSFERS, **request)
         self.assertEqual(sorted(row["id"] for row in reply["transfers"]), sorted(late))
         self.assertEqual({row["direction"] for row in reply["transfers"]}, {"internal", "outgoing"})
 
