@@ -167,7 +167,7 @@ class TestPurchases(PurchaseCase):
 
     def test_a_hidden_price_or_cost_reaches_no_reply(self):
         for name in ("product.supplierinfo.price", "standard_price"):
-            key = self.role_key("buyer", deny={"fields": [name]})
+            key = self.role_key("buyer", deny={"fields": [name]}, limits={})
             order = self.write(CREATE, key, **self.request((self.glue, 1), (self.bolt, 1)))["order"]
             self.assertEqual({line["price_unit"] for line in order["lines"]}, {"***"})
         key = self.role_key("buyer", deny={"fields": ["product.supplierinfo.price"]})
