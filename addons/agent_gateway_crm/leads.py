@@ -39,26 +39,24 @@ def create(call: api.Call, given: api.Json) -> api.Json:
             same = [("partner_id", "in", contacts), "!", ("stage_id.is_won", "=", True)]
             alike["partner_id"] = leads.search(same, order="id desc", limit=3).ids
     note = "\n".join([*filter(None, [given.get("note")]), *(f"{k}: {given[k]}" for k in noted)])
-    with call.writing(1) as trace:
-        lead = leads.model.create({**values, **_as_the_form(call)})
-        trace.about("create", lead, values)
-        api.notes.log(call, lead, note)
-        call.flush()
-        if not leads.among(lead.ids):
-            raise api.Refusal("policy_denied", "This lead would lie outside this agent's scope.")
-        leads.check("create", lead)
-    return {"lead_id": lead.id, "alike": alike, "noted": noted}
+    payload = {"values": values, "note": note}
+    kept = call.env["agent.proposal"]._submit(call, "lead", LEAD, payload)
+    return dict(kept) if "proposal_id" in kept else {**kept, "alike": alike, "noted": noted}
 
 
-def _as_the_form(call: api.Call) -> api.Json:
-    # sudo: only to learn whether the setting Leads is on.
-    users = call.env.ref("crm.group_use_lead").sudo()
-    uses_leads = users in call.env.ref("base.group_user").sudo().implied_ids
-    return {
-        "type": "lead" if uses_leads else "opportunity",
-        "user_id": call.caller.operator_id or False,
-        "company_id": call.caller.company_id,
-    }
+class NewLead(api.NewRecord):
+    """Its payload also has the ``note`` that is logged on it."""
+
+    def fixed_values(self, call: api.Call) -> api.Json:
+        return {"user_id": call.caller.operator_id or False, "company_id": call.caller.company_id}
+
+    def run(self, call: api.Call, trace: api.Trace) -> list[api.Records]:
+        written = super().run(call, trace)
+        api.notes.log(call, written[0], self.payload["note"])
+        return written
+
+    def kept(self, written: list[api.Records]) -> api.Json:
+        return {"lead_id": written[0].id}
 
 
 def warnings(call: api.Call, alike: api.Json, noted: list[str]) -> list[api.Json]:

@@ -47,11 +47,6 @@ SPEC = api.Document(
     pricing=("currency_id", "fiscal_position_id", "date_order"),
     signature="agent_name",
     limits=api.Limits("purchase", ("max_amount", "max_quantity")),
-    supports=(
-        *("account.tax", "account.fiscal.position", "account.fiscal.position.tax", "uom.uom"),
-        *("account.payment.term", "stock.picking.type", "stock.warehouse", "product.packaging"),
-        *("product.template.attribute.line", "product.attribute", "product.attribute.value"),
-    ),
     search=api.Named(
         "odoo_search_purchase_order",
         "Find RFQs and purchases, with the lines still awaited. on_order: still to come.",

@@ -42,7 +42,6 @@ SPEC = api.Document(
     pricing=("pricelist_id", "currency_id", "fiscal_position_id", "date_order"),
     signature="agent_name",
     limits=api.Limits("", ("max_discount", "max_amount", "max_quantity")),
-    supports=tuple(compat.SALESPERSON_DEFAULTS.values()),
     draft_groups=("agent_gateway.group_agent_draft",),
     search=api.Named(
         "odoo_search_sale_order",

@@ -7,5 +7,4 @@
     "license": "LGPL-3",
     "depends": ["agent_gateway_sale", "agent_gateway_stock", "sale_stock"],
     "auto_install": True,
-    "data": ["security/ir.model.access.csv"],
 }

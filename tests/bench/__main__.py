@@ -7,17 +7,7 @@ import platform
 
 SECTIONS = (
     *("jobs", "fairness", "latency", "breakdown", "load", "proposals", "approval_page", "memory"),
-    *(
-        "approval_page",
-        "search",
-        "guards",
-        "everyday",
-        "roles",
-        "sign_in",
-        "scale",
-        "audit_scale",
-        "bridge_start",
-    ),
+    *("search", "drafts", "everyday", "roles", "sign_in", "scale", "audit_scale", "bridge_start"),
 )
 
 

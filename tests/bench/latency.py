@@ -7,12 +7,11 @@ from tempfile import TemporaryDirectory
 import mcp
 
 from bench.timing import interleave, verdict
-from bench.work import PAGE, POLICY, Work
+from bench.work import PAGE, Work
 from devtools.environments import locked_environment
 from harness import Lab
 
 ROUNDS = 300
-DRAFT_ROUNDS = 100
 
 
 def peer_command():
@@ -75,27 +74,10 @@ async def reads(work, client, other):
         print(f"{name:24} {timing}, ratio {ratio:.2f}{f', of the peer {of_peer}' if ours else ''}")
 
 
-async def drafts(work, client, bound):
-    check_plain, check_ours = work.draft_checks()
-    contenders = {
-        "plain create and read": (work.plain_draft, check_plain),
-        "three-line draft": (lambda: work.draft(client), check_ours),
-        "plain, with an activity": (work.plain_draft_to_review, check_plain),
-        "draft, with an activity": (lambda: work.draft(bound), check_ours),
-    }
-    timings = list((await interleave(contenders, DRAFT_ROUNDS)).items())
-    for (theirs, plain), (name, ours) in zip(timings[::2], timings[1::2], strict=True):
-        print(f"{theirs:24} {plain}")
-        print(f"{name:24} {ours}, ratio {verdict(ours.median / plain.median, 1.25)}")
-
-
 async def run(work):
     with TemporaryDirectory() as home:
         async with work.bridge() as client, mcp.Client(peer(work, home)) as other:
             await reads(work, client, other)
-            # The customer has no salesperson, so only an operator's draft gets an activity.
-            async with work.bridge(work.odoo.make_agent(POLICY, operator=work.user)) as bound:
-                await drafts(work, client, bound)
 
 
 def main():

@@ -1,16 +1,9 @@
 """Which group to advise for a restricted field: never one that would make an answer wrong."""
 
-import contextlib
-from functools import partial
-
-from odoo.fields import Command
-
-from ..kernel import compat
-from ..kernel.orm.savepoints import all_or_nothing
+from ..kernel.orm import twins
 from ..kernel.orm.types import Field, Records
 from ..kernel.policy import groups
 from ..kernel.policy.compiled import Grant, Policy
-from . import trial
 
 
 def for_field(agent: Records, policy: Policy, grant: Grant, field: Field) -> str:
@@ -42,18 +35,6 @@ def _safe_group(agent: Records, policy: Policy, grant: Grant, field: Field) -> R
     if not candidates:
         return None
     used = {one.model for one in policy.all_grants}
-    used |= _read_for(agent, policy, grant, field, candidates[0])
+    used |= {source.model_name for source in twins.sources(env, field) if not field.store}
     used -= policy.narrowed
     return next((one for one in candidates if not groups.narrowed_by(held | one) & used), None)
-
-
-def _read_for(
-    agent: Records, policy: Policy, grant: Grant, field: Field, group: Records
-) -> set[str]:
-    if field.store or field.compute_sudo:
-        return set()
-    lesson = trial.begin(agent, policy)
-    with contextlib.suppress(Exception), all_or_nothing(agent.env, keep=False):
-        agent.user_id[compat.USER_GROUPS] = [Command.link(group.id)]
-        lesson.attempt(partial(trial.read, lesson.env[grant.model], grant, [field.name]))
-    return lesson.asked

@@ -5,10 +5,10 @@ from datetime import datetime
 
 import pytz
 
-from ..kernel import compat
+from ..kernel import compat, quotas
 from ..kernel.core.canonical import Json
 from ..kernel.core.sentences import say
-from ..kernel.door import callers, quotas
+from ..kernel.door import callers
 from ..kernel.orm.types import Records
 from ..kernel.orm.values import day_bounds
 from ..kernel.policy import grants, idle

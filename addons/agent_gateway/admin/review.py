@@ -216,6 +216,14 @@ def _concerns(env: Env) -> dict[str, str]:
         "workflow": env._("The record has a status whose meaning the gateway does not know."),
         "hash": env._("It sets a hashed field, with which the agent could test a guess."),
         "confirmed": env._("It changes a document that may be confirmed already."),
+        "webhook": env._("It calls a webhook."),
+        "job": env._("It starts a job that runs later, where the gateway cannot check it."),
+        "figure": env._("It sets a stage, an amount, a quantity or a discount."),
+        "entered": env._("It changes something that a person entered or approved."),
+        "activity": env._("It deletes an activity that someone has planned."),
+        "rounding": env._(
+            "A price is rounded in this unit, so a line is not worth what it should be."
+        ),
         "expected": env._("It has a side effect that always needs a person."),
     }
 
@@ -226,6 +234,8 @@ def _message(env: Env, message: Message) -> Json:
         "sms": env._("SMS to"),
         "push": env._("Push notification to"),
         "letter": env._("Letter to"),
+        "webhook": env._("Webhook to"),
+        "job": env._("Later job:"),
     }
     text = _PADDING.sub("\n", message["text"]).replace("\xa0", " ")
     return {

@@ -16,7 +16,7 @@ from ..kernel.core.text import cut
 from ..kernel.door import identity
 from ..kernel.orm.types import Records
 from ..kernel.policy import files, policy_format
-from . import edits, overview, trial
+from . import edits, overview
 
 _logger = logging.getLogger(__name__)
 
@@ -36,11 +36,9 @@ def policy_changed(agents: Records) -> None:
         if recorded != previous:
             text = canonical(recorded)
             revision = sha256(canonical([text, agent.company_ids.ids]))
-            values = {"recorded_policy": text, "revision": revision, "supporting_models": False}
+            values = {"recorded_policy": text, "revision": revision}
             agent._editing().write(values)
             identity.sync(agent, agent._compile())
-            if not agent.env.context.get(files.TRIED_LATER):
-                trial.run(agent)
             changes = "\n".join(policy_format.differences(previous, recorded))
             events.of_agent(agent, cut(changes, 20_000), digest=revision)
             asking.ask_again(agent.proposal_ids.browse(), [("agent_id", "=", agent.id)])

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..kernel.door import identity
 from ..kernel.door.settings import setting
+from ..kernel.executor import hooks
 from ..kernel.orm.types import Records
 from ..kernel.policy.rights import FORBIDDEN_GROUPS
 from . import overview
@@ -27,6 +29,8 @@ def _troubles(agent: Records, needs_key: bool) -> Iterator[tuple[str, str]]:
         yield "faulty", env._("Its Odoo user is archived. Restore Rights brings it back.")
     if agent.user_id and any(map(agent.user_id._has_group, FORBIDDEN_GROUPS)):
         yield "faulty", env._("Its Odoo user administers, approves or audits. Remove that group.")
+    if identity.is_internal_by_accident(agent):
+        yield "faulty", env._("Its Odoo user has gained an employee's rights. Use Restore Rights.")
     if agent.user_id and not agent._tool_names():
         yield "faulty", env._("Its policy leaves it no tool.")
     if needs_key and "active" not in agent.key_ids.mapped("state"):
@@ -37,6 +41,9 @@ def _troubles(agent: Records, needs_key: bool) -> Iterator[tuple[str, str]]:
         yield "spent", env._("Its quota of calls a minute is 0.")
     if not left["rows_left"]:
         yield "spent", env._("It has read as many rows as it may today.")
+    if writes and (lacking := hooks.missing(env)):
+        why = env._("Writes are stopped, since this Odoo has no %s. Upgrade Agent Gateway.")
+        yield "reading", why % ", ".join(lacking)
     if writes and setting(env, "stop_writes"):
         yield "reading", env._("Stop All Writes is on in the settings. It can still read.")
     if writes and not (left["writes_left"] and left["storage_left"]):

@@ -29,7 +29,9 @@ from ..kernel.policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
 MAX_NAME = 64
-_INTERNAL = frozenset({"user_id", "group_id", "revision", "recorded_policy", "supporting_models"})
+_INTERNAL = frozenset(
+    {"user_id", "group_id", "revision", "recorded_policy", "is_internal_on_purpose"}
+)
 _EDITING = object()
 _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
@@ -199,11 +201,8 @@ class Agent(models.Model):
     group_id = fields.Many2one(
         "res.groups", "Policy Rights", readonly=True, copy=False, help="Generated from the policy."
     )
-    supporting_models = fields.Char(
-        "Read in Support",
-        readonly=True,
-        copy=False,
-        help="Odoo's own code was found to read these for the policy. The agent never sees them.",
+    is_internal_on_purpose = fields.Boolean(
+        readonly=True, copy=False, help="An Extra Group makes its user an internal one."
     )
     extra_group_ids = fields.Many2many(
         "res.groups",
@@ -422,13 +421,12 @@ class Agent(models.Model):
     def _compile(self) -> Policy:
         companies = self.sudo().company_ids.ids  # sudo: as for the document.
         own = compile_policy(self.env, self._policy_document(), self.revision, companies)
-        supports = tuple((self.supporting_models or "").split())
         # sudo: to read the record rules of the agent's own groups.
         narrowed = frozenset(groups.narrowed_by(groups.extra(self).sudo()))
-        return replace(own, supports=supports, narrowed=narrowed)
+        return replace(own, narrowed=narrowed)
 
     def _try_policy(self) -> list[str]:
-        """Grant the supporting rights that a trial finds, and say what still needs action."""
+        """What a trial of the policy finds to need action."""
         return [f"{found.subject}: {found.advice}" for found in access_check.needing_action(self)]
 
     def _tool_names(self) -> list[str]:
@@ -544,8 +542,9 @@ class Agent(models.Model):
         """Generate the user's rights again, after someone has edited them by hand."""
         self._check_editor({"extra_group_ids": []})
         for agent in self.sudo():  # sudo: its user may be in a company that is not ticked.
+            identity.drop_gained_rights(agent)
             identity.sync(agent, agent._compile())
-            agent._try_policy()
+            revisions.policy_changed(agent)
 
     def action_open_approval(self) -> None:
         """After the loss of the last named approver: leave it to the whole Approver group."""

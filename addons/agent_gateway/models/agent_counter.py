@@ -1,4 +1,4 @@
-"""The counters of ``pipeline/quotas.py``."""
+"""The counters of ``kernel/quotas.py``."""
 
 from odoo import fields, models
 

@@ -19,6 +19,7 @@ from ..kernel.scope import parts
 from ..kernel.scope.call import Call
 from ..tools.documents import (
     cautions,
+    copies,
     drafting,
     duplicates,
     finding,
@@ -59,12 +60,29 @@ class DocumentPack(models.AbstractModel):
         """False for a line that is not copied, changed or removed by itself."""
         return True
 
+    def _is_goods(self, line: Records) -> bool:
+        """False for a charge that Odoo works out, such as freight. No copy makes goods of it."""
+        return True
+
+    def _carried_over(self, call: Call, request: Json) -> Json:
+        """What a copy keeps of its source as Duplicate does. Lines are a list of values."""
+        return {}
+
+    def _is_for_same_party(self, call: Call, request: Json) -> bool:
+        """Whether a copy is for the party of its source, or for one of its contacts."""
+        party_id = request[self._spec.party_id]
+        return copies.is_for_same_party(Kit(call, self), request["copy_from"], party_id)
+
+    def _usual_unit(self, product: Records) -> Records:
+        """The unit that the form gives a new line of this product."""
+        return product.uom_id
+
     def _people_in_charge(self, party: Records) -> Records:
         """The party's own people in charge. The first who works in the company can get a draft."""
         return self.env["res.users"]
 
     def _header_values(self, call: Call, request: Json) -> Json:
-        """A new draft without its lines, whether it is previewed or stored."""
+        """What is typed into the form of a new draft, whether it is previewed or stored."""
         return drafting.header_values(Kit(call, self), request)
 
     def _line_values(self, call: Call, document: Records, values: Json) -> Json:
@@ -105,7 +123,10 @@ class DocumentPack(models.AbstractModel):
     def _declared_tools(self) -> list[Tool]:
         return [*super()._declared_tools(), *tools.of(self._spec, self._product_reads())]
 
-    def _operation(self, request: Json) -> Draft:
+    def _operations(self) -> Json:
+        return {**super()._operations(), self._spec.noun: self._operation}
+
+    def _operation(self, model: str, request: Json) -> Draft:
         return (Revision if "change" in request else Draft)(self._name, self._spec, request)
 
     def _parts(self) -> list[Part]:

@@ -1,6 +1,6 @@
 """The extension point: a pack is a model named ``agent.pack.NAME`` that inherits this one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from odoo import models
@@ -12,6 +12,8 @@ from ..kernel.declarations.part import Part
 from ..kernel.declarations.preset import Preset
 from ..kernel.declarations.profile import Profile
 from ..kernel.declarations.tool import Reads, Tool, all_reads, decorated
+from ..kernel.executor.operation import Operation
+from ..kernel.scope.call import Call
 
 
 class Pack(models.AbstractModel):
@@ -34,6 +36,10 @@ class Pack(models.AbstractModel):
     def _profiles(self) -> list[Profile]:
         """What this pack's models mean, and its parts of other packs' profiles."""
         return []
+
+    def _operations(self) -> dict[str, Callable[[str, Json], Operation[Call]]]:
+        """This pack's kinds of change, by their ``op``. Each takes the model and the payload."""
+        return {}
 
     def _parts(self) -> list[Part]:
         """What this pack's tools add to the replies of others."""

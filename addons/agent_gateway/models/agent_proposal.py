@@ -197,6 +197,17 @@ class Proposal(models.Model):
         record = self.env[model].browse(record_id).exists()
         return inbox.about(self, record) if record and record.has_access("read") else []
 
+    @api.model
+    def _submit(self, call: Call, op: str, model: str, payload: Json) -> Json:
+        """Make a change at once and return what it keeps, or else file it: ``proposal_id``."""
+        return filing.submit(self, call, op, model, payload)
+
+    @api.model
+    def _show(self, call: Call, proposal_id: int) -> Json:
+        """The reply of a tool whose change has become a proposal."""
+        shown = filing.show(self, call, proposal_id)
+        return {"proposal": shown, "warnings": shown.pop("warnings", [])}
+
     def approve(self, digest: str | None = None) -> Json:
         """Approve the proposal that was on screen.
 

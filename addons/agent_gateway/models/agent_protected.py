@@ -5,11 +5,8 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError
 
+from ..kernel.orm.protected import gateway_sudo, is_gateway
 from ..kernel.orm.types import Records
-
-# An object, so that no context sent over RPC can hold it.
-_GATEWAY = object()
-_KEY = "agent_gateway_writes"
 
 
 class Protected(models.AbstractModel):
@@ -19,11 +16,10 @@ class Protected(models.AbstractModel):
     _description = "Agent Gateway Protected Record"
 
     def _gateway_sudo(self) -> Records:
-        # sudo: no group holds a right to write these rows, and none of them is business data.
-        return self.sudo().with_context(**{_KEY: _GATEWAY})
+        return gateway_sudo(self)
 
     def _check_gateway_writes(self) -> None:
-        if self.env.context.get(_KEY) is not _GATEWAY:
+        if not is_gateway(self.env):
             raise AccessError(self.env._("Only the agent gateway itself writes these records."))
 
     @api.model_create_multi

@@ -1,4 +1,4 @@
-"""The receipts of ``pipeline/receipts.py``."""
+"""The receipts of ``kernel/door/receipts.py``."""
 
 from odoo import fields, models
 

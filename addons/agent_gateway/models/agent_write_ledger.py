@@ -1,4 +1,4 @@
-"""The slots of ``pipeline/ledger.py``."""
+"""The slots of ``kernel/quotas.py``."""
 
 from datetime import timedelta
 

@@ -1,19 +1,19 @@
-"""Reports every write to the trace. Without one that costs a variable's look-up and no query."""
+"""Reports every write to its watcher. Without one that costs a variable's look-up and no query."""
 
 from typing import Any
 
 from odoo import api, models
 
-from ..kernel.executor.trace import current
-from ..kernel.orm.types import Records
+from ..kernel.executor.trace import current, watcher
+from ..kernel.orm.types import Field, Records
 
 
 class Base(models.AbstractModel):
     _inherit = "base"
 
     def write(self, vals: dict[str, Any]) -> Any:
-        if (trace := current()) and vals:
-            trace.assigning(self, vals)
+        if (watching := watcher()) and vals and any(self._ids):
+            watching.assigning(self.filtered("id"), vals)
         return super().write(vals)
 
     def _write_multi(self, vals_list: list[dict[str, Any]]) -> Any:
@@ -21,14 +21,21 @@ class Base(models.AbstractModel):
             trace.storing(self, {name for vals in vals_list for name in vals})
         return super()._write_multi(vals_list)
 
+    def _compute_field_value(self, field: Field) -> Any:
+        if field.store and (trace := current()) and any(self._ids):
+            trace.linking(self.filtered("id"), [f.name for f in self.pool.field_computed[field]])
+        return super()._compute_field_value(field)
+
     @api.model
     def _create(self, data_list: list[dict[str, Any]]) -> Records:
+        if watching := watcher():
+            watching.creating(self)
         records = super()._create(data_list)
         if trace := current():
-            trace.created[self._name].update(records.ids)
+            trace.has_created(records)
         return records
 
     def unlink(self) -> Any:
-        if trace := current():
-            trace.deleted[self._name].update(self.ids)
+        if (watching := watcher()) and any(self._ids):
+            watching.deleting(self)
         return super().unlink()

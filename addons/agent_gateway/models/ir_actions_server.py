@@ -1,11 +1,12 @@
-"""The database's own automations: named by a rehearsal, and left out of a real run's trace."""
+"""The database's own automations run inside the trace, which learns what each of them did."""
 
 from typing import Any
 
 from odoo import models
 
 from ..kernel import compat
-from ..kernel.executor.trace import current, recording
+from ..kernel.executor import outgoing
+from ..kernel.executor.trace import current
 
 
 class ServerAction(models.Model):
@@ -14,16 +15,13 @@ class ServerAction(models.Model):
     def run(self) -> Any:
         if not (trace := current()):
             return super().run()
-        if trace.rehearsal:
-            # sudo: an automation's name is configuration, and is shown to the approver only.
-            for action in self.sudo():
-                rule = getattr(action, "base_automation_id", None)
-                trace.automations[f"{rule.name}: {action.name}" if rule else action.name] = None
-            return False
-        trace.env.flush_all()  # What is pending so far is the agent's doing.
-        with recording(None):
-            result = super().run()
-            trace.env.flush_all()
+        result = False
+        for action in self:
+            outgoing.note_later_work(trace)  # What is waiting so far is not this one's doing.
+            # sudo: an automation's name is configuration, and is shown to people only.
+            with trace.running(action.sudo()):
+                result = super(ServerAction, action).run()
+                outgoing.note_later_work(trace)
         return result
 
     def _agent_offer_to(self, group: str) -> None:

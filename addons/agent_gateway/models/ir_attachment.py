@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api, models
 
-from ..kernel.executor.sealing import is_rehearsal
+from ..kernel.executor.trace import is_rehearsal
 
 
 class Attachment(models.Model):

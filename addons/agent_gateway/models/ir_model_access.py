@@ -1,10 +1,10 @@
-"""Lends read rights while a policy is tried. Otherwise that costs a variable's look-up."""
+"""Lends rights during an agent's call. Otherwise that costs a variable's look-up."""
 
 from typing import Any
 
 from odoo import api, models
 
-from ..admin import learning
+from ..kernel.scope import borrowing
 
 
 class ModelAccess(models.Model):
@@ -12,6 +12,8 @@ class ModelAccess(models.Model):
 
     @api.model
     def check(self, model: str, mode: str = "read", raise_exception: bool = True) -> Any:
-        if mode == "read" and (lesson := learning.current()) and lesson.lends(self.env, model):
+        loan = borrowing.current()
+        lacks = loan and loan.is_to(self.env) and not super().check(model, mode, False)
+        if loan and lacks and loan.covers(self.env, model, mode):
             return True
         return super().check(model, mode, raise_exception)

@@ -1,15 +1,23 @@
+"""No rollback gives a number back, so a change that may not stay draws none."""
+
+from functools import partial
 from typing import Any
 
 from odoo import models
 
-from ..kernel.executor.sealing import is_rehearsal
-
-NUMBER_PLACEHOLDER = "(number given on approval)"
+from ..kernel.executor.numbers import PLACEHOLDER
+from ..kernel.executor.trace import Mode, current
 
 
 class Sequence(models.Model):
     _inherit = "ir.sequence"
 
     def _next(self, sequence_date: Any = None) -> Any:
-        """No rollback gives a number back."""
-        return NUMBER_PLACEHOLDER if is_rehearsal() else super()._next(sequence_date=sequence_date)
+        if not (trace := current()):
+            return super()._next(sequence_date=sequence_date)
+        if trace.mode is Mode.REHEARSAL:
+            return PLACEHOLDER
+        # sudo: Odoo has checked the right to it, and the number may be drawn after the loan ends.
+        own: Any = self.sudo()
+        draw = partial(super(Sequence, own)._next, sequence_date=sequence_date)
+        return trace.numbers.next(own, sequence_date, draw, trace.created["ir.sequence.date_range"])

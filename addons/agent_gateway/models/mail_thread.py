@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import models
 
-from ..kernel.executor import messages, sealing
+from ..kernel.executor import messages, outgoing
 from ..kernel.executor.trace import current
 from ..kernel.orm.types import Records
 
@@ -15,13 +15,12 @@ class Thread(models.AbstractModel):
     def _notify_thread_by_web_push(
         self, message: Records, recipients_data: list[Any], *args: Any, **kwargs: Any
     ) -> Any:
-        if sealing.current() is None:
+        if not (trace := current()):
             return super()._notify_thread_by_web_push(message, recipients_data, *args, **kwargs)
         if push := messages.of_push(message, [data["id"] for data in recipients_data]):
-            if trace := current():
-                trace.messages.append(push)
+            trace.report(push)
             name = "_notify_thread_by_web_push"
-            sealing.hold(self, name, message, recipients_data, *args, **kwargs)
+            outgoing.hold(self, name, message, recipients_data, *args, **kwargs)
         return None
 
     def _message_track_post_template(self, changes: Any) -> Any:

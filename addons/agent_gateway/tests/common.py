@@ -98,9 +98,14 @@ class GatewayCase(TransactionCase):
             company_ids=[Command.set(companies.ids)],
         ).with_env(cls.env)
 
+    def end_request(self):
+        """Or each rollback in a call would empty the caches that the test's set-up has changed."""
+        self.cr.flush()
+        self.registry.cache_invalidated.clear()
+
     def send(self, method, **request):
         """The gateway's raw reply. Its transaction starts cold, as a real request's does."""
-        self.cr.flush()
+        self.end_request()
         with self.registry.cursor() as cr:
             nobody = api.Environment(cr, None, {})
             reply = calls.METHODS[method.lstrip("_")](nobody, json.loads(json.dumps(request)))
@@ -160,7 +165,7 @@ class GatewayCase(TransactionCase):
     @contextlib.contextmanager
     def signed_in(self, user):
         """The environment of a person's browser session. The browser tests use real ones."""
-        self.cr.flush()
+        self.end_request()
         env = self.env(user=user.id, su=False, context={})
         self.env.invalidate_all()
         with _browser_request(env):

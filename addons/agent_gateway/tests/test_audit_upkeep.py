@@ -5,8 +5,9 @@ from unittest.mock import ANY, patch
 
 from freezegun import freeze_time
 from odoo import fields
+from odoo.addons.agent_gateway.kernel import quotas
 from odoo.addons.agent_gateway.kernel.audit import store
-from odoo.addons.agent_gateway.kernel.door import quotas, receipts, recorder
+from odoo.addons.agent_gateway.kernel.door import receipts, recorder
 from odoo.addons.agent_gateway.kernel.door.running import Run
 from odoo.tools import mute_logger
 from psycopg2 import errors

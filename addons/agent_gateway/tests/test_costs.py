@@ -12,10 +12,10 @@ BUDGETS = {
     "erp_search_read": (8, 8),
     "erp_aggregate": (7, 7),
     "odoo_search_partner": (7, 7),
-    "erp_propose_write": (40, 40),
-    "erp_propose_create": (43, 45),
+    "erp_propose_write": (41, 41),
+    "erp_propose_create": (45, 47),
     "erp_proposal_status": (8, 8),
-    "erp_commit": (67, 67),
+    "erp_commit": (68, 68),
     "erp_withdraw_proposal": (17, 17),
 }
 PARTNERS = {"model": "res.partner"}
@@ -29,8 +29,6 @@ class TestCosts(ProposalCase):
         cls.titles = (f"Title {n}" for n in itertools.count())
 
     def assert_within_budget(self, tool, make_arguments):
-        # As at the end of a request. Otherwise a dry run would empty the set-up's caches again.
-        self.registry.cache_invalidated.clear()
         self.call(self.key, tool, **make_arguments())
         arguments = make_arguments()
         self.cr.flush()

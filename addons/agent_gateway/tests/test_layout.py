@@ -20,7 +20,8 @@ LAYERS = (
         "kernel.declarations",
         "kernel.audit",
     ),
-    *("kernel.policy", "kernel.scope", "kernel.executor", "kernel.door", "kernel.approval"),
+    *("kernel.policy", "kernel.scope", "kernel.quotas"),
+    *("kernel.executor", "kernel.door", "kernel.approval"),
     *("tools", "admin", "models", "wizards", "controllers", "cli", "api", "hooks"),
 )
 

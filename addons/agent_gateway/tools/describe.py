@@ -2,10 +2,10 @@
 
 from odoo import models
 
+from ..kernel import quotas
 from ..kernel.core import schema
 from ..kernel.core.canonical import Json
 from ..kernel.declarations.tool import Level, tool
-from ..kernel.door import quotas
 from ..kernel.orm.conditions import is_column
 from ..kernel.policy import meaning, reach
 from ..kernel.scope.call import Call

@@ -147,7 +147,6 @@ class Partners(models.AbstractModel):
         return [
             Profile(
                 model=PARTNER,
-                supports=("snailmail.letter",),
                 identity=("name", "email", *_PHONES),
                 # A new contact is written again, with its company's address.
                 copies=(("parent_id", PARTNER), *compat.PARTNER_COPIES),

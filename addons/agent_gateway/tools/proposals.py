@@ -9,7 +9,6 @@ from ..kernel.core import schema
 from ..kernel.core.canonical import Json
 from ..kernel.core.errors import invalid
 from ..kernel.declarations.tool import Level, tool
-from ..kernel.door import quotas
 from ..kernel.executor import actions, lists, payloads
 from ..kernel.scope import choosing
 from ..kernel.scope.call import Call
@@ -86,7 +85,6 @@ class Proposals(models.AbstractModel):
         values = payloads.request(call, model, values, "write", which.get("ids", ()))
         ids = which.get("ids") or [choosing.any_record(call.rule_scope(model), which, "ids")]
         payload: Json = {"ids": sorted(set(ids)), "values": values}
-        quotas.clear_rows(call, len(payload["ids"]))
         call.touched(model, call.rule_scope(model).get(payload["ids"]).ids)
         proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
         return {"proposal_id": proposal.id}
@@ -130,7 +128,6 @@ class Proposals(models.AbstractModel):
         steps = lists.parse(call, changes)
         if not call.is_keyed and any(step["op"] == "create" for step in steps):
             raise invalid("idempotency_key is required, since a step creates a record.")
-        quotas.clear_rows(call, sum(step["op"] == "write" for step in steps))
         call.touched(model := steps[0]["model"], [])
         proposals = self.env["agent.proposal"]
         proposal = proposals._propose(call, "changes", model, {"steps": steps}, reason=reason)
@@ -158,7 +155,6 @@ class Proposals(models.AbstractModel):
         scope = call.rule_scope(model)
         record_id = choosing.any_record(scope, given)
         payload = actions.request(scope, record_id, action, given.get("arguments"))
-        quotas.clear_rows(call, 1)
         call.touched(model, scope.get(record_id).ids)
         proposals = self.env["agent.proposal"]
         proposal = proposals._propose(call, "action", model, payload, reason=given.get("reason"))

@@ -177,7 +177,6 @@
                             <group>
                                 <field name="user_id"/>
                                 <field name="group_id"/>
-                                <field name="supporting_models" invisible="not supporting_models"/>
                                 <field name="extra_group_ids" widget="many2many_tags" options="{'no_create': True}"/>
                             </group>
                             <button name="action_restore_rights" type="object" string="Restore Rights" class="btn-secondary" groups="base.group_system"/>

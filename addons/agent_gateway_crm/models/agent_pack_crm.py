@@ -52,7 +52,6 @@ class Crm(models.AbstractModel):
             api.Profile(
                 model="crm.lead",
                 closed=("probability", "date_closed"),
-                supports=("crm.stage", "crm.team", "crm.lead.scoring.frequency"),
                 statistics=("crm.lead.scoring.frequency",),
                 expected=(*scoring, lost),
                 actions=ACTIONS,
@@ -114,13 +113,14 @@ class Crm(models.AbstractModel):
         "odoo_create_lead",
         level=api.Level.DRAFT,
         reads=_READS,
-        supports=(*_SUPPORTS, "crm.lead.scoring.frequency", "crm.team.member", "res.lang"),
+        supports=_SUPPORTS,
         creates=(LEAD,),
         show="_show_lead",
         arguments=leads.ARGUMENTS,
         result=api.schema.result(
             lead={"type": "object", "description": f"{_ROW}, url"},
             warnings={"type": "array", "description": "code and message; pass them on to the user"},
+            proposal={"type": "object", "description": "in place of lead, if it needs a person"},
             replayed={"type": "boolean"},
         ),
     )
@@ -128,7 +128,12 @@ class Crm(models.AbstractModel):
         """Create a lead for your user, at once. It warns of likely duplicates."""
         return leads.create(call, given)
 
-    def _show_lead(self, call: api.Call, lead_id: int, **kept: Any) -> api.Json:
+    def _operations(self) -> api.Json:
+        return {**super()._operations(), "lead": leads.NewLead}
+
+    def _show_lead(self, call: api.Call, lead_id: int = 0, **kept: Any) -> api.Json:
+        if "proposal_id" in kept:
+            return dict(self.env["agent.proposal"]._show(call, **kept))
         scope = deals.scope(call)
         lead = scope.get(lead_id)
         [row] = deals.describe(call, {"leads": scope.read(lead, tuple(deals.KEYS))})

@@ -32,8 +32,6 @@ class Projects(models.AbstractModel):
             api.Profile(
                 model="project.task",
                 closed=("state",),
-                supports=("project.project", "project.task.type", "mail.template", "sms.template"),
-                preloads=("rating_ids",),
                 writes=("project.task.stage.personal",),
                 expected=tuple(personal),
                 actions=ACTIONS,

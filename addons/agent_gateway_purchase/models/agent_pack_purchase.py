@@ -6,7 +6,7 @@ from typing import Any
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from .. import awaited, offers
+from .. import awaited, minimums, offers
 from ..rfq import A_PRODUCT, OFFER, PRODUCT, SPEC, TAXES, UNIT
 
 _SET_BY_THE_FORM = ("name", "price_unit", "discount", "date_planned", UNIT, TAXES)
@@ -59,12 +59,8 @@ class Purchases(models.AbstractModel):
     def _people_in_charge(self, party: api.Records) -> api.Records:
         return party.buyer_id
 
-    def _header_values(self, call: api.Call, request: api.Json) -> api.Json:
-        """The form sets the vendor's terms in an onchange."""
-        values = super()._header_values(call, request)
-        order = call.env[SPEC.model].new(values)
-        order.onchange_partner_id()
-        return {**values, **{name: order[name].id for name in SPEC.terms}}
+    def _usual_unit(self, product: api.Records) -> api.Records:
+        return product.uom_id if api.ODOO_19 else product.uom_po_id
 
     def _line_values(self, call: api.Call, document: api.Records, values: api.Json) -> api.Json:
         """As typed into the form. Odoo's ``create`` would price the vendor's least quantity."""
@@ -80,7 +76,11 @@ class Purchases(models.AbstractModel):
         return lambda text: offers.called(call, party(), text)
 
     def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
-        return [*super()._warnings(call, values), *self._other_units(call, values)]
+        return [
+            *super()._warnings(call, values),
+            *self._other_units(call, values),
+            *minimums.warnings(call, values),
+        ]
 
     def _other_units(self, call: api.Call, order: api.Json) -> Iterator[api.Json]:
         if call.hides(PRODUCT, ["uom_id"]) or call.hides(SPEC.lines.model, ["product_id", UNIT]):
@@ -94,6 +94,9 @@ class Purchases(models.AbstractModel):
                 yield {"code": "other_unit", "message": message, "line": number}
 
     def _caution(self, warning: api.Json) -> api.Caution:
+        if warning["code"] == minimums.CODE:
+            text = self.env._("Line %s is below the vendor's minimum quantity.", warning["line"])
+            return api.Caution(text)
         if warning["code"] != "other_unit":
             return super()._caution(warning)
         return api.Caution(self.env._("Line %s is not in its product's own unit.", warning["line"]))

@@ -229,3 +229,25 @@ class TestContract(contract.WritingContract, PurchaseCase):
             outdate=lambda: self.single.write({"price": 11}),
             confirm=lambda order: order.button_confirm(),
         )
+
+
+class TestPeoplesValues(PurchaseCase):
+    def requantify(self, line, quantity):
+        change = [{"line_id": line.id, "quantity": quantity}]
+        return self.write(UPDATE, order_id=line.order_id.id, change=change)
+
+    def test_a_negotiated_price_and_a_need_that_odoo_merged_in_change_only_by_proposal(self):
+        negotiated, merged, own = (self.draft((self.bolt, 5)).order_line for _ in range(3))
+        negotiated.with_user(self.buyer).price_unit = 6
+        merged.product_qty += 20  # As the scheduler does.
+        for line in (negotiated, merged):
+            self.assertIn("proposal", self.requantify(line, 7))
+        self.assertEqual((negotiated.price_unit, merged.product_qty), (6, 25))
+        self.assertIn("order", self.requantify(own, 7))
+
+    def test_a_line_below_the_vendors_minimum_is_warned_of(self):
+        self.offer(self.mill, 3, self.glue, min_qty=24)
+        for quantity, expected in ((23, [2]), (24, [])):
+            reply = self.write(CREATE, **self.request((self.bolt, 1), (self.glue, quantity)))
+            found = [one for one in reply["warnings"] if one["code"] == "below_minimum"]
+            self.assertEqual([one["line"] for one in found], expected)

@@ -15,6 +15,11 @@ _DRAFTING = [
 _CHATTER = list(api.policy_format.CHATTER)
 
 
+def _is_flagged(line: api.Records, name: str) -> bool:
+    """For a flag of an app that may not be installed."""
+    return name in line._fields and bool(line[name])
+
+
 class Sales(models.AbstractModel):
     _name = "agent.pack.sale"
     _inherit = ["agent.document"]
@@ -43,6 +48,11 @@ class Sales(models.AbstractModel):
                 locks=("locked",),
                 closed=("signed_by", "signed_on"),
                 harmless=("client_order_ref", "commitment_date"),
+                # A price that includes a tax changes with it.
+                recomputes=tuple(
+                    ("fiscal_position_id", f"order_line.{name}")
+                    for name in (compat.LINE_TAXES, "price_unit")
+                ),
             ),
             api.Profile(
                 model=SPEC.lines.model,
@@ -70,16 +80,49 @@ class Sales(models.AbstractModel):
 
     def _stands_alone(self, line: api.Records) -> bool:
         tied = line.is_downpayment or line.linked_line_id or line.linked_line_ids
-        return not (tied or line.product_id.type == "combo")
+        return not (tied or line.product_id.type == "combo" or _is_flagged(line, "is_reward_line"))
 
     def _people_in_charge(self, party: api.Records) -> api.Records:
         return party.user_id | party.commercial_partner_id.user_id
 
-    def _new_values(self, call: api.Call) -> api.Json:
-        orders = call.env[SPEC.model]
-        names = [name for name in compat.SALESPERSON_DEFAULTS if name in orders._fields]
-        # sudo: the company's standard headers and footers, which the agent never sees.
-        return {**(orders.sudo().default_get(names) if names else {}), **super()._new_values(call)}
+    def _is_goods(self, line: api.Records) -> bool:
+        is_discount = line.product_id == line.company_id.sale_discount_product_id
+        return not (is_discount or _is_flagged(line, "is_delivery"))
+
+    def _carried_over(self, call: api.Call, request: api.Json) -> api.Json:
+        """The carrier and its freight, which were chosen for one customer's address."""
+        source = call.env[SPEC.model].browse(request["copy_from"])
+        freight = source.order_line.filtered(lambda line: _is_flagged(line, "is_delivery"))
+        freight = call.scope(SPEC.lines.model).among(freight.ids)
+        offered = call.scope(SPEC.products.model).among(freight.product_id.ids)
+        if not (
+            freight and freight.product_id <= offered and self._is_for_same_party(call, request)
+        ):
+            return {}
+        if (
+            source.currency_id
+            != call.env[SPEC.model].new(self._header_values(call, request)).currency_id
+        ):
+            return {}
+        return {"carrier_id": source.carrier_id.id, SPEC.lines.field: freight.copy_data()}
+
+    def _draft_fields(self) -> tuple[str, ...]:
+        return (*super()._draft_fields(), "partner_credit_warning")
+
+    def _warnings(self, call: api.Call, values: api.Json) -> list[api.Json]:
+        """Odoo's own sentence about credit is not passed on, since it has the figures."""
+        found = super()._warnings(call, values)
+        if values.get("partner_credit_warning") and not (
+            self._hides_money(call) or call.withholds(api.PARTNER, ("credit_limit", "credit"))
+        ):
+            message = "With this quotation the customer is over its credit limit."
+            found.append({"code": "over_credit_limit", "message": message})
+        return found
+
+    def _caution(self, warning: api.Json) -> api.Caution:
+        if warning["code"] != "over_credit_limit":
+            return super()._caution(warning)
+        return api.Caution(self.env._("With this quotation the customer is over its credit limit."))
 
     def _presets(self) -> dict[str, api.Preset]:
         orders = [

@@ -3,7 +3,6 @@ from datetime import timedelta
 
 from odoo import Command, fields
 from odoo.addons.agent_gateway.kernel.compat import ODOO_19
-from odoo.addons.agent_gateway_sale.compat import SALESPERSON_DEFAULTS
 from odoo.exceptions import AccessError, ValidationError
 from odoo.models import MAGIC_COLUMNS
 
@@ -163,10 +162,12 @@ class TestDrafts(SalesCase):
         self.after_create(lambda order: order.action_confirm())
         self.refuse("policy_denied", CREATE, self.request())
 
-    def test_a_draft_that_an_automation_takes_beyond_the_limit_is_rolled_back(self):
+    def test_a_draft_that_an_automation_takes_beyond_the_limit_becomes_a_proposal(self):
         self.after_create(lambda order: order.order_line.write({"price_unit": 5000}))
         key = self.sales_key(limits={"max_amount": 500})
-        self.refuse("business_rule", CREATE, self.request(), key)
+        proposal = self.call(key, CREATE, **self.request())["proposal"]
+        self.assertEqual(proposal["beyond_limits"], ["max_amount"])
+        self.assertFalse(self.wombat.sale_order_ids)
 
     def test_a_constraints_own_sentence_reaches_the_agent(self):
         def constraint(order):
@@ -179,7 +180,7 @@ class TestDrafts(SalesCase):
     def test_the_agents_user_can_neither_confirm_nor_edit_nor_create_a_confirmed_order(self):
         order = self.draft().with_user(self.agent_of(self.key).user_id)
         confirmed = sell(self.wombat, (self.chair, 1))
-        defaults = self.env["sale.order"].default_get(list(SALESPERSON_DEFAULTS))
+        defaults = self.env["sale.order"].default_get(["quotation_document_ids"] if ODOO_19 else [])
         values = {**defaults, "partner_id": self.wombat.id, "state": "sale"}
         line = {"order_id": confirmed.id, "display_type": "line_note", "name": "x"}
         for attempt in (

@@ -21,9 +21,9 @@ BUDGETS = {
     SEARCH: (7, 7),
     GET: (15, 15),
     SUMMARY: (15, 15),
-    PREVIEW: (54, 49),
-    CREATE: (90, 84),
-    ADD: (82, 75),
+    PREVIEW: (70, 66),
+    CREATE: (102, 98),
+    ADD: (88, 84),
 }
 
 

@@ -46,6 +46,26 @@ class Claim(models.Model):
     x_studio_status = fields.Selection([("new", "New"), ("granted", "Granted")], default="new")
 
 
+class TicketStage(models.Model):
+    _name = "test.ticket.stage"
+    _description = "Ticket Stage"
+
+    name = fields.Char()
+
+
+class Ticket(models.Model):
+    """A stage and figures, and no profile that says what they mean."""
+
+    _name = "test.ticket"
+    _description = "Ticket"
+
+    name = fields.Char()
+    stage_id = fields.Many2one("test.ticket.stage")
+    discount = fields.Float()
+    qty_ordered = fields.Float()
+    amount_agreed = fields.Float()
+
+
 class Extra(models.Model):
     """A line that does not have to have an order."""
 

@@ -36,11 +36,6 @@ class Rfq(models.AbstractModel):
         ),
         states={"any": _STATES},
         limits=api.Limits("rfq", ("max_amount", "max_quantity")),
-        supports=(
-            *("account.tax", "account.fiscal.position", "product.supplierinfo", "uom.uom"),
-            *("stock.picking.type", "stock.warehouse", "product.template.attribute.line"),
-            "product.packaging",
-        ),
         search=api.Named("test_search_rfq", "Find requests for quotation."),
         get=api.Named("test_get_rfq", "One request for quotation."),
         draft=api.Named("test_create_rfq", "Draft a request for quotation."),

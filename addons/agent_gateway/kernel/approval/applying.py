@@ -10,9 +10,11 @@ from odoo.exceptions import UserError
 
 from ..core.canonical import compact
 from ..core.errors import RETRYABLE, Refusal, Settled
-from ..door import callers, gates, writes
+from ..door import callers, gates
+from ..executor import executor
+from ..executor.executor import NeedsPerson
 from ..executor.plan import Plan, Stale
-from ..executor.watch import NeedsPerson
+from ..orm.protected import gateway_sudo
 from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
 from ..scope import faults
@@ -116,11 +118,8 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
     call = admitted(own).call(own.env, call_id)
     call.approver_id = own.approver_id.id or None
     operation, plan = stored.operation_of(own), stored.plan_of(own)
-    with faults.explained(call):
-        operation.lock(call, plan)
-        plan = still_as_approved(own, call, plan)
-        with writes.guarded(call, len(plan.diff), plan if own.approver_id else None) as trace:
-            written = operation.perform(call, plan, trace)
+    plan = still_as_approved(own, call, plan)
+    written = executor.apply(call, operation, plan, approved=bool(own.approver_id))
     if own.approver_id:
         operation.check_result(approvers.env_of(own, own.approver_id), written)
     return written
@@ -129,12 +128,10 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
 def still_as_approved(own: Records, call: Call, plan: Plan) -> Plan:
     """Rehearse again. Returns the plan to apply, or raises ``Stale``."""
     operation = stored.operation_of(own)
-    later = operation.rehearse_again(call, plan)
-    if later.overwritten() != plan.overwritten():
-        plan = operation.rebased(call.env, plan, later, _applied_to_the_same(own, plan))
-    if later.overwritten() != plan.overwritten():
-        raise Stale(plan, later)
-    return plan
+    with faults.explained(call):
+        return executor.still_as_planned(
+            call, operation, plan, lambda: _applied_to_the_same(own, plan)
+        )
 
 
 def _applied_to_the_same(own: Records, plan: Plan) -> list[Plan]:
@@ -180,5 +177,5 @@ def _log_on(records: Records, proposal: Records) -> None:
     else:
         text = env._("Changed by agent %(agent)s, which needs no approval (proposal %(proposal)s).")
     body = Markup.escape(text) % names
-    # sudo: an agent's user may not post. This is an internal note, which notifies nobody.
-    records.sudo()._message_log_batch(dict.fromkeys(records.ids, body))
+    # An agent's user may not post. This is an internal note, which notifies nobody.
+    gateway_sudo(records)._message_log_batch(dict.fromkeys(records.ids, body))

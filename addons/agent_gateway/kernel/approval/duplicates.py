@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from odoo.tools import escape_psql
 
+from .. import quotas
 from ..core import phones, words
 from ..core.canonical import Json
-from ..door import quotas
 from ..executor.plan import Entry, Plan
 from ..orm.types import Env, Records
 from ..policy import meaning

@@ -25,6 +25,8 @@ def sentence(env: Env, reason: str, told: str) -> str:
             "It would now alter a confirmed document, a ledger, stock or access rights,"
             " as no agent may."
         ),
+        "locked": env._("Odoo's form now makes one of these fields read-only."),
+        "required": env._("A required field would be left empty."),
         "blocked": env._("A blocking warning is set on the contact or on a product."),
         "automation": env._("An automation would store other values than those shown here."),
         "orphan": env._("A model, field or app that this proposal names no longer exists."),

@@ -10,6 +10,7 @@ from odoo import fields
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
 from ..core.text import cut
+from ..executor import executor
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
@@ -30,6 +31,14 @@ _NEXT = {
 }
 
 
+def submit(proposals: Records, call: Call, op: str, model: str, payload: Json) -> Json:
+    """Make a change at once, or file it if it needs a person. Returns what the tool keeps."""
+    operation = stored.operation_for(call.env, op, model, payload)
+    if operation.may_be_direct(call) and (written := executor.attempt(call, operation)):
+        return operation.kept(written)
+    return {"proposal_id": propose(proposals, call, op, model, payload, None).id}
+
+
 def propose(
     proposals: Records, call: Call, op: str, model: str, payload: Json, reason: str | None
 ) -> Records:
@@ -39,7 +48,9 @@ def propose(
         raise Refusal("policy_denied", f"{message} Ask an administrator for a key that has one.")
     operation = stored.operation_for(call.env, op, model, payload)
     operation.check_size(call)
-    plan = operation.rehearse(call)
+    plan = executor.rehearse(call, operation)
+    if operation.diffs_fields:
+        call.rows_cleared += sum(bool(entry["id"]) for entry in plan.diff)
     operation.check_request(call, plan)
     duplicates.note(call, plan)
     plan.lang = call.env.lang

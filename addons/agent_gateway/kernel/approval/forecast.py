@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 import psycopg2
 from odoo import http
 
+from .. import quotas
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..door import ledger
 from ..executor import snapshots
 from ..executor.plan import Plan, Stale
 from ..orm.types import Records
 from ..policy import meaning
-from ..scope import faults
+from ..scope import borrowing, faults
 from ..scope.call import Call
 from . import applying, claims, selection, stored
 
@@ -76,7 +76,7 @@ def as_agent(own: Records) -> Iterator[Call]:
     applying.check_sound(own)
     with http.borrow_request() if http.request else contextlib.nullcontext():
         call = applying.admitted(own).call(own.env, "forecast")
-        with faults.explained(call):
+        with faults.explained(call), borrowing.to_read(call):
             yield call
 
 
@@ -136,7 +136,7 @@ def _find_out(own: Records, forecast: Forecast, *, at_a_glance: bool) -> None:
                 forecast.warnings = operation.show(call, plan).get("warnings", [])
         if not (_is_partly_stale(own, forecast) or is_long):
             _rehearse(own, forecast, call)
-        ledger.check(call, len(plan.diff) - len(forecast.stale_rows))
+        quotas.check_writes(call, len(plan.diff) - len(forecast.stale_rows))
 
 
 def _has_long_text(call: Call, plan: Plan) -> bool:

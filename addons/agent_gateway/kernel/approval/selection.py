@@ -8,7 +8,7 @@ from odoo.exceptions import UserError
 
 from ..core.canonical import Json
 from ..core.errors import Refusal
-from ..executor import messages
+from ..executor import executor, messages
 from ..executor.plan import Plan
 from ..executor.references import named_in
 from ..orm.types import Env, Records
@@ -70,7 +70,7 @@ def rehearse(own: Records, call: Call, rows: Sequence[int]) -> tuple[Json, Plan]
     payload, shown = stored.proposed_payload_of(own), stored.proposed_plan_of(own)
     key = "steps" if own.op == "changes" else "ids"
     payload[key] = [payload[key][row - 1] for row in rows]
-    plan = stored.operation_for(own.env, own.op, own.model, payload).rehearse(call)
+    plan = executor.rehearse(call, stored.operation_for(own.env, own.op, own.model, payload))
     plan.lang = shown.lang
     check_within(_narrowed(own.env, shown, rows), plan)
     return payload, plan
@@ -87,7 +87,7 @@ def check_within(shown: Plan, plan: Plan) -> None:
     if not (
         (diff, terms) == (shown.diff, shown.terms)
         and all(copy in known for copy in copies)
-        and messages.outsiders(plan.messages) <= messages.outsiders(shown.messages)
+        and messages.were_shown(plan.messages, shown)
         and set(plan.concerns) <= set(shown.concerns)
         and all(n <= shown.deleted.get(model, 0) for model, n in plan.deleted.items())
     ):

@@ -10,8 +10,7 @@ from ..audit import outbox
 from ..core.canonical import Json, compact, keyed
 from ..declarations.installed import installed
 from ..executor.actions import NamedAction
-from ..executor.declared import Declared
-from ..executor.operation import Operation
+from ..executor.operation import Operation, Orphan
 from ..executor.plan import Plan
 from ..executor.steps import Steps
 from ..orm.types import Env, Records
@@ -29,11 +28,10 @@ def operation_for(env: Env, op: str, model: str, payload: Json) -> Operation:
         return Steps(op, model, payload)
     if op == "action":
         return NamedAction(model, payload)
-    for pack, spec in installed(env).documents.items():
-        if spec.noun == op:
-            operation: Operation = env[pack]._operation(payload)
-            return operation
-    return Declared(f"agent.operation.{op}", model, payload)
+    if pack := installed(env).operations.get(op):
+        operation: Operation = env[pack]._operations()[op](model, payload)
+        return operation
+    return Orphan()
 
 
 def operation_of(proposal: Records) -> Operation:

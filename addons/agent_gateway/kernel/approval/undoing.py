@@ -11,11 +11,11 @@ from odoo.exceptions import UserError
 
 from ..core.canonical import Json, compact
 from ..core.errors import Refusal
-from ..door import touches
-from ..executor import snapshots, undo
+from ..executor import executor, snapshots, undo
+from ..executor.operation import Person
 from ..executor.plan import Entry, Plan
 from ..orm.types import Env, Records
-from ..policy import meaning
+from ..policy import meaning, trust
 from . import approvers, filing, selection, stored
 
 
@@ -72,7 +72,8 @@ def _reverse(proposal: Records) -> Plan:
     effects = [effect for effect in plan.effects if owners.of(effect) <= set(kept)]
     try:
         reverse = undo.rehearse(
-            as_made, replace(plan, diff=[rows[n] for n in kept], effects=effects)
+            _person(proposal, plan.lang),
+            replace(plan, diff=[rows[n] for n in kept], effects=effects),
         )
     except Refusal:
         message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
@@ -126,7 +127,7 @@ def rehearse_rows(proposal: Records, rows: Sequence[int]) -> tuple[Json, Plan]:
     """As ``selection.rehearse``, for the ticked rows of an undo."""
     shown = stored.proposed_plan_of(proposal)
     ticked = [shown.diff[row - 1] for row in rows]
-    plan = undo.rehearse(_as_made(proposal, shown.lang), undo.reverse(Plan(ticked)))
+    plan = undo.rehearse(_person(proposal, shown.lang), undo.reverse(Plan(ticked)))
     selection.check_within(replace(shown, diff=ticked), plan)
     plan.lang, plan.details = shown.lang, shown.details
     return stored.proposed_payload_of(proposal), plan
@@ -135,8 +136,8 @@ def rehearse_rows(proposal: Records, rows: Sequence[int]) -> tuple[Json, Plan]:
 def apply(proposal: Records, call_id: str) -> list[Records]:
     own = proposal._gateway_sudo()
     lang, plan = json.loads(own.payload)["lang"], stored.plan_of(own)
-    written, trace = undo.revert(_as_made(proposal, lang), plan)
-    touches.keep(trace, call_id)
+    person = _person(proposal, lang, call_id)
+    written = executor.apply(person, undo.Undo(plan.diff), plan, approved=True)
     original, others = own.undone_id, stored.left_out(own)
     every = stored.taken_rows(original)
     undoes = enumerate(plan.details.get("undoes", every), 1)
@@ -145,6 +146,11 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
     if done.issuperset(every):
         stored.move_to(original, "undone")
     return written
+
+
+def _person(proposal: Records, lang: str | None, call_id: str = "rehearsal") -> Person:
+    trusts = trust.of_agent(proposal._gateway_sudo().agent_id)
+    return Person(_as_made(proposal, lang), call_id, trusts)
 
 
 def _as_made(proposal: Records, lang: str | None) -> Env:

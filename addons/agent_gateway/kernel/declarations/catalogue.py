@@ -24,6 +24,8 @@ class Catalogue:
     profiles: Mapping[str, Profile]
     """By model."""
     parts: list[Part]
+    operations: Mapping[str, str]
+    """The pack that has each kind of change."""
 
 
 def packs(env: Env) -> list[Records]:
@@ -39,7 +41,8 @@ def gather(env: Env) -> Catalogue:
     _by_name("namespace of limits", limited)
     named = _by_name("tool", ((t.name, t.pack, t) for t in tools))
     parts = [part for pack in packs(env) for part in pack._parts()]
-    return Catalogue(named, documents, _profiles(env), parts)
+    operations = ((op, pack._name, pack._name) for pack in packs(env) for op in pack._operations())
+    return Catalogue(named, documents, _profiles(env), parts, _by_name("operation", operations))
 
 
 def _profiles(env: Env) -> dict[str, Profile]:

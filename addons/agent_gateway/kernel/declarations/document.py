@@ -136,7 +136,7 @@ class Document:
     reads: Mapping[str, Reads] = dataclasses.field(default_factory=dict)
     """What the pack's own hooks read."""
     supports: tuple[str, ...] = ()
-    """Models that Odoo reads to price and store a draft."""
+    """Models that the pack's own hooks read, even where the operator may not."""
     draft_groups: tuple[str, ...] = ()
     """Groups that hold the right to create drafts. Without any, the kit grants that right."""
     search: Named | None = None

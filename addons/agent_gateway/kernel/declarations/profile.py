@@ -89,11 +89,10 @@ class Profile:
     closed: tuple[str, ...] = ()
     """Fields that no agent may set, since doing so is a step that belongs to a person."""
     supports: tuple[str, ...] = ()
-    """Models that Odoo's own code reads, as the current user, during a write or create."""
-    preloads: tuple[str, ...] = ()
-    """Its own fields that this code reads, though only internal users may."""
+    """For a lookup table: the models that Odoo reads to name its records."""
     writes: tuple[str, ...] = ()
-    """Its bookkeeping models, which it writes as that user. They are judged, and not shown."""
+    """Its bookkeeping models, which Odoo writes as the current user. An agent gets that right,
+    since it may have no operator to borrow it from. They are judged, and not shown."""
     copies: tuple[tuple[str, str], ...] = ()
     """Each a field, and a model that it writes as that user when the field changes."""
     statistics: tuple[str, ...] = ()
@@ -106,6 +105,8 @@ class Profile:
     """Planned dates that Odoo moves when a harmless field of another record changes."""
     to_lines: tuple[str, ...] = ()
     """As ``lines.field``: a harmless field that the form copies to the document's lines."""
+    recomputes: tuple[tuple[str, str], ...] = ()
+    """Each a field, and the ``lines.field`` that is computed again when that changes."""
     apart: tuple[Apart, ...] = ()
     lookup: str = ""
     """For a lookup table, such as stages or tags: the field whose names every agent is shown."""

@@ -10,9 +10,9 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.text import cut, inert, reveal
 from ..policy.compiled import Policy
+from ..quotas import Allowance
 from ..scope.caller import Caller
 from . import summary
-from .quotas import Allowance
 
 _KEY = re.compile(r"oag[a-z]?_[\w-]{9,}")  # Tokens have a fourth letter.
 

@@ -55,6 +55,7 @@ def _find(env: Env, condition: SQL, keys: SQL = _KEYS) -> Caller | None:
             """
             SELECT k.id AS key_id, k.prefix AS key, k.expires_at, k.revoked IS TRUE AS revoked,
                    a.id AS agent_id, a.name AS agent, a.revision, a.user_id,
+                   a.is_internal_on_purpose IS TRUE AS is_internal_on_purpose,
                    a.paused IS TRUE OR NOT (a.active AND c.active AND EXISTS (
                        SELECT FROM res_users WHERE id = a.user_id AND active
                    )) AS paused,

@@ -5,13 +5,14 @@ import logging
 import psycopg2
 from odoo import release
 
+from .. import quotas
 from ..core.canonical import Json, compact
 from ..core.errors import Refusal
 from ..declarations.installed import installed
 from ..declarations.tool import Level
 from ..orm.types import Env
 from ..scope.caller import Caller
-from . import callers, gates, quotas, recorder, summary
+from . import callers, gates, recorder, summary
 from .attempt import Attempt
 from .running import Run, roll_back
 

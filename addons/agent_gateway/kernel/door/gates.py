@@ -9,12 +9,12 @@ from ..core.text import quote, suggest
 from ..declarations.installed import installed
 from ..declarations.profile import LEVEL_2_STEPS
 from ..declarations.tool import Level, Tool
+from ..executor import executor
 from ..orm.types import Env
 from ..policy.compiled import Policy
 from ..policy.rights import FORBIDDEN_GROUPS
 from ..scope.call import Call
 from ..scope.caller import Caller
-from . import writes
 from .settings import STOP_CALLS, STOP_WRITES
 
 
@@ -26,7 +26,7 @@ class Admitted:
 
     def call(self, env: Env, call_id: str) -> Call:
         return Call(
-            env, self.caller, self.policy, call_id=call_id, tool=self.tool, guard=writes.guarded
+            env, self.caller, self.policy, call_id=call_id, tool=self.tool, guard=executor.writing
         )
 
 
@@ -69,5 +69,11 @@ def authenticate(env: Env, caller: Caller | None) -> tuple[Caller, Policy]:
         raise Refusal("unauthenticated", message, cause="revoked_key")
     if any(map(env(user=caller.user_id).user._has_group, FORBIDDEN_GROUPS)):
         message = "This agent's Odoo user has administrative rights, which must be removed."
+        raise Refusal("policy_denied", message)
+    if not caller.is_internal_on_purpose and env(user=caller.user_id).user._is_internal():
+        message = (
+            "This agent's Odoo user has gained an employee's rights, which its policy does not"
+            " give. An administrator has to use Restore Rights on the agent."
+        )
         raise Refusal("policy_denied", message)
     return caller, policy

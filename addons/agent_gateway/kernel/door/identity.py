@@ -12,12 +12,16 @@ from ..policy import groups, rights
 from ..policy.compiled import Policy
 
 OPERATIONS = ("read", "write", "create")
+# With OCA's base_user_role, a user's groups follow from these, and a new user gets the template's.
+_ROLES = ("role_line_ids",)
 
 
 def set_extra_groups(agent: Records, wanted: Records) -> None:
     if not wanted and not agent.user_id:
         return
     _ensure_user(agent)
+    is_internal = agent.env.ref("base.group_user") in groups.with_implied(wanted)
+    agent._editing().write({"is_internal_on_purpose": is_internal})
     if wanted == groups.extra(agent):
         return
     kept = agent.user_id[compat.USER_GROUPS] & groups.managed(agent)
@@ -42,6 +46,7 @@ def _ensure_user(agent: Records) -> None:
             "company_ids": [Command.set(company.ids)],
             # Without explicit groups a new user gets those of the database's template user.
             compat.USER_GROUPS: [Command.set(group.ids)],
+            **{name: [] for name in _ROLES if name in users._fields},
         }
     )
     agent._editing().write({"user_id": user.id, "group_id": group.id})
@@ -101,6 +106,21 @@ def check_user(agent: Records) -> None:
                 " approve proposals or read the audit. Remove that group."
             )
         )
+
+
+def is_internal_by_accident(agent: Records) -> bool:
+    return bool(agent.user_id and agent.user_id._is_internal() and not agent.is_internal_on_purpose)
+
+
+def drop_gained_rights(agent: Records) -> None:
+    """Take away what has made the user an internal one, unless an administrator chose it."""
+    if is_internal_by_accident(agent):
+        user, employees = agent.user_id, agent.env.ref("base.group_user")
+        gained = groups.extra(agent).filtered(lambda one: employees in groups.with_implied(one))
+        for name in (name for name in _ROLES if name in user._fields):
+            user[name].unlink()
+        user[compat.USER_GROUPS] -= groups.with_implied(gained)
+        events.of_agent(agent, f"groups taken away: {', '.join(gained.mapped('full_name'))}")
 
 
 def retire(agents: Records) -> None:

@@ -4,14 +4,14 @@ import logging
 
 import psycopg2
 
+from .. import quotas
 from ..audit import store
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import Env
+from ..quotas import Allowance, Tally
 from ..scope import readings
-from . import quotas
 from .attempt import Attempt
-from .quotas import Allowance, Tally
 
 _logger = logging.getLogger(__name__)
 

@@ -9,13 +9,14 @@ from collections.abc import Callable
 from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 from odoo.tools import SQL
 
-from .. import compat
+from .. import compat, quotas
 from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
+from ..executor.trace import only_through_the_executor
 from ..orm.types import Env, Records
-from ..scope import faults
+from ..scope import borrowing, faults
 from ..scope.call import Call
-from . import quotas, recorder, slots, writes
+from . import recorder, slots, writes
 from .attempt import Attempt
 from .gates import Admitted
 from .receipts import Claim
@@ -102,6 +103,7 @@ class Run:
         if self.tool.show:
             shown = {**self._invoke(self.tool.show, kept), "replayed": False}
             self.call.flush()
+        quotas.charge(self.call)
         reply = self._encode(shown)
         self.call.stored += len((compact(given) + (reply if self.call.is_keyed else "")).encode())
         return writes.Done(reply, kept)
@@ -115,7 +117,8 @@ class Run:
         return self._encode({**shown, "replayed": True})
 
     def _invoke(self, method: str, arguments: Json) -> Json:
-        return dict(getattr(self.call.env[self.tool.pack], method)(self.call, **arguments))
+        with only_through_the_executor(), borrowing.to_read(self.call):
+            return dict(getattr(self.call.env[self.tool.pack], method)(self.call, **arguments))
 
     def _encode(self, result: Json) -> str:
         reply = compact({**self.call.remarks.added_to(result), "company": self.call.company})

@@ -12,11 +12,11 @@ import psycopg2
 from odoo import sql_db
 from odoo.tools import SQL
 
+from .. import quotas
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..declarations.tool import Level
 from ..orm.types import Env
-from . import quotas
 from .attempt import Attempt
 from .gates import Admitted
 

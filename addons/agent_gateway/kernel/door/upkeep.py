@@ -9,10 +9,11 @@ from datetime import timedelta
 from odoo import fields
 from psycopg2 import errors
 
+from .. import quotas
 from ..audit import outbox, store
 from ..core.canonical import Json
 from ..orm.types import Env
-from . import quotas, receipts
+from . import receipts
 
 _logger = logging.getLogger(__name__)
 

@@ -1,17 +1,12 @@
-"""The one path of every write, whether an agent calls or a person clicks."""
+"""The intent and the receipt around every write, whether an agent calls or a person clicks."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from ..core.canonical import Json
 from ..core.errors import Settled
-from ..executor import watch
-from ..executor.plan import Plan
-from ..executor.trace import Trace
 from ..orm.types import Env, Records
-from ..scope.call import Call
-from . import ledger, receipts, touches
+from . import receipts
 from .attempt import Attempt
 
 
@@ -60,14 +55,3 @@ def write(
 
     journal.intent(attempt)
     return journal.transact(once)
-
-
-@contextlib.contextmanager
-def guarded(call: Call, count: int, approved: Plan | None = None) -> Iterator[Trace]:
-    """Around every change to business data: the day's quota, and the verdict on its trace."""
-    ledger.check(call, count)
-    with watch.real_run(call.env, call, approved) as trace:
-        yield trace
-    ledger.charge(call, count)
-    call.stored += touches.keep(trace, call.id)
-    call.facts["row_count"] = count

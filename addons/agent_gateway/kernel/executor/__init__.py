@@ -1,1 +1,1 @@
-"""A change as a typed plan: its rehearsal, its guards, its commit and its undoing."""
+"""Every write is an operation that ``executor.py`` runs. The other files are its gates."""

@@ -10,10 +10,10 @@ from ..orm.types import Env, Records
 from ..policy import meaning
 from ..scope.call import Call
 from ..scope.scope import Scope
-from . import diffs, guards, snapshots, watch
+from . import diffs, guards, notices, snapshots
 from .operation import Operation, model_label, names_what_exists
 from .plan import Entry, Plan
-from .steps import check_may_write
+from .sections import Caution
 from .trace import Trace
 
 
@@ -37,7 +37,7 @@ def request(scope: Scope, record_id: int, name: str, sent: object) -> Json:
     }
 
 
-class NamedAction(Operation):
+class NamedAction(Operation[Call]):
     diffs_fields = True
 
     def __init__(self, model: str, payload: Json) -> None:
@@ -48,47 +48,43 @@ class NamedAction(Operation):
         label = meaning.actions(env[self.model])[self.name].label(env)
         return f"{model_label(env, self.model)}: {label}"
 
-    def _run(self, call: Call, trace: Trace) -> Records:
+    def lock(self, call: Call) -> None:
+        snapshots.lock(call.rule_scope(self.model).get(self.id))
+
+    def check(self, call: Call) -> None:
         scope = call.rule_scope(self.model)
-        action, record = granted(scope, self.name), scope.get(self.id)
+        action, record = granted(scope, self.name), scope.model.browse(self.id)
         scope.check("write", record)
         guards.check_itself(record, action.fields)
-        action.run(call, record, **self.arguments)
-        call.flush()
-        trace.about(action.name, record, action.fields)
-        return record
 
-    def rehearse(self, call: Call) -> Plan:
+    def run(self, call: Call, trace: Trace) -> list[Records]:
+        scope = call.rule_scope(self.model)
+        action, record = granted(scope, self.name), scope.model.browse(self.id)
+        action.run(call, record, **self.arguments)
+        trace.about(action.name, record, action.fields)
+        return [record]
+
+    def describe(self, call: Call, written: list[Records]) -> Plan:
         names = granted(call.rule_scope(self.model), self.name).fields
-        with watch.dry_run(call) as trace:
-            record = self._run(call, trace)
-            [after] = snapshots.take(record, names).values()
-        [before] = snapshots.take(record, names).values()
-        entry = Entry(model=self.model, id=self.id, changes=snapshots.changes(before, after))
-        return trace.complete(Plan([entry]))
+        # sudo: these values go into the plan, and from there only to those who may read them.
+        [stored] = snapshots.take(written[0].sudo(), names).values()
+        return Plan([Entry(model=self.model, id=self.id, changes=snapshots.changes({}, stored))])
 
     def check_request(self, call: Call, plan: Plan) -> None:
         changes, scope = plan.diff[0]["changes"], call.rule_scope(self.model)
         if all(scope.shows(name) and both["from"] == both["to"] for name, both in changes.items()):
             raise invalid("This record is there already, so there is nothing to propose.")
 
-    def lock(self, call: Call, plan: Plan) -> None:
-        snapshots.lock(call.rule_scope(self.model).get(self.id))
-
-    def perform(self, call: Call, plan: Plan, trace: Trace) -> list[Records]:
-        record = self._run(call, trace)
-        diffs.check_stored(record, plan.diff)
-        return [record]
-
     def show(self, call: Call, plan: Plan) -> Json:
         scope = call.rule_scope(self.model)
         visible = scope.with_archived().among([self.id])
         names = (name for name in plan.diff[0]["changes"] if name in scope.readable)
         diff = diffs.masked(scope, dict.fromkeys(names, REDACTED), plan.diff if visible else [])
-        return {"action": self.name, "diff": diff}
+        warnings = notices.removed_activities(plan)
+        return {"action": self.name, "diff": diff, **({"warnings": warnings} if warnings else {})}
+
+    def caution(self, env: Env, warning: Json) -> Caution | None:
+        return None  # The page lists each activity that is deleted.
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
         return names_what_exists(env, plan.diff) and self.name in meaning.actions(env[self.model])
-
-    def check_approver(self, env: Env, plan: Plan) -> None:
-        check_may_write(env, plan.diff)

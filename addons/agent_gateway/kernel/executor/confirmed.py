@@ -7,7 +7,7 @@ from ..core.errors import Refusal
 from ..orm.types import TIME_TYPES, Records
 from ..policy import meaning
 from ..scope.scope import Scope
-from . import payloads
+from . import form, payloads
 from .trace import Trace
 
 OPERATION = "after_confirmation"
@@ -28,15 +28,8 @@ def write(scope: Scope, records: Records, sent: Json) -> None:
     # sudo: an agent's user has no right to change a confirmed document or a transfer. A person
     # who has that right always approves, and the trace is judged.
     for record in records.sudo():
-        store(record, payloads.orm_values(scope, sent, "write", record))
+        form.write(scope.call, record, payloads.orm_values(scope, sent, "write", record))
     scope.call.flush()
-
-
-def store(record: Records, values: Json) -> None:
-    record.write(values)
-    for field, _, name in (path.partition(".") for path in meaning.profile(record).to_lines):
-        if values.get(name):
-            record[field].filtered(name).write({name: values[name]})
 
 
 def may_change(trace: Trace, model: Records) -> set[str]:

@@ -1,29 +1,58 @@
-"""Where Odoo would put the current user into a new record, the operator goes, or nobody."""
+"""A new record has the operator's defaults. Without an operator, nobody stands for the agent."""
 
 from odoo.fields import Command
 from odoo.models import MAGIC_COLUMNS
 
 from ..core.canonical import Json
 from ..orm.types import Records
+from ..policy import meaning
 from ..scope.call import Call
+from .trace import ACTIVITY, Trace
 
 _PEOPLE = ("res.users", "res.partner")
 
 
-def for_operator(call: Call, model: Records, given: Json) -> Json:
-    """Values in place of the defaults that would name the agent's user."""
-    names = [name for name in _people_fields(model) if name not in given]
-    defaults = model.default_get(names) if names else {}
-    return _replacements(call, model.new(defaults), [name for name in names if name in defaults])
+def of_operator(call: Call, model: Records) -> Json:
+    """``model`` is in the operator's environment, if there is one."""
+    names = [
+        name
+        for name, field in model._fields.items()
+        if field.base_field.store and name not in MAGIC_COLUMNS and _may_set(model, name)
+    ]
+    zone = model.env.user.tz if call.caller.operator_id else call.timezone.zone
+    values: Json = model.with_context(tz=zone).default_get(names)
+    if call.operator_env is None:
+        named = [name for name in _people_fields(model) if values.get(name)]
+        values |= _replacements(call, model.new({name: values[name] for name in named}), named)
+    else:
+        # An administrator can give the agent's user defaults of its own.
+        own = call.env["ir.default"]._get_model_defaults(model._name)
+        values |= {name: own[name] for name in names if name in own and not values.get(name)}
+    if (flow := meaning.workflow(model)) and flow.open_states:
+        values[flow.state] = flow.open_states[0]  # A user-defined default could say otherwise.
+    return values
+
+
+def _may_set(model: Records, name: str) -> bool:
+    groups = model._fields[name].groups
+    return not groups or (groups != "." and model.env.user.has_groups(groups))
 
 
 def correct(call: Call, record: Records) -> None:
-    """The same for what Odoo's code has put there during the create."""
+    """Where Odoo's code has put the agent's user into a new record, the operator goes instead."""
     # sudo: the right to create a record need not include that to write it, and this only takes
     # the agent's own user out.
     own = record.sudo()
     if values := _replacements(call, own, _people_fields(own)):
-        own.write(values)
+        own.with_context(mail_activity_quick_update=True).write(values)
+
+
+def correct_automated(call: Call, trace: Trace) -> None:
+    """The same for what automations have made. An agent's user would never see an activity."""
+    for model, record_id in list(trace.automated):
+        is_new = record_id in trace.created[model] - trace.deleted[model]
+        if is_new and (model == ACTIVITY or meaning.is_business(call.env[model])):
+            correct(call, call.env[model].browse(record_id))
 
 
 def _people_fields(model: Records) -> list[str]:

@@ -1,16 +1,13 @@
-"""A plan's diff: as the agent is shown it, and against what was stored."""
+"""A plan's diff, as the agent is shown it."""
 
 from collections.abc import Sequence
 
 from ..core.canonical import Json
-from ..core.errors import Refusal
 from ..core.masks import REDACTED
-from ..orm.types import Records
 from ..scope import rendering
 from ..scope.scope import Scope
-from . import snapshots
 from .plan import Entry
-from .references import Born, named_in
+from .references import named_in
 
 
 def masked(scope: Scope, sent: Json, diff: Sequence[Entry]) -> list[Json]:
@@ -46,16 +43,3 @@ def _echo(scope: Scope, name: str, sent: object) -> object:
 def _truncated(*rows: Json) -> Json:
     names = sorted({name for row in rows for name in row.get("truncated", ())})
     return {"truncated": names} if names else {}
-
-
-def check_stored(records: Records, diff: Sequence[Entry], born: Born | None = None) -> None:
-    taken = snapshots.take(records, diff[0]["changes"])
-    stored = {i: born.stable(records, values) for i, values in taken.items()} if born else taken
-    for record, entry in zip(records, diff, strict=True):
-        for name, values in entry["changes"].items():
-            if stored.get(record.id, {}).get(name) != values["to"]:
-                raise Refusal(
-                    "business_rule",
-                    f"An automation in Odoo would store another {name} than the approved one,"
-                    " so nothing was changed.",
-                ).because("automation")

@@ -1,8 +1,9 @@
-"""What is refused before a change is tried. ``verdicts.py`` judges what it then turns out to do."""
+"""Checks of the records that a change is about. ``verdicts.py`` judges all else that it does."""
 
 from collections.abc import Collection, Iterator
 
 from .. import compat
+from ..core.canonical import Json
 from ..core.errors import Refusal, never_possible
 from ..orm import twins
 from ..orm.types import Records
@@ -10,31 +11,66 @@ from ..policy import meaning
 from ..scope.call import Call
 from ..scope.scope import Scope
 from . import snapshots
+from .operation import moved_to_level_2
+from .plan import Plan
+from .trace import Trace
 
-_MARKERS = ("company_id", "currency_id")
+MARKERS = ("company_id", "currency_id")
 # With these a portal user would sign in as someone else, or see another customer's documents.
 _FAMILY_FIELDS = frozenset({"parent_id", "is_company", "company_type"})
 
 
-def markers(records: Records) -> list[snapshots.Snapshot]:
-    """The values that would change if these records, or their documents, moved to level 2."""
-    taken = []
-    for group in (records, *meaning.documents(records)):
-        marking = {*_MARKERS, *meaning.state_fields(group), *meaning.archive_flags(group)}
-        guessing = not meaning.has_profile(group)
-        names = [
-            name
-            for name, field in group._fields.items()
-            if field.store and (name in marking or (guessing and meaning.is_stage(group, field)))
-        ]
-        # sudo: the values are compared and never shown, and field groups must not hide a move.
-        taken.append(snapshots.take(group.sudo(), names))
-    return taken
+def markers(record: Records) -> Json:
+    """The values of a new record that would differ if it were born at level 2, or elsewhere."""
+    marking = {*MARKERS, *meaning.state_fields(record), *meaning.archive_flags(record)}
+    guessing = not meaning.has_profile(record)
+    names = [
+        name
+        for name, field in record._fields.items()
+        if field.store and (name in marking or (guessing and meaning.is_stage(record, field)))
+    ]
+    # sudo: the values are compared and never shown, and field groups must not hide a move.
+    return snapshots.take(record.sudo(), names)[record.id]
+
+
+def check_new_records(call: Call, trace: Trace) -> None:
+    """Record rules and a rule's domain can be checked only on a record that exists."""
+    for model in dict.fromkeys(subject.model for subject in trace.subjects):
+        new = (trace.own(model) & trace.created[model]) - trace.deleted[model]
+        if new and (grant := call.policy.grant_of(model)):
+            scope = Scope(call, grant)
+            if len(records := scope.among(new)) < len(new):
+                message = f"The new {model} would lie outside this agent's scope."
+                raise Refusal("policy_denied", message)
+            scope.check("create", records)
+
+
+def check_as_planned(plan: Plan, now: Plan) -> None:
+    """Refuse unless what is stored is what the proposal promised."""
+    changes = [
+        (e["changes"], later["changes"]) for e, later in zip(plan.diff, now.diff, strict=True)
+    ]
+    for promised, stored in (*changes, (plan.terms, now.terms)):
+        for name in (n for n in promised if stored.get(n, {}).get("to") != promised[n]["to"]):
+            raise Refusal(
+                "business_rule",
+                f"An automation in Odoo would store another {name} than the approved one,"
+                " so nothing was changed.",
+            ).because("automation")
+    for promised, stored in zip(plan.markers, now.markers, strict=False):
+        if any(promised.get(name, value) != value for name, value in stored.items()):
+            raise moved_to_level_2()
 
 
 def check_records(call: Call, records: Records, names: Collection[str]) -> None:
     """Refuse a change to ``names`` on these records if it is level 2 or reaches too far."""
-    check_itself(records, names)
+    check_open(records)
+    check_reach(call, records, names)
+
+
+def check_reach(call: Call, records: Records, names: Collection[str]) -> None:
+    """This much is checked again afterwards, since new values can link the records to others."""
+    check_contacts(records, names)
     for name in names:
         for reached, through in _written_through(records, name):
             _check_reached(call, reached - records if through is None else reached, name, through)

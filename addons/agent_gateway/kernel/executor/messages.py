@@ -1,27 +1,39 @@
 """The messages that a change would send, each with its recipients and its text."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from odoo.tools import html2plaintext
 from odoo.tools.mail import email_normalize_all
 
+from ..core.errors import Refusal
 from ..core.shapes import without_tokens
 from ..core.text import cut
 from ..orm.types import Env, Records
 from ..scope.colleagues import is_agent
-from .plan import Message
+from .plan import Message, Plan
 from .trace import Trace
 
 MAX_TEXT = 20_000
+_KNOWN_LATER_WORK = tuple(
+    f"odoo.addons.{name}"
+    for name in (
+        *("base.models.ir_cron", "bus.models.", "mail.models.mail_mail"),
+        *("account.models.partner", "agent_gateway.kernel."),
+    )
+)
 
 
-def queued(trace: Trace) -> Iterator[Message]:
-    """Those that wait in Odoo's queues, since the seal has held them."""
-    for model, describe in _QUEUES.items():
+def note_queued(trace: Trace) -> None:
+    """Report those that wait in Odoo's queues, where the hold on sending has left them."""
+    for model, queue in QUEUES.items():
         if ids := trace.created.get(model):
             # sudo: the queues are closed to users. What they hold is shown to the approver only.
-            yield from filter(None, map(describe, trace.env[model].sudo().browse(ids).exists()))
+            for row in trace.env[model].sudo().browse(sorted(ids)).exists():
+                trace.report(queue.describe(row), trace.automated.get((model, row.id)))
 
 
 def _mail(mail: Records) -> Message | None:
@@ -51,13 +63,46 @@ def _planned(message: Records) -> Message | None:
     return _message("mail", message.partner_ids, [], message.subject, _plain(message.body))
 
 
-_QUEUES = {
-    "mail.mail": _mail,
-    "sms.sms": _sms,
-    "snailmail.letter": _letter,
-    "mail.message.schedule": _postponed,
-    "mail.scheduled.message": _planned,
+def _job(job: Records) -> Message:
+    return _to_a_machine("job", f"{job.model_name}.{job.method_name}", job.name or "")
+
+
+class Queue(NamedTuple):
+    addon: str
+    describe: Callable[[Records], Message | None]
+
+
+QUEUES = {
+    "mail.mail": Queue("mail", _mail),
+    "sms.sms": Queue("sms", _sms),
+    "snailmail.letter": Queue("snailmail", _letter),
+    "mail.message.schedule": Queue("mail", _postponed),
+    "mail.scheduled.message": Queue("mail", _planned),
+    "queue.job": Queue("queue_job", _job),
 }
+
+
+def of_webhook(action: Records) -> Message:
+    """Only its host is shown, since the rest of its address is often the secret that opens it."""
+    action = action.sudo()  # sudo: an automation is configuration, and is shown to people only.
+    host = urlsplit(action.webhook_url or "").hostname or "?"
+    sent = ", ".join(action.webhook_field_ids.mapped("field_description"))
+    return _to_a_machine("webhook", host, action.name, sent)
+
+
+def of_later_work(function: Callable[[], object]) -> Message | None:
+    """None for what only wakes Odoo's own workers, or sends what is in a queue above."""
+    while isinstance(function, partial):
+        function = function.func
+    module = str(getattr(function, "__module__", None))
+    if module.startswith(_KNOWN_LATER_WORK):
+        return None
+    name = f"{module.removeprefix('odoo.addons.')}.{getattr(function, '__name__', '?')}"
+    return _to_a_machine("job", name, "")
+
+
+def _to_a_machine(channel: str, to: str, subject: str, text: str = "") -> Message:
+    return Message(channel=channel, to=[to], outside=[to], subject=subject, text=text)
 
 
 def of_push(message: Records, partner_ids: list[int | None]) -> Message | None:
@@ -101,5 +146,18 @@ def _plain(html: str | None) -> str:
     return str(html2plaintext(html or "", include_references=False))
 
 
-def outsiders(messages: Iterable[Message]) -> Counter[tuple[str, str]]:
-    return Counter((one["channel"], name) for one in messages for name in one["outside"])
+def leaving(messages: Iterable[Message]) -> Counter[tuple[str, str]]:
+    """Each channel and outsider that needs a person, with how often it occurs."""
+    untrusted = (one for one in messages if "trusted" not in one)
+    return Counter((one["channel"], name) for one in untrusted for name in one["outside"])
+
+
+def were_shown(messages: Iterable[Message], plan: Plan) -> bool:
+    shown = Counter((one["channel"], name) for one in plan.messages for name in one["outside"])
+    return leaving(messages) <= shown
+
+
+def check_shown(trace: Trace, approved: Plan) -> None:
+    if not were_shown(trace.messages, approved):
+        message = "Odoo would now send a message that the approver was not shown."
+        raise Refusal("stale", f"{message} Nothing was written or sent.").because("message")

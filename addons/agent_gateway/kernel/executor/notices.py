@@ -11,7 +11,8 @@ from ..policy import meaning
 from ..scope import rendering
 from ..scope.access import Access
 from ..scope.scope import Scope
-from .plan import Effect, Entry, Step
+from .plan import Effect, Entry, Plan, Step
+from .trace import ACTIVITY
 
 
 def filled_in(scope: Scope, effects: Sequence[Effect]) -> list[Json]:
@@ -75,3 +76,9 @@ def losses(scope: Scope, step: Step, entries: Sequence[Entry]) -> Iterator[Json]
         elif any(len(one["from"] or "") > rendering.MAX_TEXT for one in changes):
             message = f"This replaces all of {name}, of which a read shows only the beginning."
             yield {"code": "text_lost", "message": f"{message} {hint}"}
+
+
+def removed_activities(plan: Plan) -> list[Json]:
+    count = plan.deleted.get(ACTIVITY)
+    message = f"This also deletes {count} planned activit{'y' if count == 1 else 'ies'}."
+    return [{"code": "activities_deleted", "message": message}] if count else []

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pytz
 from markupsafe import Markup
 from odoo.fields import Command
 from odoo.tools import is_html_empty
 
+from ..core.arguments import to_date
 from ..core.canonical import Json
 from ..core.errors import Refusal, invalid, never_possible, not_in_policy
 from ..core.text import quote, suggest
@@ -87,7 +89,7 @@ def _orm_value(call: Access, field: Field, sent: Any, records: Records) -> Any:
         return _appended(call, field, sent, records)
     if isinstance(sent, list | dict):
         raise invalid(f"{field.name} takes one value, not a list or an object.")
-    value = values.coerce(call.env, field, sent, call.timezone)
+    value = stored_value(call, field, sent)
     if isinstance(value, str) and len(value) > MAX_TEXT:
         raise Refusal("too_large", f"{field.name} is longer than {MAX_TEXT} characters.")
     if field.required and field.type != "boolean" and (value is False or value == ""):
@@ -95,6 +97,15 @@ def _orm_value(call: Access, field: Field, sent: Any, records: Records) -> Any:
     if value and field.type == "many2one":
         _require(call, field, [value])
     return as_paragraph(value) if value and field.type == "html" else value
+
+
+def stored_value(call: Access, field: Field, sent: Any) -> Any:
+    """A bare day for a time is the same day for the agent and for its operator."""
+    if field.type != "datetime" or not values.is_day(sent):
+        return values.coerce(call.env, field, sent, call.timezone)
+    zone = call.operator_env is not None and call.operator_env.user.tz
+    own = pytz.timezone(zone) if zone in pytz.all_timezones_set else call.timezone
+    return values.within_day(to_date(sent, field.name), call.timezone, own)
 
 
 def _appended(call: Access, field: Field, sent: Json, record: Records) -> Any:

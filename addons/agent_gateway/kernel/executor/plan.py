@@ -35,7 +35,12 @@ class Effect(Entry):
     """The fields that its code overwrites. It derives the others."""
 
 
-class Message(TypedDict):
+class _Trusted(TypedDict, total=False):
+    trusted: str
+    """The name of the trusted automation that sends it, if one does."""
+
+
+class Message(_Trusted):
     """What Odoo's own code would send."""
 
     channel: str

@@ -23,6 +23,16 @@ def take(records: Records, names: Iterable[str]) -> Snapshot:
     }
 
 
+def of_unsaved(record: Records, names: Iterable[str]) -> Json:
+    """The same for one record in memory."""
+    values = {name: record[name] for name in names}
+    for name, field in ((name, record._fields[name]) for name in values):
+        if field.relational:
+            linked = values[name]._origin
+            values[name] = linked.ids if field.type in LIST_TYPES else linked.id
+    return {name: _as_json(record._fields[name], value) for name, value in values.items()}
+
+
 def _as_json(field: Field, value: Any) -> Any:
     if field.type in LIST_TYPES:
         return sorted(value)

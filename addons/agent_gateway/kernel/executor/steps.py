@@ -1,29 +1,40 @@
 """The operation behind the ``erp_propose_*`` tools: steps on any models, all or none."""
 
 import bisect
+import copy
 import itertools
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
 from ..core.canonical import Json
 from ..core.errors import RETRYABLE, Refusal, invalid
+from ..core.schema import MAX_ID
 from ..declarations.installed import installed
 from ..orm.types import Env, Records
 from ..policy import meaning, patterns
 from ..scope import faults
 from ..scope.call import Call
-from . import diffs, guards, lists, notices, snapshots, watch, weight, writing
-from .operation import Operation, check_fields, model_label, moved_to_level_2, names_what_exists
+from . import diffs, form, guards, lists, notices, snapshots, weight, writing
+from .operation import (
+    Operation,
+    check_created,
+    check_may_create,
+    check_may_write,
+    model_label,
+    names_what_exists,
+)
 from .plan import Effect, Entry, Plan, Step
-from .references import Born
+from .references import Born, named_in
 from .sections import Caution, Section, numbered
 from .trace import Trace
 
 # What Odoo fills in here is part of what is approved. Other defaults may be a time or a number.
 _TERMS = (*patterns.LINE_PRICE_FIELDS, *patterns.DOCUMENT_PARTY_FIELDS)
+_NO_STEPS_FAULT = RETRYABLE | {"paused"}
 
 
-class Steps(Operation):
+class Steps(Operation[Call]):
     diffs_fields = True
 
     def __init__(self, op: str, model: str, payload: Json) -> None:
@@ -34,6 +45,10 @@ class Steps(Operation):
             Step(s["op"], s["model"], s["values"], tuple(s.get("ids", ())), s.get("ref"))
             for s in listed
         ]
+        self.can_be_foreseen = all(
+            step.op == "create" and not any(named_in(step.values)) for step in self.steps
+        )
+        self._born = Born()
 
     def _entries(self, plan: Plan) -> Iterator[tuple[Step, list[Entry]]]:
         """Each step with its part of the diff."""
@@ -46,54 +61,69 @@ class Steps(Operation):
     def title(self, env: Env, plan: Plan) -> str:
         return "; ".join(dict.fromkeys(_title(env, step) for step in self.steps))
 
-    def rehearse(self, call: Call) -> Plan:
-        try:
-            return self._rehearse(call)
-        except Refusal as refusal:
-            if not self.is_list or "step" in refusal.details or refusal.code in RETRYABLE:
-                raise
-            # The verdict is on the whole, so find the shortest run of steps that earns it.
-            counts = range(1, len(self.steps))
-            first = bisect.bisect_left(counts, True, key=lambda n: self._is_refused(call, n))
-            with lists.naming(first + 1):
-                raise
+    def lock(self, call: Call) -> None:
+        """A record outside the scope is left alone here, and refused by its step."""
+        ids: defaultdict[str, set[int]] = defaultdict(set)
+        for step in self.steps:
+            ids[step.model].update(step.ids)
+            for field in meaning.parent_fields(call.env[step.model]) if not step.ids else ():
+                if type(parent := step.values.get(field.name)) is int:
+                    ids[field.comodel_name].add(parent)
+        for model in sorted(ids.keys() & call.policy.grants.keys()):
+            records = call.rule_scope(model).among(i for i in ids[model] if 0 < i <= MAX_ID)
+            for group in dict.fromkeys((*meaning.documents(records), records)):
+                snapshots.lock(group)
 
-    def _is_refused(self, call: Call, count: int) -> bool:
-        try:
-            with watch.dry_run(call) as trace:
-                self._run(call, trace, Born(), count)
-        except Refusal:
-            return True
-        return False
+    def run(self, call: Call, trace: Trace) -> list[Records]:
+        written, self._born = [], Born()
+        for number, step in enumerate(self.steps, 1):
+            with lists.naming(number) if self.is_list else nullcontext(), faults.explained(call):
+                resolved = self._born.resolved(call.env[step.model], step)
+                written.append(writing.run(call, resolved, trace))
+            self._born.add(number, step, written[-1])
+        return written
 
-    def _rehearse(self, call: Call) -> Plan:
-        plan, new, born = Plan(diff=[]), [], Born()
-        with watch.dry_run(call) as trace:
-            written = self._run(call, trace, born)
-            for step, records in zip(self.steps, written, strict=True):
-                new.append(snapshots.take(records, step.values))
-                if step.op == "create":
-                    _describe_new(plan, records, step, born)
-        for step, after in zip(self.steps, new, strict=True):
-            before = snapshots.take(call.env[step.model].browse(step.ids), step.values)
+    def describe(self, call: Call, written: list[Records]) -> Plan:
+        plan = Plan(diff=[])
+        for step, records in zip(self.steps, written, strict=True):
+            # sudo: these values go into the plan, and from there only to those who may read them.
+            stored = snapshots.take(records.sudo(), step.values)
             plan.diff += [
                 Entry(
                     model=step.model,
                     id=record_id if step.ids else None,
-                    changes=snapshots.changes(before.get(record_id, {}), after[record_id]),
+                    changes=snapshots.changes({}, stored[record_id]),
                 )
-                for record_id in step.ids or after
+                for record_id in step.ids or stored
             ]
-        born.stabilise(call.env, [*trace.complete(plan).effects, *plan.diff])
+            if step.op == "create":
+                describe_new(plan, records, step, self._born)
+        self._born.stabilise(call.env, plan.diff)
         return plan
 
-    def _run(self, call: Call, trace: Trace, born: Born, count: int | None = None) -> list[Records]:
-        written = []
-        for number, step in enumerate(self.steps[:count], 1):
-            with lists.naming(number) if self.is_list else nullcontext(), faults.explained(call):
-                written.append(writing.run(call, born.resolved(call.env[step.model], step), trace))
-            born.add(number, step, written[-1])
-        return written
+    def with_effects(self, plan: Plan, trace: Trace) -> Plan:
+        self._born.stabilise(trace.env, trace.complete(plan).effects)
+        return plan
+
+    def foresee(self, call: Call) -> Plan:
+        plan = Plan(diff=[])
+        for step in self.steps:
+            given = writing.new_values(call, call.rule_scope(step.model), step)
+            foresee_new(plan, call, step, given)
+        return plan
+
+    def locate(self, refusal: Refusal, is_refused: Callable[[Operation[Call]], bool]) -> None:
+        """The verdict is on the whole, so find the shortest run of steps that earns it."""
+        if self.is_list and "step" not in refusal.details and refusal.code not in _NO_STEPS_FAULT:
+            counts = range(1, len(self.steps))
+            first = bisect.bisect_left(counts, True, key=lambda n: is_refused(self._first(n)))
+            with lists.naming(first + 1):
+                raise refusal
+
+    def _first(self, count: int) -> "Steps":
+        shorter = copy.copy(self)
+        shorter.steps = self.steps[:count]
+        return shorter
 
     def check_request(self, call: Call, plan: Plan) -> None:
         same = all(v["from"] == v["to"] for entry in plan.diff for v in entry["changes"].values())
@@ -115,28 +145,6 @@ class Steps(Operation):
             for spec in installed(call.env).documents.values()
         )
 
-    def lock(self, call: Call, plan: Plan) -> None:
-        for step, entries in self._entries(plan):
-            if step.op == "write":
-                records = call.rule_scope(step.model).get(step.ids)
-                groups = [*meaning.documents(records), records]
-            else:
-                groups = _parents(call.env, entries[0])
-            for group in groups:
-                snapshots.lock(group)
-
-    def perform(self, call: Call, plan: Plan, trace: Trace) -> list[Records]:
-        written = self._run(call, trace, born := Born())
-        markers: list[Json] = []
-        for (step, entries), records in zip(self._entries(plan), written, strict=True):
-            diffs.check_stored(records, entries, born)
-            if step.op == "create":
-                markers += guards.markers(records)[0].values()
-        for now, approved in zip(markers, plan.markers, strict=True):
-            if any(now[name] != approved.get(name, now[name]) for name in now):
-                raise moved_to_level_2()
-        return written
-
     def show(self, call: Call, plan: Plan) -> Json:
         shown: Json = {"diff": [], "filled_in": [], "warnings": []}
         new = (effect for effect in plan.effects if effect["id"] is None)
@@ -150,6 +158,7 @@ class Steps(Operation):
             shown["diff"] += [{**place, **e} for e in diffs.masked(scope, step.values, entries)]
             shown["filled_in"] += notices.filled_in(scope, filled if step.ids else [next(new)])
             shown["warnings"] += notices.losses(scope, step, entries)
+        shown["warnings"] += notices.removed_activities(plan)
         return {key: value for key, value in shown.items() if value or key == "diff"}
 
     def sections(self, env: Env, plan: Plan) -> list[Section]:
@@ -169,20 +178,15 @@ class Steps(Operation):
             if step.op == "write":
                 check_may_write(env, entries)
                 continue
-            model = env[step.model]
-            model.check_access("read")
-            model.check_access("create")
-            check_fields(model, step.values)
+            check_may_create(env[step.model], step.values)
             for parent in _parents(env, entries[0]):
                 parent.exists().check_access("write")
         check_may_write(env, overwritten_alike(plan))
 
     def check_result(self, env: Env, written: list[Records]) -> None:
-        """Record rules can be checked only on a record that exists."""
         for step, records in zip(self.steps, written, strict=True):
-            if step.op == "create" and not records.with_env(env).has_access("create"):
-                message = "The approver may not create this record, so nothing was written."
-                raise Refusal("approval_invalid", message)
+            if step.op == "create":
+                check_created(env, records)
 
 
 def _title(env: Env, step: Step) -> str:
@@ -193,13 +197,21 @@ def _title(env: Env, step: Step) -> str:
     return f"{model_label(env, step.model)}{count}: {', '.join(labels)}"
 
 
-def _describe_new(plan: Plan, record: Records, step: Step, born: Born) -> None:
+def describe_new(plan: Plan, record: Records, step: Step, born: Born) -> None:
     filled = snapshots.changes({}, born.stable(record, writing.filled_by_odoo(record, step)))
     # The first new record's terms have bare names, as in every plan of one step.
     prefix = f"{len(plan.markers)}." if plan.markers else ""
     plan.terms |= {prefix + n: both for n, both in filled.items() if patterns.matches(n, _TERMS)}
     plan.effects.append(Effect(model=step.model, id=None, changes=filled, copied=[]))
-    plan.markers += guards.markers(record)[0].values()
+    plan.markers.append(guards.markers(record))
+
+
+def foresee_new(plan: Plan, call: Call, step: Step, given: Json) -> None:
+    """The same for a record that is made in memory alone."""
+    record = call.env[step.model].new(form.new_values(call, step.model, given, step.values))
+    changes = snapshots.changes({}, snapshots.of_unsaved(record, step.values))
+    plan.diff.append(Entry(model=step.model, id=None, changes=changes))
+    plan.effects.append(Effect(model=step.model, id=None, changes={}, copied=[]))
 
 
 def _parents(env: Env, new: Entry) -> list[Records]:
@@ -215,12 +227,3 @@ def overwritten_alike(plan: Plan) -> list[Entry]:
         for e in plan.effects
         if e["copied"] and e["model"] in models
     ]
-
-
-def check_may_write(env: Env, entries: Sequence[Entry]) -> None:
-    for model in {entry["model"] for entry in entries}:
-        own = [entry for entry in entries if entry["model"] == model]
-        records = env[model].browse(entry["id"] for entry in own).exists()
-        records.check_access("read")
-        records.check_access("write")
-        check_fields(records, {name for entry in own for name in entry["changes"]})

@@ -5,33 +5,56 @@ has been revoked. The agent never sees it: its new values are old ones that may 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from odoo.fields import Command
 
 from .. import compat
-from ..core.errors import Refusal
 from ..orm import rows
 from ..orm.types import Env, Records
 from ..policy import denials, meaning
-from . import confirmed, guards, snapshots, watch
-from .operation import moved_to_level_2, names_what_exists
-from .plan import Entry, Plan, Stale
-from .sections import Section, sections
-from .steps import check_may_write, overwritten_alike
+from . import confirmed, executor, form, guards, snapshots
+from .operation import Operation, Person, names_what_exists
+from .plan import Effect, Entry, Plan, Stale
+from .steps import overwritten_alike
 from .trace import Trace
 
 
-class Undo:
-    """The part of an operation that concerns people."""
-
+class Undo(Operation[Person]):
     diffs_fields = True
 
-    def sections(self, env: Env, plan: Plan) -> list[Section]:
-        return sections(env, plan.diff)
+    def __init__(self, entries: Sequence[Entry] = (), effects: Sequence[Effect] = ()) -> None:
+        """``effects`` are those of the change, of which its plan notes the ones that linger."""
+        self.plan, self.effects = Plan(list(entries)), effects
 
-    def check_approver(self, env: Env, plan: Plan) -> None:
-        check_may_write(env, plan.diff)
+    def lock(self, call: Person) -> None:
+        for records in _records(call.env, self.plan):
+            snapshots.lock(records)
+
+    def check(self, call: Person) -> None:
+        env = call.env
+        if not holds(env, self.plan, "from"):
+            raise Stale(self.plan, snapshots.refreshed(env, self.plan))
+        self.check_approver(env, self.plan)
+        for entry in self.plan.diff:
+            if not _is_harmless(env, entry):
+                guards.check_open(env[entry["model"]].browse(entry["id"]))
+
+    def run(self, call: Person, trace: Trace) -> list[Records]:
+        """Each record gets its own old values, so nothing is copied as the form would."""
+        for entry in self.plan.diff:
+            record = call.env[entry["model"]].browse(entry["id"])
+            values = {name: both["to"] for name, both in entry["changes"].items()}
+            is_late = _is_harmless(call.env, entry) and meaning.closed_document(record)
+            links = {n: [Command.set(ids)] for n, ids in values.items() if isinstance(ids, list)}
+            form.store(record, {**values, **links})
+            trace.about(confirmed.OPERATION if is_late else "write", record, values)
+        return _records(call.env, self.plan)
+
+    def describe(self, call: Person, written: list[Records]) -> Plan:
+        now = snapshots.refreshed(call.env, self.plan)
+        lingering = list(_lingering(call.env, self.effects))
+        return Plan(list(map(_swapped, now.diff)), details={"stays": lingering})
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
         return names_what_exists(env, plan.diff)
@@ -42,32 +65,27 @@ def reverse(plan: Plan) -> Plan:
     return Plan([_swapped(entry) for entry in (*plan.diff, *overwritten_alike(plan))])
 
 
-def rehearse(env: Env, committed: Plan) -> Plan:
+def rehearse(person: Person, committed: Plan) -> Plan:
     """The reverse, with the side effects that it would not take back by itself.
 
     Those that this person could set by hand join the diff. The others are listed as ``stays``.
     """
-    plan, stays = reverse(committed), []
-    with watch.rehearsal(env) as trace:
-        _restore(env, plan, trace)
-        lingering = list(_lingering(env, committed))
-    for entry in lingering:
-        record = env[entry["model"]].browse(entry["id"])
+    entries, stays = reverse(committed).diff, []
+    for entry in executor.rehearse(person, Undo(entries, committed.effects)).details["stays"]:
+        record = person.env[entry["model"]].browse(entry["id"])
         editable = {n: both for n, both in entry["changes"].items() if _is_editable(record, n)}
         if editable:
-            plan.diff.append(_swapped({**entry, "changes": editable}))
+            entries.append(_swapped({**entry, "changes": editable}))
         if fixed := {n: both for n, both in entry["changes"].items() if n not in editable}:
             stays.append({**entry, "changes": fixed})
-    with watch.rehearsal(env) as trace:
-        _restore(env, plan, trace)
-        watch.judge(trace, None)
-    plan.details["stays"] = stays
-    return trace.complete(plan)
+    plan = executor.rehearse(person, Undo(entries))
+    plan.diff, plan.details["stays"] = entries, stays
+    return plan
 
 
-def _lingering(env: Env, committed: Plan) -> Iterator[Entry]:
+def _lingering(env: Env, effects: Sequence[Effect]) -> Iterator[Entry]:
     """The side effects of a change whose values the records still have."""
-    for effect in committed.effects:
+    for effect in effects:
         if effect["id"] and names_what_exists(env, [effect]):
             record = env[effect["model"]].browse(effect["id"])
             now = rows.held(record, effect["changes"], env).get(record.id)
@@ -77,10 +95,10 @@ def _lingering(env: Env, committed: Plan) -> Iterator[Entry]:
 
 def _is_editable(record: Records, name: str) -> bool:
     field = record._fields[name]
-    return (
-        record.has_access("write")
-        and compat.may_access_field(record, field, "write")
-        and not denials.write_denial(record.env, field, denials.NO_DENIALS, creating=False)
+    if not (record.has_access("write") and compat.may_access_field(record, field, "write")):
+        return False
+    return name in meaning.harmless(record) or (
+        not denials.write_denial(record.env, field, denials.NO_DENIALS, creating=False)
         and not meaning.closed_document(record)
     )
 
@@ -109,38 +127,5 @@ def holds(env: Env, plan: Plan, side: str) -> bool:
     return True
 
 
-def revert(env: Env, plan: Plan) -> tuple[list[Records], Trace]:
-    groups = _records(env, plan)
-    for records in groups:
-        snapshots.lock(records)
-    if not holds(env, plan, "from"):
-        raise Stale(plan, snapshots.refreshed(env, plan))
-    for entry in plan.diff:
-        if not _is_harmless(env, entry):
-            guards.check_open(env[entry["model"]].browse(entry["id"]))
-    markers = list(map(guards.markers, groups))
-    with watch.real_run(env, None, plan) as trace:
-        _restore(env, plan, trace)
-    if list(map(guards.markers, groups)) != markers:
-        raise moved_to_level_2()
-    if not holds(env, plan, "to"):
-        message = "Odoo would not store the old values, so nothing was undone."
-        raise Refusal("business_rule", message).because("automation")
-    return groups, trace
-
-
 def _is_harmless(env: Env, entry: Entry) -> bool:
     return set(entry["changes"]).issubset(meaning.harmless(env[entry["model"]]))
-
-
-def _restore(env: Env, plan: Plan, trace: Trace) -> None:
-    for entry in plan.diff:
-        record = env[entry["model"]].browse(entry["id"])
-        values = {name: both["to"] for name, both in entry["changes"].items()}
-        if _is_harmless(env, entry) and meaning.closed_document(record):
-            confirmed.store(record, values)
-            trace.about(confirmed.OPERATION, record, values)
-            continue
-        record.write({n: [Command.set(v)] if isinstance(v, list) else v for n, v in values.items()})
-        trace.about("write", record, values)
-    env.flush_all()

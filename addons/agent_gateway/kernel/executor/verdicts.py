@@ -1,17 +1,17 @@
 """Judges a change by what its trace shows: refused, in need of a person, or allowed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..core.errors import Refusal
 from ..declarations.profile import Verdict
-from ..orm import twins
+from ..orm import rows, twins
 from ..orm.types import Field, Records
 from ..policy import meaning, patterns
 from ..scope.call import Call
 from ..scope.scope import Scope
-from . import confirmed, guards
+from . import authorship, confirmed, guards, messages
 from .operation import moved_to_level_2
 from .plan import Effect
 from .trace import Trace
@@ -33,7 +33,8 @@ def judge(trace: Trace, call: Call | None) -> None:
     """Refuse the change, or note in the trace why it needs a person. An undo has no call."""
     findings = [*_of_created(trace), *_of_deleted(trace), *_of_changed(trace), *_of_sending(trace)]
     if call:
-        findings += [*_of_reach(trace, call), *_of_meaning(trace, call), *_of_hashes(trace, call)]
+        for judge_of in (_of_reach, _of_meaning, _of_figures, _of_people, _of_hashes):
+            findings += judge_of(trace, call)
     expected = {
         (one.effect, one.model): one.verdict
         for subject in trace.subjects
@@ -41,12 +42,28 @@ def judge(trace: Trace, call: Call | None) -> None:
         if one.operation == subject.operation
     }
     judged = {f: min(f.verdict, expected.get((f.effect, f.model), f.verdict)) for f in findings}  # type: ignore[arg-type]
-    if refused := [f"{f.model}: {f.reason}" for f in judged if judged[f] is Verdict.REFUSED]:
-        # One sentence for all, since which rule applies may turn on what the agent cannot see.
-        raise moved_to_level_2().withholding("\n".join(refused))
-    trace.concerns = sorted(
-        {f.reason if f.verdict is judged[f] else "expected" for f in judged if judged[f]}
-    )
+    if refused := [finding for finding in judged if judged[finding] is Verdict.REFUSED]:
+        raise _refusal(trace, refused)
+    found = {f.reason if f.verdict is judged[f] else "expected" for f in judged if judged[f]}
+    trace.concerns = sorted(found.union(trace.concerns))
+
+
+def _refusal(trace: Trace, refused: list[Finding]) -> Refusal:
+    """One sentence for all, since which rule applies may turn on what the agent cannot see."""
+    refusal, why = moved_to_level_2(), [f"{one.model}: {one.reason}" for one in refused]
+    models = {one.model for one in refused}
+    blamed = {by.name: None for (model, _), by in trace.automated.items() if model in models}
+    if blamed:
+        refusal.message += " An automation is the cause. An administrator finds it by the call_id."
+    # An automation can also be the cause through a value that Odoo computes from its change.
+    if named := [f'"{name}"' for name in blamed or trace.automations]:
+        lead = "The cause is the automation" if blamed else "The cause may be the automation"
+        why += [
+            f"{lead} {', '.join(named)}. To exempt agents from it, add the condition"
+            ' "Last Updated by > Is an Agent" is not set under its Apply On:'
+            ' ("write_uid.is_agent", "=", False).'
+        ]
+    return refusal.withholding("\n".join(why))
 
 
 def _refused(records: Records, reason: str, effect: str | None = None) -> Finding:
@@ -109,6 +126,9 @@ def _of_changed(trace: Trace) -> Iterator[Finding]:
             yield _needs_person("bank")
         if moved := changed.intersection(meaning.state_fields(model)) | assigned & {"company_id"}:
             yield _refused(model, f"{min(moved)} would change")
+        marking = changed.intersection(guards.MARKERS)
+        if moved := marking and marking & _of_subjects(trace, effects):
+            yield _refused(model, f"{min(moved)} would change")
         if changed.intersection(meaning.archive_flags(model)):
             yield _refused(model, "a record would be archived or restored", "archive")
         weighty = {field for field in changed if _is_weighty(model._fields[field])}
@@ -117,6 +137,17 @@ def _of_changed(trace: Trace) -> Iterator[Finding]:
             yield _refused(model, f"{min(weighty)} would change on a record that is closed")
         if any(meaning.is_catalogue_price(model, model._fields[field]) for field in changed):
             yield _needs_person("price")
+
+
+def _of_subjects(trace: Trace, effects: list[Effect]) -> set[str]:
+    """The fields that change on the records which were asked for, and on their documents."""
+    model = effects[0]["model"]
+    ids = trace.own(model)
+    for subject in trace.subjects:
+        lines = _elevated(trace, subject.model, set(subject.ids) - trace.deleted[subject.model])
+        for parent in meaning.parent_fields(lines):
+            ids |= set(lines[parent.name].ids) if parent.comodel_name == model else set()
+    return {name for effect in effects if effect["id"] in ids for name in effect["changes"]}
 
 
 def _is_weighty(field: Field) -> bool:
@@ -139,9 +170,9 @@ def _is_settled(records: Records) -> bool:
 
 
 def _of_sending(trace: Trace) -> Iterator[Finding]:
-    if any(message["outside"] for message in trace.messages):
-        yield _needs_person("message")
-    if trace.tried_to_connect:
+    for channel, _ in messages.leaving(trace.messages):
+        yield _needs_person(channel if channel in ("webhook", "job") else "message")
+    if trace.refused_hosts:
         yield _needs_person("service")
 
 
@@ -165,8 +196,14 @@ def _of_reach(trace: Trace, call: Call) -> Iterator[Finding]:
             scope and scope.is_open() and len(scope.among(records.ids)) < len(records)
         ):
             yield _refused(records, "a record outside the agent's scope would be written")
-        elif not (scope and names.issubset(scope.grant.write) and scope.allows("write", records)):
+        elif (names := _without_labels(records, names)) and not (
+            scope and names.issubset(scope.grant.write) and scope.allows("write", records)
+        ):
             yield _needs_person("scope", name, "assign")
+
+
+def _without_labels(model: Records, names: Iterable[str]) -> set[str]:
+    return {name for name in names if not meaning.is_label(model._fields[name])}
 
 
 def _is_protected(records: Records, names: set[str]) -> bool:
@@ -196,7 +233,11 @@ def _of_meaning(trace: Trace, call: Call) -> Iterator[Finding]:
         yield _needs_person("confirmed")
     written = {
         **{model: "create" for model, ids in trace.created.items() if ids},
-        **{effect["model"]: "assign" for effect in trace.changed if effect["copied"]},
+        **{
+            effect["model"]: "assign"
+            for effect in trace.changed
+            if _without_labels(env[effect["model"]], effect["copied"])
+        },
         **{subject.model: None for subject in trace.subjects if subject.operation != "draft"},
     }
     drafted = {subject.model for subject in trace.subjects if subject.operation == "draft"}
@@ -204,6 +245,38 @@ def _of_meaning(trace: Trace, call: Call) -> Iterator[Finding]:
         known = model in declared or model in drafted or not meaning.is_business(env[model])
         if not known and meaning.has_unknown_workflow(env[model]):
             yield _needs_person("workflow", model, effect)
+
+
+def _of_figures(trace: Trace, call: Call) -> Iterator[Finding]:
+    """Without a profile, nothing says what a stage or a figure leads to."""
+    env, known = trace.env, _declared(trace, call)
+    known |= {subject.model for subject in trace.subjects if subject.operation == "draft"}
+
+    def is_unknown(model: str) -> bool:
+        is_business = meaning.is_business(env[model])
+        return is_business and model not in known and not meaning.has_profile(env[model])
+
+    assigned = [(effect["model"], effect["copied"]) for effect in trace.changed]
+    for model, names in (*assigned, *((s.model, s.names) for s in trace.subjects)):
+        fields = (env[model]._fields[name] for name in names if is_unknown(model))
+        if any(meaning.is_figure(f) or meaning.is_stage(env[model], f) for f in fields):
+            yield _needs_person("figure", model, "assign")
+    for model, ids in list(trace.created.items()):
+        if (others := ids - trace.own(model)) and is_unknown(model):
+            figures = [n for n, f in env[model]._fields.items() if meaning.is_figure(f) and f.store]
+            held = rows.held(env[model].browse(others), figures, env) if figures else {}
+            if any(any(values.values()) for values in held.values()):
+                yield _needs_person("figure", model, "create")
+
+
+def _of_people(trace: Trace, call: Call) -> Iterator[Finding]:
+    """What a person has entered, approved or planned is not the agent's to change."""
+    if authorship.overrides_a_person(trace, call):
+        yield _needs_person("entered")
+    if any(
+        one["user_id"] != call.caller.operator_id for one in trace.removed_activities().values()
+    ):
+        yield _needs_person("activity")
 
 
 def _of_hashes(trace: Trace, call: Call) -> Iterator[Finding]:

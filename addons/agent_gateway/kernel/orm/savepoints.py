@@ -1,9 +1,9 @@
 """A savepoint that takes back more than rows."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from .types import Env
+from .types import Cursor, Env
 
 
 @contextlib.contextmanager
@@ -28,3 +28,16 @@ def all_or_nothing(env: Env, *, keep: bool = True) -> Iterator[None]:
                 hook.data.update(data)
             if registry.cache_invalidated:
                 registry.clear_cache(*registry.cache_invalidated)
+
+
+def flush_completely(env: Env) -> None:
+    """Tracking sends its mail just before a commit, and an automation can start it all again."""
+    env.flush_all()
+    while env.cr.precommit._funcs:
+        env.cr.precommit.run()
+        env.flush_all()
+
+
+def after_commit(cr: Cursor) -> list[Callable[[], object]]:
+    """The functions that wait for the commit."""
+    return list(cr.postcommit._funcs)

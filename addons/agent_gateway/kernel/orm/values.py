@@ -73,6 +73,18 @@ def day_bounds(day: date | str, timezone: Any) -> tuple[str, str]:
     return _stored(first, timezone), _stored(later(first, days=1), timezone)
 
 
+def within_day(day: date | str, timezone: Any, other: Any) -> str:
+    """A time for a bare day: its noon, or else a time that is on that day in both time zones."""
+    noon = _stored(datetime.combine(date.fromisoformat(str(day)), time(12)), timezone)
+    starts, ends = zip(day_bounds(day, timezone), day_bounds(day, other), strict=True)
+    if starts[1] <= noon < ends[1]:
+        return noon
+    if max(starts) >= min(ends):
+        return within_day(day, other, other)
+    start, end = map(datetime.fromisoformat, (max(starts), min(ends)))
+    return (start + (end - start) / 2).isoformat(" ", "seconds")
+
+
 def later(moment: datetime, **step: int) -> datetime:
     return moment + min(timedelta(**step), datetime.max - moment)
 

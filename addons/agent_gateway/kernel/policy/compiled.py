@@ -70,8 +70,6 @@ class Policy:
     unruled: Mapping[str, Grant] = field(default_factory=dict)
     """For the models that need no rule: lookup tables, which show only their names, and tables
     that a tool only totals, which show no field."""
-    supports: tuple[str, ...] = ()
-    """Models that Odoo's own code was found to read when the policy was tried."""
     narrowed: frozenset[str] = frozenset()
     """Models whose records the Extra Groups limit."""
     compares_translations: bool = False

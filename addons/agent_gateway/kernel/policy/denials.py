@@ -111,7 +111,7 @@ def _is_step(model: Records, field: Field) -> bool:
     if field.name in (*meaning.state_fields(model), *meaning.archive_flags(model), *closed):
         return True
     is_flag = field.type == "boolean" and patterns.bare(field.name) in ("active", "locked")
-    return not meaning.has_profile(model) and (is_flag or meaning.sounds_like_a_step(model, field))
+    return not meaning.has_profile(model) and (is_flag or meaning.sounds_like_a_step(field))
 
 
 def _has_draft(model: Records) -> bool:

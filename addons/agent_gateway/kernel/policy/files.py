@@ -15,8 +15,6 @@ from . import checks, grants, idle, needs, policy_format, roles, version_1
 from .reader import PolicyError, PolicyFile, Problem
 
 MAX_PROBLEMS = 50
-TRIED_LATER = "agent_gateway_tried_later"
-"""In the context of an import, which tries each policy itself."""
 AS_GIVEN = "agent_gateway_as_given"
 """In the context of a whole policy, to which nothing is added as it is to an edit on the form."""
 
@@ -54,7 +52,7 @@ def load(agents: Records, data: bytes, *, keep: bool = True) -> Report:
     report = Report(notices=notices)
     with all_or_nothing(agents.env, keep=keep):
         for name, parsed in documents.items():
-            _store(agents.with_context(**{TRIED_LATER: True, AS_GIVEN: True}), name, parsed, report)
+            _store(agents.with_context(**{AS_GIVEN: True}), name, parsed, report)
     return report
 
 

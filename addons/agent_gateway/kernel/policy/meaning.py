@@ -115,11 +115,28 @@ def state_fields(model: Records) -> list[str]:
 
 def is_stage(model: Records, field: Field) -> bool:
     tracked = getattr(model, "_track_duration_field", None)
-    return field.name == tracked or (field.comodel_name or "").endswith(".stage")
+    is_named = field.name == tracked or patterns.bare(field.name) == "stage_id"
+    return field.type == "many2one" and (
+        is_named or field.comodel_name.endswith((".stage", "_stage"))
+    )
 
 
-def sounds_like_a_step(model: Records, field: Field) -> bool:
-    return is_stage(model, field) or any(
+def is_figure(field: Field) -> bool:
+    """Whether it is an amount, a quantity or a discount, as far as its type and name tell."""
+    words = {word.rstrip("0123456789") for word in field.name.lower().split("_")}
+    return field.type == "monetary" or (
+        field.type in NUMBER_TYPES and not words.isdisjoint(patterns.FIGURE_WORDS)
+    )
+
+
+def is_label(field: Field) -> bool:
+    """Whether it only marks a record, as tags and a colour do."""
+    is_tags = field.type == "many2many" and field.comodel_name.endswith(("tag", "tags", "category"))
+    return is_tags or field.name in ("color", "date_automation_last")
+
+
+def sounds_like_a_step(field: Field) -> bool:
+    return any(
         field.type in types and patterns.matches(field.name, names)
         for names, types in patterns.STEP_FIELDS.items()
     )

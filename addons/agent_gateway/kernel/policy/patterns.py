@@ -110,6 +110,14 @@ ACCESS_CONTROL = (
 )
 BANK_ACCOUNTS = "res.partner.bank"
 
+# Not even Odoo's own code reads these for an agent that has no operator, unless it uses sudo.
+NEVER_LENT = (
+    *("agent.*", "ir.config_parameter", "ir.mail_server", "res.users.apikeys*", "auth*"),
+    *("certificate.*", "fetchmail.*", "iap.*", "payment.provider", "payment.token"),
+)
+# Writing these changes no business, wherever it happens.
+LOGS = ("bus.*", "ir.logging", "ir.profile")
+
 # On any model: a move to another company, a subscription, or a door for incoming mail.
 WRITE_FIELDS = ("company_id", "company_ids", "message_*", "activity_*", "alias_*")
 # The second net, for a model without a profile: names of steps in a workflow, of adjustments and
@@ -118,12 +126,16 @@ _NUMBERS = ("integer", "float", "monetary")
 STEP_FIELDS = {
     ("state", "status"): ("selection", "char", "boolean"),
     ("*_state", "*_status"): ("selection", "boolean"),
-    ("stage_id",): ("many2one",),
     ("locked", "active"): ("boolean",),
-    ("qty_*", "amount_*", "standard_price", "probability"): _NUMBERS,
+    ("qty_deliver*", "qty_invoic*", "qty_receiv*", "qty_produc*", "qty_done"): _NUMBERS,
+    ("amount_paid", "amount_residual", "standard_price", "probability"): _NUMBERS,
     ("signed_*", "date_closed", "date_approve"): ("char", "date", "datetime", "many2one"),
     ("bank_*", "*_bank_id"): ("char", "many2one", "many2many"),
 }
+# On a model without a profile, a number with one of these words in its name needs a person.
+FIGURE_WORDS = frozenset(
+    {"amount", "cost", "discount", "fee", "price", "qty", "quantity", "subtotal", "total"}
+)
 STATE_FIELDS = tuple(p + name for p in ("", "x_", "x_studio_") for name in ("state", "status"))
 # On a document's line, where they would set the price.
 LINE_PRICE_FIELDS = ("*price*", "discount*", "tax_id", "tax_ids", "taxes_id")

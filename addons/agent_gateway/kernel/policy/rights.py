@@ -1,11 +1,11 @@
-"""The Odoo access rights that a policy needs, and no others."""
+"""The Odoo access rights that a policy needs. All else is borrowed: see ``scope/borrowing.py``."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ..declarations.installed import installed
 from ..orm import twins
-from ..orm.types import LIST_TYPES, Env, Field, Records
+from ..orm.types import LIST_TYPES, Env, Field
 from . import grants, meaning, patterns
 from .compiled import Grant, Policy
 
@@ -14,12 +14,8 @@ FORBIDDEN_GROUPS = (
     "agent_gateway.group_approver",
     "agent_gateway.group_auditor",
 )
-# Odoo's own code reads these, as the current user, during any write.
-_READ_BY_WRITES = ("res.users", "res.partner", "res.company", "res.currency", "res.country")
 _READ_BY_REPORTS = ("res.company", "res.currency")  # To build the query of an analysis.
-_READ_BY_CREATES = ("ir.sequence", "ir.sequence.date_range")
 _HARMLESS_CONFIGURATION = ("ir.actions.report", "ir.sequence", "ir.model", "mail.activity.type")
-_READ_BY_CHATTER = ("mail.message.subtype",)
 
 
 def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
@@ -40,13 +36,10 @@ def needed_rights(env: Env, policy: Policy) -> dict[str, set[str]]:
                 for model in filter(env.__contains__, (*profile.writes, *copied)):
                     rights[model].update(("read", "write"))
     for tool in map(installed(env).tools.__getitem__, policy.tools):
-        creating = (*_READ_BY_WRITES, *_READ_BY_CHATTER, *_READ_BY_CREATES) if tool.creates else ()
-        for model in filter(env.__contains__, (*tool.supports, *creating)):
+        for model in filter(env.__contains__, tool.supports):
             rights[model].add("read")
         for model in tool.creates:
             rights[model].add("create")
-    for model in filter(env.__contains__, policy.supports):
-        rights[model].add("read")
     return dict(rights)
 
 
@@ -65,21 +58,6 @@ def _supporting_models(env: Env, grant: Grant) -> Iterator[str]:
         yield from _read_to_compute(env, field)
         if field.type == "monetary":
             yield from _read_to_compute(env, model._fields[field.get_currency_field(model)])
-    if grant.write or grant.create or grant.actions:
-        yield from (*_READ_BY_WRITES, *_READ_BY_CHATTER, *meaning.profile(model).supports)
-        yield from _READ_BY_CREATES if grant.create else ()
-        # Defaults, constraints and `write` overrides follow the record's relations.
-        for field in model._fields.values():
-            if field.relational and field.base_field.store and may_support(field.comodel_name):
-                yield field.comodel_name
-                if grant.create and field.type == "many2one" and field.required and field.default:
-                    # Its default is searched for, as a purchase's operation type by warehouse.
-                    yield from _linked_models(env[field.comodel_name])
-
-
-def _linked_models(model: Records) -> Iterator[str]:
-    links = (field for field in model._fields.values() if field.type == "many2one" and field.store)
-    return filter(may_support, (field.comodel_name for field in links))
 
 
 def _read_to_compute(env: Env, field: Field) -> Iterator[str]:

@@ -20,6 +20,8 @@ class Caller:
     switches: list[str]
     """The stop switches of the settings that are on."""
     user_id: int
+    is_internal_on_purpose: bool
+    """Whether an administrator has chosen Extra Groups that make its user an internal one."""
     company_id: int
     company: str
     company_path: str

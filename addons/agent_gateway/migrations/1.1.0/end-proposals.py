@@ -4,7 +4,7 @@ from typing import Any
 
 from odoo import api
 from odoo.addons.agent_gateway.kernel.approval import stored, targets
-from odoo.addons.agent_gateway.kernel.door import touches
+from odoo.addons.agent_gateway.kernel.executor import change_lines
 from odoo.api import SUPERUSER_ID
 
 APPLYING = [("event", "=", "outcome"), ("status", "=", "ok"), ("row_count", ">", 0)]
@@ -23,5 +23,5 @@ def migrate(cr: Any, version: str) -> None:
         proposal.targets = targets.of(env, plan, made)
         if call_id := calls.get(proposal.id):
             changed = (entry for entry in (*plan.diff, *plan.effects) if entry["id"])
-            touches.store(env, call_id, changed, [(one._name, one.id) for one in made])
+            change_lines.store(env, call_id, changed, [(one._name, one.id) for one in made])
     applied.undone_id.state = "undone"

@@ -13,12 +13,12 @@ from ...kernel.orm.types import Records
 from ...kernel.scope import activities as listing
 from ...kernel.scope import attachments, choosing, messages, parts
 from ...kernel.scope.call import Call, record_url
-from . import activities, gate, notes
+from . import gate, writing
 
 _MODEL = {"model": schema.text("As in sale.order.")}
 _RECORD = {"id": schema.record_id(), "name": schema.text()}
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
-_REPLAYED = {"replayed": {"type": "boolean"}}
+_WRITTEN = {"replayed": {"type": "boolean"}, "proposal": {"type": "object"}}
 _MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200
 
 
@@ -87,18 +87,19 @@ class Chatter(models.AbstractModel):
         arguments=schema.arguments(
             {**_MODEL, "text": schema.text(max_length=10_000), **_KEY}, _RECORD
         ),
-        result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_REPLAYED),
+        result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_WRITTEN),
     )
     def _log_note(self, call: Call, model: str, text: str, **given: Any) -> Json:
         """Log an internal note, at once. Nobody is mailed."""
-        record = gate.to_post_on(call, model, given, "note")
-        with call.writing(1):
-            message = notes.log(call, record, text)
-        return {"model": model, "record_id": record.id, "message_id": message.id}
+        payload = {"id": gate.to_post_on(call, model, given, "note"), "text": text}
+        return dict(self.env["agent.proposal"]._submit(call, "note", model, payload))
 
-    def _show_note(self, call: Call, model: str, record_id: int, message_id: int) -> Json:
-        call.touched(model, [record_id])
-        return {"message_id": message_id, "url": record_url(call.env[model].browse(record_id))}
+    def _show_note(self, call: Call, **kept: Any) -> Json:
+        if "proposal_id" in kept:
+            return dict(self.env["agent.proposal"]._show(call, **kept))
+        record = call.env[kept["model"]].browse(kept["record_id"])
+        call.touched(record._name, record.ids)
+        return {"message_id": kept["message_id"], "url": record_url(record)}
 
     @tool(
         "odoo_schedule_activity",
@@ -116,18 +117,23 @@ class Chatter(models.AbstractModel):
         ),
         result=schema.result(
             activity={"type": "object", "description": "id, summary, due, user, record"},
-            **_REPLAYED,
+            **_WRITTEN,
         ),
     )
     def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
         """Set a reminder (a to-do) on a record, at once."""
-        record = gate.to_post_on(call, model, given, "activity")
-        with call.writing(1):
-            activity = activities.schedule(call, record, given)
-        return {"model": model, "record_id": record.id, "activity_id": activity.id}
+        payload = {
+            "id": gate.to_post_on(call, model, given, "activity"),
+            "user_id": writing.assignee_id(call, given),
+            **{key: given[key] for key in ("summary", "due", "note") if key in given},
+        }
+        return dict(self.env["agent.proposal"]._submit(call, "activity", model, payload))
 
-    def _show_activity(self, call: Call, model: str, record_id: int, activity_id: int) -> Json:
+    def _show_activity(self, call: Call, **kept: Any) -> Json:
         """On a replay it may be done already, or its record out of scope."""
+        if "proposal_id" in kept:
+            return dict(self.env["agent.proposal"]._show(call, **kept))
+        model, record_id, activity_id = kept["model"], kept["record_id"], kept["activity_id"]
         call.touched(model, [record_id])
         visible = gate.scope_for(call, model, "activity").among([record_id])
         found = listing.page(call, [("id", "=", activity_id if visible else 0)], 1)["activities"]
@@ -145,6 +151,9 @@ class Chatter(models.AbstractModel):
     ) -> Json:
         """Your user's open to-dos, earliest first."""
         return listing.page(call, listing.of_operator(call, due_by), limit, offset)
+
+    def _operations(self) -> Json:
+        return {**super()._operations(), "note": writing.Note, "activity": writing.Reminder}
 
     def _parts(self) -> list[Part]:
         return [

@@ -1,10 +1,12 @@
 """A new draft from an earlier document: the same products, units and sections at today's prices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, not_in_policy
 from ...kernel.orm.types import Records
+from . import revising
 from .drafting import MAX_LINES
 from .kit import Kit
 
@@ -30,22 +32,29 @@ def _source(kit: Kit, source_id: int) -> Records:
     return found
 
 
-def _kept(kit: Kit, source: Records) -> Records:
+def is_for_same_party(kit: Kit, source_id: int, party_id: int) -> bool:
+    source, party = kit.documents.model.browse(source_id), kit.parties.model.browse(party_id)
+    held = source[kit.spec.party.field]
+    return bool(kit.parties.among(held.ids).commercial_partner_id == party.commercial_partner_id)
+
+
+def _kept(kit: Kit, source: Records, *, with_texts: bool) -> Records:
     wanted = [("id", "in", source.product_id.ids), *kit.spec.products.domain]
     products, quantity = kit.products.search(wanted), kit.spec.lines.quantity
-    return source.filtered(
-        lambda line: (
-            kit.pack._stands_alone(line)
-            and (
-                line.display_type in _TEXTS or (line.product_id in products and line[quantity] > 0)
-            )
-        )
-    )
+
+    def is_kept(line: Records) -> bool:
+        if line.display_type:
+            return with_texts and line.display_type in _TEXTS
+        return line.product_id in products and line[quantity] > 0 and kit.pack._is_goods(line)
+
+    return source.filtered(lambda line: kit.pack._stands_alone(line) and is_kept(line))
 
 
-def lines(kit: Kit, source_id: int) -> list[Json]:
-    own = kit.spec.lines
+def lines(kit: Kit, source_id: int, party_id: int | None) -> list[Json]:
+    """Sections and notes may hold what was agreed with a party, so no other gets them."""
+    own, source = kit.spec.lines, _source(kit, source_id)
     kit.lines.state_view()
+    is_same = bool(party_id and is_for_same_party(kit, source_id, kit.parties.get(party_id).id))
     return [
         {"display_type": line.display_type, "text": line.name}
         if line.display_type
@@ -54,7 +63,7 @@ def lines(kit: Kit, source_id: int) -> list[Json]:
             "quantity": line[own.quantity],
             "unit_id": line[own.unit].id,
         }
-        for line in _kept(kit, _source(kit, source_id))
+        for line in _kept(kit, source, with_texts=is_same)
     ]
 
 
@@ -67,25 +76,38 @@ def warnings(kit: Kit, values: Json, source_id: int | None) -> list[Json]:
 
 def _differences(kit: Kit, source_id: int, values: Json) -> Iterator[Json]:
     """``values`` are the copy's plain values, whose first lines are the copied ones."""
-    source = _source(kit, source_id)
-    kept, own = _kept(kit, source), kit.spec.lines
-    if left := len(source - kept):
-        message = f"Lines not copied: {left}. They are no ordinary products, or no longer offered."
+    source, own = _source(kit, source_id), kit.spec.lines
+    is_same = is_for_same_party(kit, source_id, values[kit.spec.party.field])
+    kept, copied = _kept(kit, source, with_texts=is_same), values[own.field]
+    taken_over = {line["product_id"] for line in copied[len(kept) :]} - {None}
+    if left := [line for line in source - kept if line.product_id.id not in taken_over]:
+        message = (
+            f"Lines not copied: {len(left)}. They are no ordinary products, no longer offered, or"
+            f" texts for another {kit.spec.party.key}."
+        )
         yield {"code": "lines_left_out", "message": message}
-    if kit.hides_money:
-        return
-    names = kit.pack._product_names(kit.call, set(kept.product_id.ids))
-    for old, new in zip(kept, values[own.field], strict=False):
-        was, now = (round(one["price_unit"] * (1 - one["discount"] / 100), 6) for one in (old, new))
-        if new["product_id"] == old.product_id.id and was != now:
-            name = names.get(new["product_id"]) or f"product {new['product_id']}"
-            message = (
-                f"The price of {name}, after any discount, was {was:.15g} and is now {now:.15g}."
-            )
-            yield {
-                "code": "price_changed",
-                "message": message,
-                "product_id": new["product_id"],
-                "was": was,
-                "now": now,
-            }
+    moved = []
+    for old, new in zip(kept, copied, strict=False):
+        was, now = (revising.net_price(one["price_unit"], one["discount"]) for one in (old, new))
+        is_alike = (new["product_id"], new[own.unit]) == (old.product_id.id, old[own.unit].id)
+        moved += [[new["product_id"], was, now]] if is_alike and was != now else []
+    yield from price_changes(kit, moved)
+
+
+def price_changes(kit: Kit, moved: Sequence[Any]) -> list[Json]:
+    """``moved`` has a product's id, its earlier price and today's for each line."""
+    if not moved or kit.hides_money or not kit.lines.shows("product_id"):
+        return []
+    names = kit.pack._product_names(kit.call, {product_id for product_id, _, _ in moved})
+    return [
+        {
+            "code": "price_changed",
+            "message": f"The price of {names[product_id] or f'product {product_id}'}, after any"
+            f" discount, was {was:.15g} and is now {now:.15g}.",
+            "product_id": product_id,
+            "was": was,
+            "now": now,
+        }
+        for product_id, was, now in moved
+        if product_id in names
+    ]

@@ -5,19 +5,17 @@ them to. A revision has ``change`` and ``remove`` too. None holds a price, a tax
 company.
 """
 
-from odoo import fields
 from odoo.fields import Command
 
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid
 from ...kernel.declarations.contacts import PARTNER
-from ...kernel.executor import snapshots
-from ...kernel.executor.operation import moved_to_level_2
+from ...kernel.executor import authorship, form, notes, snapshots
 from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Records
 from ...kernel.policy import meaning
-from ..chatter import notes
-from . import cautions, options, revising
+from ...kernel.scope import colleagues
+from . import cautions, options, revising, units
 from .kit import Kit
 
 MAX_LINES = 200
@@ -30,7 +28,7 @@ def existing(kit: Kit, request: Json) -> Records:
 
 def is_own(kit: Kit, request: Json) -> bool:
     draft = existing(kit, request)
-    return not draft or draft.create_uid.id == kit.call.caller.user_id
+    return not draft or authorship.is_own(kit.call, draft)
 
 
 def lock(kit: Kit, request: Json) -> None:
@@ -38,7 +36,7 @@ def lock(kit: Kit, request: Json) -> None:
     if draft := existing(kit, request):
         kit.documents.get(draft.id)
         kit.call.touched(kit.spec.model, draft.ids)
-        if "change" not in request and not is_own(kit, request):
+        if "change" not in request and draft.create_uid.id != kit.call.caller.user_id:
             message = "Lines are added only to drafts that this agent created. Ask a person."
             raise Refusal("policy_denied", message)
         snapshots.lock(draft)
@@ -59,10 +57,7 @@ def check(kit: Kit, request: Json, *, writing: bool = False) -> None:
     _check_lines(kit, request["lines"])
     if "change" in request:
         revising.check(kit, draft, request)
-    if not draft:
-        header = {spec.party.field, spec.owner.field, "company_id", *options.given(kit, request)}
-        options.check_required(kit.documents.model, header)
-    if request["lines"]:
+    if request["lines"] and not form.has_custom_onchange(kit.lines.model):
         options.check_required(kit.lines.model, {spec.lines.parent, spec.lines.quantity})
 
 
@@ -105,17 +100,22 @@ def _check_lines(kit: Kit, lines: list[Json]) -> None:
 
 
 def header_values(kit: Kit, request: Json) -> Json:
-    """A new draft without its lines. Odoo computes the rest, as it does in the form."""
+    """A new draft without its lines. The form fills in the rest."""
     call, spec = kit.call, kit.spec
     party = call.env[PARTNER].browse(request[spec.party_id])
     return {
         spec.party.field: party.id,
         "company_id": call.caller.company_id,
-        "state": "draft",  # A user-defined default could say otherwise.
         spec.owner.field: _owner(kit, party),
         spec.reference: False,
         **options.given(kit, request),
     }
+
+
+def discounts(kit: Kit, request: Json) -> list[float]:
+    """Those that the agent answers for. Ask before the draft is changed."""
+    given = (line.get("discount", 0) for line in request["lines"])
+    return [*given, *revising.discounts(kit, request).values()]
 
 
 def _owner(kit: Kit, party: Records) -> int | bool:
@@ -123,22 +123,18 @@ def _owner(kit: Kit, party: Records) -> int | bool:
     operator = kit.call.caller.operator_id or False
     if operator and not kit.spec.party_chooses_owner:
         return operator
-    # sudo: an agent's user may not read users. Only the id is taken, as Odoo's form takes it.
-    for user in kit.pack._people_in_charge(party.sudo()):
-        if user.active and not user.share and kit.call.caller.company_id in user._get_company_ids():
-            return int(user.id)
-    return operator
+    named = kit.pack._people_in_charge(party).ids
+    present = colleagues.staff(kit.call, [("id", "in", named)]).ids if named else ()
+    return next((user_id for user_id in named if user_id in present), operator)
 
 
-def new_lines(kit: Kit, request: Json, header: Json | None = None) -> list[Json]:
-    """The values of the lines that a request adds."""
-    document = existing(kit, request) or kit.documents.model.new(
-        {**_defaults(kit), **(header or kit.pack._header_values(kit.call, request))}
-    )
+def _new_lines(kit: Kit, request: Json, document: Records, after: int | None) -> list[Json]:
+    """The values of the lines that a request adds. ``after`` is the sequence of the last one."""
     given = options.given(kit, request)
     shared = (path.partition(".")[2] for path in meaning.profile(document).to_lines)
     days = {name: given[name] for name in shared if name in given}
-    return [_line_values(kit, document, line, days) for line in request["lines"]]
+    place = {} if after is None else {"sequence": after}
+    return [{**_line_values(kit, document, line, days), **place} for line in request["lines"]]
 
 
 def _line_values(kit: Kit, document: Records, line: Json, shared: Json) -> Json:
@@ -147,75 +143,83 @@ def _line_values(kit: Kit, document: Records, line: Json, shared: Json) -> Json:
         return {"display_type": line["display_type"], "name": line["text"], own.quantity: 0}
     values = {"product_id": line["product_id"], own.quantity: line["quantity"]}
     if "unit_id" in line:
-        values[own.unit] = line["unit_id"]
+        values |= units.keeping_value(kit, document, {**values, own.unit: line["unit_id"]})
     if line.get("discount"):  # Otherwise the pricelist's own discount stays.
         values["discount"] = line["discount"]
-    values = {**kit.pack._line_values(kit.call, document, values), **shared}
+    values = {**kit.line_values(document, values), **shared}
     if line.get("note"):
         values["name"] = revising.described(kit, document, values, line["note"])
     return values
 
 
-def _new_values(kit: Kit, request: Json) -> Json:
-    header = kit.pack._header_values(kit.call, request)
-    lines = new_lines(kit, request, header)
+def _new_draft(kit: Kit, request: Json) -> tuple[Json, list[Json], list[Json]]:
+    """Its header, its lines, and the lines that it takes over from the document that it copies."""
+    call, field = kit.call, kit.spec.lines.field
+    carried = kit.pack._carried_over(call, request) if "copy_from" in request else {}
+    taken_over = carried.pop(field, [])
+    given = {**carried, **kit.pack._new_values(call), **kit.pack._header_values(call, request)}
+    header = form.new_values(call, kit.spec.model, given, options.given(kit, request))
+    # The form can begin with a template's lines. A copy has only those of its source.
+    filled = [values for _, _, values in header.pop(field, None) or ()]
+    filled = [] if "copy_from" in request else filled
+    last = max((line.get("sequence", 10) for line in filled), default=None)
+    lines = _new_lines(kit, request, kit.documents.model.new(header), last)
+    return header, [*filled, *lines], taken_over
+
+
+def _with_lines(kit: Kit, header: Json, lines: list[Json]) -> Json:
     return {**header, kit.spec.lines.field: list(map(Command.create, lines))}
 
 
-def _defaults(kit: Kit) -> Json:
-    return dict(kit.documents.model.default_get([kit.spec.date, *kit.spec.pricing]))
+def new_values(kit: Kit, request: Json) -> Json:
+    header, lines, taken_over = _new_draft(kit, request)
+    return _with_lines(kit, header, [*lines, *taken_over])
 
 
 def unsaved(kit: Kit, request: Json) -> Records:
-    """A new draft in memory alone: it takes no number and starts no automation."""
-    return kit.documents.model.new({**_defaults(kit), **_new_values(kit, request)})
+    """A new draft in memory alone."""
+    return kit.documents.model.new(new_values(kit, request))
 
 
-def store(kit: Kit, request: Json, trace: Trace) -> tuple[Records, Records]:
-    """Returns the draft and its new lines."""
-    call, own = kit.call, kit.spec.lines
+def store(kit: Kit, request: Json, trace: Trace) -> Records:
     if draft := existing(kit, request):
-        last = max(draft[own.field].mapped("sequence"), default=10)
-        new = new_lines(kit, request)
-        if "change" in request:
-            revising.store(kit, draft, request, trace)
-        lines = kit.lines.model.create([{**v, own.parent: draft.id, "sequence": last} for v in new])
-        trace.about("draft", draft, ())
-    else:
-        values = _new_values(kit, request)
-        draft = kit.documents.model.create({**kit.pack._new_values(call), **values})
-        lines = draft[own.field]
-        trace.about("draft", draft, [name for name in values if values[name]])
-    trace.about("draft", lines, ("product_id", own.quantity, "discount", "name"))
+        _revise(kit, draft, request, trace)
+        return draft
+    own = kit.spec.lines
+    header, lines, taken_over = _new_draft(kit, request)
+    draft = kit.documents.model.create(_with_lines(kit, header, [*lines, *taken_over]))
+    trace.about("draft", draft, (kit.spec.party.field, *options.given(kit, request)))
+    asked = draft[own.field].sorted("id")[: len(lines)]
+    trace.about("draft", asked, ("product_id", own.quantity, "discount", "name"))
+    return draft
+
+
+def _revise(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
+    call, own = kit.call, kit.spec.lines
+    earlier, header = draft[own.field], options.given(kit, request)
+    edits = revising.edits(kit, draft, request)
+    form.write_header(call, draft, header)  # New lines follow the new terms.
+    new = _new_lines(kit, request, draft, max(earlier.mapped("sequence"), default=10))
+    form.write_lines(call, draft, own.field, [*edits, *map(Command.create, new)])
+    touched = revising.touched(kit, request) | (draft[own.field] - earlier).sorted("id")[: len(new)]
+    trace.about("draft", draft, header)
+    trace.about("draft", touched, ("product_id", own.quantity, "discount", "name"))
+    if header:  # The lines follow a new day, and a new address's taxes.
+        trace.about("draft", earlier, header.keys() & kit.lines.model._fields.keys())
     call.flush()
-    if not _is_draft(draft):
-        raise moved_to_level_2()
-    changed = lines.browse(one["line_id"] for one in request.get("change", ()))
-    for scope, records in ((kit.documents, draft), (kit.lines, lines | changed)):
-        if scope.grant.domain or scope.grant.active or call.operator_env is not None:
-            if len(scope.among(records.ids)) < len(records):
-                message = f"This {kit.spec.noun} would lie outside this agent's scope."
-                raise Refusal("policy_denied", message)
-            scope.check("create", records)
-    return draft, lines
+    changed = kit.lines.model.browse(one["line_id"] for one in request.get("change", ()))
+    for scope, records in ((kit.documents, draft), (kit.lines, changed)):
+        if scope.grant.domain and len(scope.among(records.ids)) < len(records):
+            message = f"This {kit.spec.noun} would lie outside this agent's scope."
+            raise Refusal("policy_denied", message)
 
 
 def hand_over(kit: Kit, draft: Records, request: Json) -> None:
     """Give a new draft the agent's note, and the person in charge an activity."""
-    if existing(kit, request):
-        return
-    # sudo: an agent's user may neither post nor schedule. The note is internal, and neither it nor
-    # the activity sends any mail.
-    draft = draft.sudo().with_context(mail_activity_quick_update=True)
     if note := request.get("note"):
         notes.log(kit.call, draft, note)
     for owner in draft[kit.spec.owner.field] or _stand_ins(kit, draft):
-        draft.activity_schedule(
-            "mail.mail_activity_data_todo",
-            date_deadline=fields.Date.context_today(draft),
-            summary=draft.with_context(lang=owner.lang).env._("Review an agent's draft"),
-            user_id=owner.id,
-        )
+        notes.ask_for_review(draft, owner)
 
 
 def _stand_ins(kit: Kit, draft: Records) -> Records:
@@ -223,6 +227,5 @@ def _stand_ins(kit: Kit, draft: Records) -> Records:
     users, logins = draft.env["res.users"], kit.call.policy.document["approvers"]
     if kit.call.approver_id:
         return users.browse(kit.call.approver_id)
-    named = [("login", "in", logins), ("company_ids", "in", kit.call.caller.company_id)]
-    found = users.search(named) if logins else users
+    found = colleagues.staff(kit.call, [("login", "in", logins)]) if logins else users
     return found.filtered(lambda user: draft.with_user(user).has_access("read"))

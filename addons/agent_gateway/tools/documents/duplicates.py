@@ -1,12 +1,15 @@
-"""The warning that a draft repeats a recent one. Nothing hidden gives it."""
+"""The warning that a draft repeats an earlier document. Nothing hidden gives it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from odoo import fields
+from odoo.tools import escape_psql
 
 from ...kernel.core.canonical import Json
+from ...kernel.orm.types import Records
+from . import parties
 from .kit import Kit
 
 CODE = "likely_duplicate"
@@ -18,6 +21,10 @@ def warnings(kit: Kit, values: Json) -> Iterator[Json]:
     """The latest earlier draft of this party with the same reference or the same lines."""
     spec, own, scope = kit.spec, kit.spec.lines, kit.documents
     if not all(map(scope.can_filter, ("name", spec.party.field, "state", "create_date"))):
+        return
+    if confirmed := _confirmed_with_reference(kit, values):
+        message = f"Likely duplicate: {confirmed.name} is confirmed, with the same reference."
+        yield {"code": CODE, "message": message, spec.own_id: confirmed.id}
         return
     earlier = scope.search(
         [
@@ -45,6 +52,23 @@ def warnings(kit: Kit, values: Json) -> Iterator[Json]:
             message = f"Likely duplicate: the recent {spec.noun} {other.name} has the same {alike}."
             yield {"code": CODE, "message": message, spec.own_id: other.id}
             return
+
+
+def _confirmed_with_reference(kit: Kit, values: Json) -> Records:
+    """A party uses a reference once, so an order of any age counts, and one of a colleague too."""
+    spec, scope = kit.spec, kit.documents
+    if not (scope.shows(spec.reference) and values.get(spec.reference)):
+        return scope.model
+    party = kit.parties.among([values[spec.party.field]])
+    company = kit.parties.among(party.parent_id.ids) if kit.parties.shows("parent_id") else None
+    contacts = parties.with_contacts(kit.parties, (company or party).id) if party else []
+    same = [
+        (spec.party.field, "in", contacts),
+        (spec.reference, "=ilike", escape_psql(values[spec.reference].strip())),
+        ("state", "not in", ("draft", "sent", "cancel")),
+        ("id", "!=", values["id"] or 0),
+    ]
+    return scope.search(same, order="id desc", limit=1, fetch=("name",))
 
 
 def _content(lines: Iterable[tuple[int | None, float]]) -> Counter[tuple[int, float]]:

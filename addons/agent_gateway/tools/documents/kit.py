@@ -6,6 +6,7 @@ from functools import cached_property
 from ...kernel.core.canonical import Json
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.declarations.document import PRICES, Document
+from ...kernel.executor import form
 from ...kernel.orm.types import Records
 from ...kernel.scope.call import Call
 from ...kernel.scope.scope import Scope
@@ -62,6 +63,17 @@ class Kit:
             or (model != spec.products.model and self.call.written_domain(model))
             for model, names in spec.price_sources.items()
         )
+
+    def line_values(self, document: Records, values: Json) -> Json:
+        """A new line as the form completes it. It is replayed only where an addon needs it."""
+        own = self.spec.lines
+        if not form.has_custom_onchange(self.lines.model):
+            return dict(self.pack._line_values(self.call, document, values))
+        completed = form.new_values(self.call, own.model, {own.parent: document, **values})
+        return {name: value for name, value in completed.items() if name != own.parent}
+
+    def unsaved_line(self, document: Records, values: Json) -> Records:
+        return self.lines.model.new({self.spec.lines.parent: document, **values})
 
     @cached_property
     def documents(self) -> Scope:

@@ -1,4 +1,4 @@
-"""A draft, or a further line on one, that is beyond the agent's limits and waits for a person."""
+"""The operation that makes a draft, or adds a line to one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,25 +6,30 @@ from dataclasses import replace
 from odoo.exceptions import AccessError
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.errors import Refusal
 from ...kernel.declarations.document import AMOUNTS, Document
-from ...kernel.executor import snapshots, watch
-from ...kernel.executor.operation import Operation
+from ...kernel.executor import snapshots
+from ...kernel.executor.operation import Operation, would_allow
 from ...kernel.executor.plan import Entry, Plan
 from ...kernel.executor.sections import Caution, Section
 from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope.call import Call
-from . import copies, drafting, duplicates, limits, replies, sections
+from . import copies, drafting, duplicates, limits, replies, revising, sections, units
 from .kit import Kit
 
+_WHY = {
+    "entered": "It changes something that a person entered or approved.",
+    **dict.fromkeys(("job", "message", "service", "webhook"), "Odoo would send something out."),
+}
+_BOOKKEEPING = ("technical_price_unit",)
 
-class Draft(Operation):
+
+class Draft(Operation[Call]):
     """Its plan's details hold the priced ``order``, ``beyond_limits`` and the ``limits``."""
 
     def __init__(self, pack: str, spec: Document, request: Json) -> None:
         self.pack, self.spec, self.request = pack, spec, request
-        self.is_new = spec.own_id not in request
+        self.is_new = self.can_be_foreseen = spec.own_id not in request
 
     def _kit(self, call: Call) -> Kit:
         return Kit(call, call.env[self.pack])
@@ -38,28 +43,87 @@ class Draft(Operation):
     def needs_person(self, call: Call, plan: Plan) -> bool:
         return True
 
-    def lock(self, call: Call, plan: Plan) -> None:
+    def may_be_direct(self, call: Call) -> bool:
+        """Its discounts are known before it is tried, and the other limits only after."""
+        kit = self._kit(call)
+        given = (line.get("discount", 0) for line in self.request["lines"])
+        return not limits.is_too_generous(kit, given) and drafting.is_own(kit, self.request)
+
+    def lock(self, call: Call) -> None:
         drafting.lock(self._kit(call), self.request)
 
-    def rehearse(self, call: Call) -> Plan:
-        kit, request, spec = self._kit(call), self.request, self.spec
-        drafting.check(kit, request, writing=True)
-        before = {} if self.is_new else self._before(kit)
-        with watch.dry_run(call) as trace:
-            draft, lines = drafting.store(kit, request, trace)
-            after, priced = self._approved(draft, lines), replies.of_draft(kit, draft, lines)
+    def check(self, call: Call) -> None:
+        drafting.check(self._kit(call), self.request, writing=True)
+
+    def run(self, call: Call, trace: Trace) -> list[Records]:
+        kit, request = self._kit(call), self.request
+        self._note_before(kit)
+        draft = drafting.store(kit, request, trace)
+        if units.lose_value(kit, draft, self._asked_lines(draft)):
+            trace.concerns.append("rounding")
+        if self.is_new:
+            drafting.hand_over(kit, draft, request)
+        return [draft]
+
+    def _note_before(self, kit: Kit) -> None:
+        self._earlier = drafting.existing(kit, self.request)[self.spec.lines.field]
+        self._old = {} if self.is_new else self._before(kit)
+        self._prices = revising.prices(self._earlier)
+        self._discounts = drafting.discounts(kit, self.request)
+
+    def _new_lines(self, draft: Records) -> Records:
+        return draft[self.spec.lines.field] - self._earlier
+
+    def _asked_lines(self, draft: Records) -> Records:
+        """Those whose quantity the request gives."""
+        ids = [one["line_id"] for one in self.request.get("change", ()) if "quantity" in one]
+        return self._new_lines(draft) + self._earlier.browse(ids)
+
+    def _beyond_limits(self, kit: Kit, draft: Records) -> list[str]:
+        return limits.exceeded(kit, draft, self._asked_lines(draft), self._discounts)
+
+    def _repriced(self, draft: Records) -> Json:
+        found = revising.repriced(draft[self.spec.lines.field], self._prices, self.request)
+        return {"repriced": found} if found else {}
+
+    def exceeds_limits(self, call: Call, written: list[Records]) -> bool:
+        return bool(self._beyond_limits(self._kit(call), written[0]))
+
+    def kept(self, written: list[Records]) -> Json:
+        [draft], request = written, self.request
+        copied = {"copy_from": request["copy_from"]} if "copy_from" in request else {}
+        return {self.spec.own_id: draft.id, **copied, **self._repriced(draft)}
+
+    def describe(self, call: Call, written: list[Records]) -> Plan:
+        kit, spec, [draft] = self._kit(call), self.spec, written
+        lines = self._new_lines(draft)
+        after, priced = self._approved(draft, lines), replies.of_draft(kit, draft, lines)
         if self.is_new:
             priced.update(id=None, name=None)
-        entry = Entry(model=spec.model, id=priced["id"], changes=snapshots.changes(before, after))
+        changes = snapshots.changes(self._old, after)
         details = {
             "order": {**priced, spec.lines.field: after[spec.lines.field]},
-            "beyond_limits": limits.exceeded(kit, request, lambda: priced),
+            "beyond_limits": self._beyond_limits(kit, draft),
             "limits": kit.limits,
+            **self._repriced(draft),
         }
-        plan = trace.complete(Plan([entry], details=details))
-        own = (spec.model, spec.lines.model)  # The priced document shows these.
-        plan.effects = [effect for effect in plan.effects if effect["model"] not in own]
+        return Plan([Entry(model=spec.model, id=priced["id"], changes=changes)], details=details)
+
+    def with_effects(self, plan: Plan, trace: Trace) -> Plan:
+        """The priced document shows its amounts and the lines that were asked for."""
+        spec, shown = self.spec, trace.complete(plan).effects
+        ours = (spec.model, spec.lines.model)
+        plan.effects = [effect for effect in shown if effect["model"] not in ours]
+        for effect in (effect for effect in shown if effect["model"] in ours):
+            fields = trace.env[effect["model"]]._fields
+            edited = {n: both for n, both in effect["changes"].items() if not fields[n].readonly}
+            if edited := {n: edited[n] for n in edited if n not in _BOOKKEEPING}:
+                plan.effects.append({**effect, "changes": edited, "copied": []})
         return plan
+
+    def foresee(self, call: Call) -> Plan:
+        self._note_before(kit := self._kit(call))
+        return self.describe(call, [drafting.unsaved(kit, self.request)])
 
     def rebased(self, env: Env, plan: Plan, later: Plan, applied: Sequence[Plan]) -> Plan:
         """Totals that moved by just what the latest approved changes to this draft add up to."""
@@ -91,19 +155,6 @@ class Draft(Operation):
         plain = [{**replies.plain(line, own.keys), "id": None} for line in lines]
         return {**self._header(draft), own.field: plain, "internal_note": self.request.get("note")}
 
-    def perform(self, call: Call, plan: Plan, trace: Trace) -> list[Records]:
-        kit = self._kit(call)
-        draft, lines = drafting.store(kit, self.request, trace)
-        approved = {name: both["to"] for name, both in plan.diff[0]["changes"].items()}
-        if self._approved(draft, lines) != approved:
-            raise Refusal(
-                "business_rule",
-                f"An automation in Odoo would store another {self.spec.noun} than the approved one,"
-                " so nothing was changed.",
-            ).because("automation")
-        drafting.hand_over(kit, draft, self.request)
-        return [draft]
-
     def show(self, call: Call, plan: Plan) -> Json:
         kit, spec, values = self._kit(call).unapproved(), self.spec, plan.details["order"]
         # Each of these refuses once the record has left the agent's scope.
@@ -113,6 +164,8 @@ class Draft(Operation):
         kit.products.get([n["product_id"] for n in values[spec.lines.field] if n["product_id"]])
         shown = replies.masked(kit, values)
         warnings = copies.warnings(kit, values, self.request.get("copy_from"))
+        warnings += copies.price_changes(kit, plan.details.get("repriced", ()))
+        warnings += [units.WARNING] if "rounding" in plan.concerns else []
         before: Json = {}
         names = [spec.party.key, "lines", *AMOUNTS]
         if not self.is_new:
@@ -127,6 +180,7 @@ class Draft(Operation):
             "currency": shown.get("currency"),
             "beyond_limits": plan.details["beyond_limits"],
             "warnings": warnings,
+            **({"why": _WHY[why]} if (why := min(_WHY.keys() & plan.concerns, default="")) else {}),
         }
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
@@ -145,6 +199,9 @@ class Draft(Operation):
         return [sections.priced(env, self.spec, wording, plan)]
 
     def caution(self, env: Env, warning: Json) -> Caution | None:
+        is_revised_price = warning["code"] == "price_changed" and not self.is_new
+        if is_revised_price or warning["code"] == units.WARNING["code"]:
+            return None
         caution: Caution = env[self.pack]._caution(warning)
         return caution
 
@@ -157,6 +214,4 @@ class Draft(Operation):
             return False
         deciding = {name: values[name] for name in (spec.party.field, spec.owner.field, "state")}
         unsaved = model.new({**deciding, "company_id": env.company.id})
-        domain = env["ir.rule"]._compute_domain(spec.model, operation) or []
-        # sudo: as in Odoo's own check of record rules, which it skips for an unsaved record.
-        return bool(unsaved.sudo().filtered_domain(domain))
+        return would_allow(unsaved, operation)

@@ -1,10 +1,8 @@
 """The header fields that an agent may set on a draft, and those that nobody has supplied."""
 
-from datetime import datetime, time
-
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid
-from ...kernel.orm import values
+from ...kernel.executor import form, payloads
 from ...kernel.orm.types import Records
 from . import parties
 from .kit import Kit
@@ -28,21 +26,19 @@ def check(kit: Kit, request: Json, party: Records) -> None:
 
 
 def given(kit: Kit, request: Json) -> Json:
-    """A day in a field for a time is its noon, which is the same day in most places."""
-    found, model = {}, kit.documents.model
-    for name, key in kit.spec.options.items():
-        if key in request:
-            field, value = model._fields[name], request[key]
-            if field.type == "datetime":
-                value = datetime.combine(datetime.fromisoformat(value), time(12)).isoformat()
-            found[name] = values.coerce(model.env, field, value, kit.call.timezone)
+    fields = kit.documents.model._fields
+    found = {
+        name: payloads.stored_value(kit.call, fields[name], request[key])
+        for name, key in kit.spec.options.items()
+        if key in request
+    }
     if kit.spec.reference in request:
         found[kit.spec.reference] = request[kit.spec.reference].strip()
     return found
 
 
 def check_required(model: Records, supplied: set[str]) -> None:
-    """A custom field can be required, and the kit has no argument for it."""
+    """A custom field of a line can be required, and the kit has no argument for it."""
     names = [
         name
         for name, field in model._fields.items()
@@ -50,11 +46,5 @@ def check_required(model: Records, supplied: set[str]) -> None:
         if not (field.compute or field.default or name in supplied)
     ]
     defaults = model.default_get(names) if names else {}
-    if lacking := [name for name in names if not defaults.get(name)]:
-        label = model._fields[lacking[0]]._description_string(model.env)
-        raise Refusal(
-            "business_rule",
-            f"{lacking[0]} ({label}) is required on {model._name}, and this tool cannot set it. An"
-            " administrator can give it a default for all users, or for the agent's user, under"
-            " Settings > Technical > User-defined Defaults.",
-        )
+    for name in (name for name in names if not defaults.get(name)):
+        raise form.required(model, model._fields[name])

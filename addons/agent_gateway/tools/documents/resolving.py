@@ -22,7 +22,7 @@ def new_draft(kit: Kit, given: Json) -> Json:
     if given.keys() & set(_SOURCE):
         request["copy_from"] = finding.numbered(kit, given, _SOURCE)
         party_id = party_id or copies.party_id(kit, request["copy_from"])
-        lines = copies.lines(kit, request["copy_from"])
+        lines = copies.lines(kit, request["copy_from"], party_id)
     lines = [*lines, *_lines(kit, given, "lines", lambda: party_id)]
     if not party_id:
         raise invalid(f"{spec.party_id} is required, or the name as {spec.party.key}.")

@@ -1,11 +1,12 @@
-"""Changing and removing the lines of a draft, and setting its header."""
+"""Changing and removing the lines of a draft."""
+
+from typing import Any
+
+from odoo.fields import Command
 
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid
-from ...kernel.executor import confirmed
-from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Records
-from . import options
 from .kit import Kit
 
 
@@ -23,7 +24,7 @@ def check(kit: Kit, draft: Records, request: Json) -> None:
     if operator is not None and not lines.with_env(operator).has_access("write"):
         raise Refusal("policy_denied", "The key's operator may not change these lines.")
     if not all(map(kit.pack._stands_alone, lines)):
-        message = "One of these lines hangs together with others, as in a combo. Ask a person."
+        message = "One of these lines belongs to a combo or a promotion, or the like. Ask a person."
         raise Refusal("business_rule", message)
     for change, line in zip(request["change"], lines, strict=False):
         if len(change) == 1:
@@ -40,11 +41,7 @@ def check(kit: Kit, draft: Records, request: Json) -> None:
 
 def described(kit: Kit, document: Records, values: Json, note: str) -> str:
     """Odoo's own description of a line with these values, and the note after it."""
-    return f"{kit.lines.model.new({kit.spec.lines.parent: document, **values}).name}\n{note}"
-
-
-def _unsaved(kit: Kit, header: Json, values: Json) -> Records:
-    return kit.lines.model.new({kit.spec.lines.parent: kit.documents.model.new(header), **values})
+    return f"{kit.unsaved_line(document, values).name}\n{note}"
 
 
 def discounts(kit: Kit, request: Json) -> dict[int, float]:
@@ -58,32 +55,41 @@ def discounts(kit: Kit, request: Json) -> dict[int, float]:
         elif "quantity" in change and line.discount:
             draft, names = line[own.parent], ("product_id", own.quantity, own.unit)
             header = {name: draft[name] for name in (kit.spec.party.field, *kit.spec.pricing)}
-            if (
-                _unsaved(kit, header, {name: line[name] for name in names}).discount
-                != line.discount
-            ):
+            fresh = kit.unsaved_line(draft.new(header), {name: line[name] for name in names})
+            if fresh.discount != line.discount:
                 found[line.id] = line.discount
     return found
 
 
-def store(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
-    spec, lines, typed = kit.spec, touched(kit, request), discounts(kit, request)
-    header = options.given(kit, request)
-    trace.about("draft", draft, header)
-    trace.about("draft", lines, (spec.lines.quantity, "discount", "name"))
-    if shared := header.keys() & kit.lines.model._fields.keys():
-        trace.about("draft", draft[spec.lines.field], shared)
-    # sudo: an agent's user has no right to edit or delete, so that no other door of Odoo could give
-    # it one. The draft is locked, the scope and the operator are checked, and the trace is judged.
-    draft, lines = draft.sudo(), lines.sudo()
-    for change, line in zip(request["change"], lines, strict=False):
-        values = {spec.lines.quantity: change["quantity"]} if "quantity" in change else {}
+def edits(kit: Kit, draft: Records, request: Json) -> list[Any]:
+    """Odoo's commands for the lines that are changed and removed."""
+    own, typed, commands = kit.spec.lines, discounts(kit, request), []
+    for change, line in zip(request.get("change", ()), touched(kit, request), strict=False):
+        values = {own.quantity: change["quantity"]} if "quantity" in change else {}
         if line.id in typed:
             values["discount"] = typed[line.id]
-        line.write(values)
         if note := change.get("note"):
-            kept = {name: line[name] for name in ("product_id", spec.lines.quantity)}
-            line.name = described(kit, draft.sudo(False), kept, note) if line.product_id else note
-    lines.browse(request["remove"]).unlink()
-    if header:
-        confirmed.store(draft, header)
+            kept = {"product_id": line.product_id, own.quantity: line[own.quantity], **values}
+            values["name"] = described(kit, draft, kept, note) if line.product_id else note
+        commands.append(Command.update(line.id, values))
+    return [*commands, *map(Command.delete, request.get("remove", ()))]
+
+
+def prices(lines: Records) -> dict[int, tuple[float, float]]:
+    return {line.id: (line.price_unit, line.discount) for line in lines.filtered("product_id")}
+
+
+def repriced(lines: Records, before: dict[int, tuple[float, float]], request: Json) -> list[Any]:
+    """For each line whose price has moved unasked: its product, and the price before and after."""
+    asked = {one["line_id"] for one in request.get("change", ()) if "discount" in one}
+    found = []
+    for line in (line for line in lines if line.id in before):
+        price, discount = before[line.id]
+        was = net_price(price, line.discount if line.id in asked else discount)
+        if was != (now := net_price(line.price_unit, line.discount)):
+            found.append([line.product_id.id, was, now])
+    return found
+
+
+def net_price(price: float, discount: float) -> float:
+    return round(price * (1 - discount / 100), 6)

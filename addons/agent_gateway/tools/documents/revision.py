@@ -1,4 +1,4 @@
-"""A revision that waits for a person: of someone else's draft, or beyond the agent's limits."""
+"""The operation that revises a draft."""
 
 from ...kernel.core.canonical import Json
 from ...kernel.declarations.document import AMOUNTS

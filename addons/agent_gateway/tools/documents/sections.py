@@ -39,7 +39,7 @@ def caution(env: Env, spec: Document, warning: Json) -> Caution:
     product = env[spec.products.model].browse(warning.get("product_id"))
     if code == "likely_duplicate":
         other = env[spec.model].browse(warning[spec.own_id])
-        text = env._("Likely duplicate: %s is recent, and much the same.", name_of(other))
+        text = env._("Likely duplicate: %s is much the same.", name_of(other))
         return Caution(text, url_of(other) if other.has_access("read") else None)
     if code == f"{spec.party.key}_warning":
         return Caution(env._("Warning on this contact: %s", message))

@@ -53,6 +53,27 @@ class BusinessCase(GatewayCase):
         invoice.action_post()
         return invoice
 
+    def automate(self, model, code=None, *, name="House rule", action=None, **rule):
+        """An automation that runs ``code``, or an action with these values."""
+        self.env.flush_all()  # Pending computations would start it.
+        model_id = self.env["ir.model"]._get_id(model)
+        action = {
+            "name": "Step",
+            "model_id": model_id,
+            **(action or {"state": "code", "code": code}),
+        }
+        made = self.env["base.automation"].create(
+            {
+                "name": name,
+                "model_id": model_id,
+                "trigger": "on_create_or_write",
+                "action_server_ids": [Command.create({**action, "usage": "base_automation"})],
+                **rule,
+            }
+        )
+        self.addCleanup(made._unregister_hook)
+        return made
+
     def commit(self, key, proposal):
         """Apply a proposal that must need no person."""
         self.assertFalse(proposal.approval_required, proposal.sudo().review)

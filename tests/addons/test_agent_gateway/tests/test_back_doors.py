@@ -119,7 +119,8 @@ class TestBackDoors(BusinessCase):
         if compat.PARTNER_SYNCS_UPWARDS:
             self.refuse("policy_denied", key, self.customer.child_ids, street="2 Road")
         else:
-            self.apply(key, self.customer.child_ids, street="2 Road")
+            self.refuse("business_rule", key, self.customer.child_ids, street="2 Road")
+            self.apply(key, self.customer.child_ids, function="Clerk")
         self.assertEqual(self.customer.street, "1 Road")
 
     def test_a_childs_own_edit_is_not_overwritten_through_its_parent(self):

@@ -58,24 +58,17 @@ class TestErrors(BusinessCase):
             entry.with_user(self.make_user("agent_gateway.group_admin")).read(["explanation"])
 
     def test_an_automations_fixed_wording_reaches_the_agent_and_its_values_do_not(self):
-        self.env.flush_all()
-        model_id = self.env["ir.model"]._get_id("res.partner")
-        code = "raise UserError('Max 500 per order, and %s has %d' % (record.email, 7))"
-        action = {"name": "Step", "state": "code", "code": code, "model_id": model_id}
         key = self.unattended({"res.partner": ["function"]})
-        rule = self.env["base.automation"].create(
-            {
-                "name": "House rule",
-                "model_id": model_id,
-                "trigger": "on_create_or_write",
-                "action_server_ids": [Command.create({**action, "usage": "base_automation"})],
-            }
-        )
-        self.addCleanup(rule._unregister_hook)
         proposal = self.propose(key, self.customer, function="x")
+        code = "raise UserError('Max 500 per order, and %s has %d' % (record.email, 7))"
+        self.automate("res.partner", code)
         body = self.refusal("business_rule", key, "erp_commit", proposal_id=proposal.id)
-        self.assertRegex(body["message"], "^Max 500 per order, and …")
-        self.assertNotIn("example.com", body["message"] + proposal.failure)
+        for message in (
+            body["message"],
+            self.refuse("business_rule", key, self.customer, function="y"),
+        ):
+            self.assertRegex(message, "^Max 500 per order, and …")
+            self.assertNotIn("example.com", message + proposal.failure)
 
     def test_the_wording_is_in_the_agents_language(self):
         self.customer.child_ids = [Command.create({"name": "Kid"})]

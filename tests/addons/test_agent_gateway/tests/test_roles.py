@@ -142,7 +142,7 @@ class TestImports(BusinessCase):
         report = files.load(self.env["agent.agent"], data)
         return self.env["agent.agent"]._named("tried"), report.to_fix
 
-    def test_supporting_rights_are_found_never_reach_the_agent_and_go_with_the_grant(self):
+    def test_what_odoo_reads_to_compute_a_field_is_borrowed_and_never_reaches_the_agent(self):
         rules = {
             "stock.warehouse.orderpoint": {
                 "read": ["product_id", "qty_forecast", "rule_ids", "route_id"]
@@ -150,7 +150,7 @@ class TestImports(BusinessCase):
             "res.partner": {"read": ["name", "property_product_pricelist"]},
         }
         agent, left = self.load(models=rules)
-        key, supports = agent._issue_key(), agent.supporting_models.split()
+        key, supports = agent._issue_key(), ("stock.move", "product.pricelist.item")
         self.assertEqual(left, [])
         for model in rules:
             self.assertTrue(self.call(key, "erp_search_read", model=model)["records"])

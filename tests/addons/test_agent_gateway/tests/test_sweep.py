@@ -8,7 +8,7 @@ import random
 import socket
 from collections import Counter
 
-from odoo.addons.agent_gateway.kernel.executor import guards, sealing, verdicts
+from odoo.addons.agent_gateway.kernel.executor import outgoing, verdicts
 from odoo.addons.agent_gateway.kernel.policy import denials
 
 from . import sweep_judge, sweep_trials
@@ -118,7 +118,6 @@ class TestSweep(VerdictCase):
         key, _ = self.keys(trials, STAFF)
         self.assertEqual([self.attempt(key, trial)[1] for trial in trials], [[]] * len(trials))
         self.patch(verdicts, "judge", lambda *_: None)
-        self.patch(guards, "markers", lambda _: [{}])
         self.patch(denials, "write_denial", lambda *_, **__: None)
         self.addCleanup(self.registry.clear_cache)
         key, _ = self.keys(trials, STAFF)
@@ -130,7 +129,7 @@ class TestSweep(VerdictCase):
     def test_the_judge_notices_a_connection_once_the_seal_is_off(self):
         trial = Trial("res.partner", self.customer.id, {"function": "x"})
         key, _ = self.keys([trial])
-        self.patch(sealing, "current", lambda: None)
+        self.patch(outgoing, "current", lambda: None)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.also(self.customer, lambda env: socket.create_connection(listener.getsockname()))
             self.assertIn("opens a connection", self.attempt(key, trial)[1][0])

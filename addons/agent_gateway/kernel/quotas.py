@@ -1,26 +1,32 @@
-"""Quotas on calls and rows, and the bound on recorded refusals.
+"""Every quota of an agent, and the bound on recorded refusals.
 
 Counters change only under the audit's lock, so they are exact across workers and hosts, and never
 take part in a business transaction. Time is PostgreSQL's, the one clock that all hosts share.
+
+The quota on records written must commit with the write, where a shared counter would make
+concurrent writes fail and start again. So each written record takes the day's next free slot, and
+a unique constraint hands every slot out once.
 """
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
 
+import pytz
 from odoo.tools import SQL
+from psycopg2 import errors
 
-from ..audit import store
-from ..core.canonical import Json
-from ..core.errors import Refusal
-from ..orm.types import Env
-from ..policy.compiled import Policy
-from ..policy.policy_format import LOOKUPS_PER_DAY, STORED_MB_PER_DAY
-from ..scope.call import Call
-from ..scope.caller import Caller
-from . import ledger
-from .windows import next_midnight, quota_exceeded
+from .audit import store
+from .core.canonical import Json
+from .core.errors import Refusal
+from .orm.types import Env
+from .orm.values import day_bounds
+from .policy.compiled import Policy
+from .policy.policy_format import LOOKUPS_PER_DAY, STORED_MB_PER_DAY
+from .scope.call import Call
+from .scope.caller import Caller
 
 RECORDED_REFUSALS_PER_HOUR = 100
 NO_SLOT = "calls_at_once"
@@ -33,6 +39,18 @@ _UPSERT = """
 """
 # The databases and agents that this process last saw over a quota of calls. It is only a hint.
 _OVER: set[tuple[str, int]] = set()
+
+
+def next_midnight(now: float, timezone: str) -> float:
+    zone = pytz.timezone(timezone)
+    _, end = day_bounds(datetime.fromtimestamp(now, zone).date(), zone)
+    return datetime.fromisoformat(f"{end}+00:00").timestamp()
+
+
+def quota_exceeded(wording: str, limit: float, left: float, wait: float) -> Refusal:
+    seconds = max(math.ceil(wait), 1)
+    message = f"The quota of {limit} {wording} has {max(left, 0)} left. Retry in {seconds} seconds."
+    return Refusal("quota_exceeded", message, retry_after=seconds)
 
 
 @dataclass(frozen=True)
@@ -163,10 +181,63 @@ def check_rows(call: Call, amount: int) -> None:
         raise refusal
 
 
-def clear_rows(call: Call, amount: int) -> None:
-    """Before a write whose reply shows existing records: refuse if they pass the quota."""
-    check_rows(call, amount)
-    call.rows_cleared += amount
+def charge(call: Call, written: int = 0) -> None:
+    """Before a write or a proposal is kept, since its reply cannot be dropped after the commit.
+
+    What it has read must fit, and is counted with its outcome. What it writes is counted here.
+    """
+    caller, policy = call.caller, call.policy
+    wanted = [rows(caller, policy, call.rows_cleared)] if call.rows_cleared else []
+    wanted += [lookups(caller, policy, len(call.lookups))] if call.lookups else []
+    if refusal := wanted and _tally(call.env, wanted).refusal(wanted):
+        raise refusal
+    if written:
+        _take_slots(call, written)
+
+
+def check_writes(call: Call, count: int) -> None:
+    """Before work that the charge would take back."""
+    _require_slots(call, _written_today(call.env, call.caller, call.policy)[0], count)
+
+
+def _written_today(env: Env, caller: Caller, policy: Policy) -> tuple[int, date]:
+    day = _now(env).astimezone(pytz.timezone(policy.document["timezone"])).date()
+    # Raw query: one look at the end of the unique index.
+    env.cr.execute(
+        "SELECT max(slot) FROM agent_write_ledger"
+        " WHERE agent_ref = %s AND person_ref = %s AND day = %s",
+        [caller.agent_id, caller.person, day],
+    )
+    return env.cr.fetchone()[0] or 0, day
+
+
+def _now(env: Env) -> datetime:
+    return pytz.utc.localize(env.cr.now())
+
+
+def _require_slots(call: Call, taken: int, count: int) -> None:
+    limit, now = call.policy.document["quota"]["writes_per_day"], _now(call.env).timestamp()
+    if taken + count > limit:
+        wait = next_midnight(now, call.policy.document["timezone"]) - now
+        raise quota_exceeded("records written a day", limit, limit - taken, wait)
+
+
+def _take_slots(call: Call, count: int) -> None:
+    taken, day = _written_today(call.env, call.caller, call.policy)
+    while True:
+        _require_slots(call, taken, count)
+        # Raw query: a taken slot is an expected answer here, not an error to log.
+        insert = SQL(
+            "INSERT INTO agent_write_ledger (agent_ref, person_ref, day, slot)"
+            " SELECT %s, %s, %s, generate_series(%s, %s)",
+            *(call.caller.agent_id, call.caller.person, day, taken + 1, taken + count),
+        )
+        try:
+            with call.env.cr.savepoint(flush=False):
+                call.env.cr.execute(insert, log_exceptions=False)
+            return
+        except errors.UniqueViolation:
+            taken += 1  # Committed by a write that this transaction's snapshot does not show.
 
 
 def expect_refusals(env: Env, caller: Caller | None) -> None:
@@ -182,7 +253,7 @@ def remaining(env: Env, caller: Caller, policy: Policy) -> Json:
         named["lookups_per_day"] = lookups(caller, policy, 0)
     tally = _tally(env, named.values())
     used = {name: tally.window(allowance)[0] for name, allowance in named.items()}
-    used["writes_per_day"] = ledger.used(env, caller, policy)[0]
+    used["writes_per_day"] = _written_today(env, caller, policy)[0]
     limits = policy.document["quota"]
     return {n: {"limit": limits[n], "left": max(limits[n] - used[n], 0)} for n in used}
 

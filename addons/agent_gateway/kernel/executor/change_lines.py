@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from odoo import fields
 
 from ..core.canonical import Json, compact
-from ..executor.plan import Entry
-from ..executor.trace import Trace
 from ..orm.types import Env
 from ..policy import denials, meaning
+from .plan import Entry
+from .trace import Trace
 
 
 def keep(trace: Trace, call_id: str) -> int:
