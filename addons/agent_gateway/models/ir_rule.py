@@ -16,6 +16,6 @@ class Rule(models.Model):
             return super()._compute_domain(model_name, mode)
         with borrowing.suspended():
             is_own = self.env["ir.model.access"].check(model_name, mode, raise_exception=False)
-            is_lent = loan.operator_id and not is_own and loan.covers(self.env, model_name, mode)
-            rules: Any = self.with_user(loan.operator_id) if is_lent else self
+            is_lent = not is_own and loan.covers(self.env, model_name, mode)
+            rules: Any = self.with_user(loan.operator_id) if is_lent and loan.operator_id else self
             return super(Rule, rules)._compute_domain(model_name, mode)

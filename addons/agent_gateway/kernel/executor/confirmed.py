@@ -6,6 +6,7 @@ from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import TIME_TYPES, Records
 from ..policy import meaning
+from ..scope.call import Call
 from ..scope.scope import Scope
 from . import form, payloads
 from .trace import Trace
@@ -21,15 +22,15 @@ def applies(scope: Scope, records: Records, names: Collection[str]) -> bool:
     return not asked.issubset(grant.write) or bool(meaning.closed_document(records.sudo()))
 
 
-def write(scope: Scope, records: Records, sent: Json) -> None:
-    operator = scope.call.operator_env
+def write(call: Call, scope: Scope, records: Records, sent: Json) -> None:
+    operator = call.operator_env
     if operator is not None and not records.with_env(operator).has_access("write"):
         raise Refusal("policy_denied", f"The key's operator may not write this {records._name}.")
     # sudo: an agent's user has no right to change a confirmed document or a transfer. A person
     # who has that right always approves, and the trace is judged.
     for record in records.sudo():
-        form.write(scope.call, record, payloads.orm_values(scope, sent, "write", record))
-    scope.call.flush()
+        form.write(call, record, payloads.orm_values(scope, sent, "write", record))
+    call.flush()
 
 
 def may_change(trace: Trace, model: Records) -> set[str]:

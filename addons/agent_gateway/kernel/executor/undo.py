@@ -75,7 +75,7 @@ def rehearse(person: Person, committed: Plan) -> Plan:
         record = person.env[entry["model"]].browse(entry["id"])
         editable = {n: both for n, both in entry["changes"].items() if _is_editable(record, n)}
         if editable:
-            entries.append(_swapped({**entry, "changes": editable}))
+            entries.append(_swapped(Entry(model=record._name, id=record.id, changes=editable)))
         if fixed := {n: both for n, both in entry["changes"].items() if n not in editable}:
             stays.append({**entry, "changes": fixed})
     plan = executor.rehearse(person, Undo(entries))

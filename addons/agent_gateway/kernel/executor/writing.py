@@ -21,7 +21,7 @@ def run(call: Call, step: Step, trace: Trace) -> Records:
         records = _create(call, scope, step)
     elif confirmed.applies(scope, records := scope.get(step.ids), step.values):
         operation = confirmed.OPERATION
-        confirmed.write(scope, records, step.values)
+        confirmed.write(call, scope, records, step.values)
     else:
         _write(call, scope, records, step)
     trace.about(operation, records, step.values)

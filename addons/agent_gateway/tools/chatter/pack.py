@@ -122,7 +122,7 @@ class Chatter(models.AbstractModel):
     )
     def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
         """Set a reminder (a to-do) on a record, at once."""
-        payload = {
+        payload: Json = {
             "id": gate.to_post_on(call, model, given, "activity"),
             "user_id": writing.assignee_id(call, given),
             **{key: given[key] for key in ("summary", "due", "note") if key in given},
