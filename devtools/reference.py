@@ -27,7 +27,7 @@ _INTRODUCTION = """# Tool reference
 `./dev tools` writes this page from the tools' schemas, and a test keeps the two alike.
 
 An agent is offered only the tools that its policy grants. Level 0 reads; level 1 writes a draft or
-a proposal. Every result also names its `company`, and may have
+a proposal. Every result also names its `company`, and may have `chosen`, `masked_values`,
 [`labels`, `view` and `notes`](questions.md#what-a-reply-says-about-itself). A field that the policy
 denies is left out of a result, and one that it masks comes masked. The bounds below always hold,
 though a client is told only the narrow ones. [Writing a pack](extending.md) says how to add a tool.
@@ -68,7 +68,7 @@ def _tool(tool: Json) -> str:
     results = [
         (f"`{name}`", schema["type"], schema.get("description", ""))
         for name, schema in tool["outputSchema"]["properties"].items()
-        if name not in ("company", "labels", "view", "notes")
+        if name not in ("company", "chosen", "masked_values", "labels", "view", "notes")
     ]
     header = ("Argument", "Required", "Type", "Meaning")
     return "\n".join(

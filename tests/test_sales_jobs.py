@@ -142,7 +142,7 @@ def test_an_order_late_on_the_31st_is_an_april_order_in_madrid(shop, spanish):
 
 def test_an_ambiguous_customer_gives_candidates(shop, agent):
     with pytest.raises(Refused, match="ambiguous") as refused:
-        agent(SEARCH, customer="mbat Works")
+        agent(SEARCH, customer="Works")
     assert [row["id"] for row in refused.value.body["candidates"]] == [shop.wombat, shop.numbat]
 
 

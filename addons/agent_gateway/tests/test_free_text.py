@@ -14,6 +14,7 @@ from odoo.tests import BaseCase, tagged
 from . import corpus
 from .test_chatter import FILE, READ, ChatterCase
 
+WRITE = "erp_propose_write"
 TOKEN = "3f9c1b7e-52aa-4d08-9c61-7be0a4d2f815"
 LINK = f"https://erp.example.com/my/orders/7?access_token={TOKEN}&lang=en"
 MASKED = {
@@ -167,6 +168,18 @@ class TestReplies(ChatterCase):
         [row] = self.row(plain, ["comment", "ilike", "zed@"])["records"]
         self.assertIn("zed@example.org, +44 20 7946 0958", row["comment"])
         self.assertNotIn(TOKEN, row["comment"])
+
+    def test_a_masked_text_is_not_written_back_over_its_values(self):
+        self.partner.comment = written = "<p>Ring +44 20 7946 0958</p>"
+        key = self.chatting(**MASKED, write=["comment"])
+        request = {"model": "res.partner", "ids": self.partner.ids}
+        edited = self.row(key)["records"][0]["comment"].replace("Ring", "Call")
+        self.refusal("invalid_arguments", key, WRITE, **request, values={"comment": edited})
+        self.assertEqual(self.partner.comment, written)
+        self.assertFalse(self.env["agent.proposal"].search([("key_id.prefix", "=", key[:12])]))
+        for value in ({"append": edited}, "No number any more"):
+            reply = self.call(key, WRITE, **request, values={"comment": value})
+            self.assertEqual(reply["status"], "pending")
 
     def test_a_long_text_is_masked_before_it_is_cut(self):
         self.partner.comment = f"{'x' * 1990} +44 20 7946 0958 and more"

@@ -26,6 +26,28 @@ LAYERS = (
 )
 
 
+# Each of these goes round the scopes: by rights, by a query, or by a total of its own.
+BYPASSES = {
+    *("sudo", "_gateway_sudo", "SUPERUSER_ID", "su"),
+    *("cr", "_cr", "SQL", "Query", "execute", "execute_query", "everything", "add_where"),
+    *("_search", "_where_calc", "read_group", "_read_group", "formatted_read_group"),
+    *("search_count", "search_read"),
+}
+
+
+def bypasses(source):
+    """The names, attributes, imports and keywords of a source that are among ``BYPASSES``."""
+    nodes = list(ast.walk(ast.parse(source)))
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    # A file's own function may have such a name, and the database's name is no query.
+    named = {id(node.value) for node in nodes if getattr(node, "attr", None) == "dbname"}
+    own = (
+        n for n in nodes if not (isinstance(n, ast.Name) and n.id in defined) and id(n) not in named
+    )
+    used = (n for n in own if isinstance(n, ast.Name | ast.Attribute | ast.alias | ast.keyword))
+    return {getattr(n, key, None) for n in used for key in ("id", "attr", "name", "arg")} & BYPASSES
+
+
 def layer_of(module):
     return next(n for n, layer in enumerate(LAYERS) if f"{module}.".startswith(f"{layer}."))
 
@@ -99,3 +121,21 @@ class TestLayout(BaseCase):
                 self.assertRegex(line, f"^{allowed}$", path)
             if "agent_gateway import api" in text:
                 self.assertLessEqual(set(re.findall(r"\bapi\.(\w+)", text)), set(api.__all__), path)
+
+    def test_tools_and_packs_reach_data_only_through_the_kernel(self):
+        """Sign-in is no pack: it makes keys, and has no tool."""
+        packs = [pack for pack in self.packs() if pack.name != "agent_gateway_oauth"]
+        files = [path for folder in (CORE / "tools", *packs) for path in sources(folder)]
+        self.assertIn(CORE.parent / "agent_gateway_account/balances.py", files)
+        found = {str(path): bypasses(path.read_text()) for path in files}
+        self.assertEqual({path: names for path, names in found.items() if names}, {})
+
+    def test_each_way_round_the_kernel_is_seen(self):
+        for source in (
+            "partner.sudo().email",
+            "call.env(su=True)",
+            "from odoo import SUPERUSER_ID",
+            "call.env.cr.execute('SELECT 1')",
+            "scope.model._read_group([], [], ['__count'])",
+        ):
+            self.assertTrue(bypasses(source), source)

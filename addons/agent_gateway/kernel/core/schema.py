@@ -4,6 +4,8 @@ from .canonical import Json
 
 MAX_ID = 2**31 - 1
 _IN_ANY_RESULT = {
+    "chosen": {"type": "array"},
+    "masked_values": {"type": "integer"},
     "labels": {"type": "object"},
     "view": {"type": "string"},
     "notes": {"type": "array"},

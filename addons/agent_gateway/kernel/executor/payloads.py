@@ -16,6 +16,7 @@ from ..orm import values
 from ..orm.types import Field, Records
 from ..policy import denials, meaning
 from ..policy.patterns import REFERENCE_MODELS
+from ..scope import free_text
 from ..scope.access import Access
 from ..scope.bounds import naming_bounds
 from ..scope.call import Call, record_url
@@ -69,6 +70,8 @@ def _check_possible(model: Records, names: Iterable[str], operation: str) -> Non
 def orm_values(scope: Scope, sent: Json, operation: str, records: Records) -> Json:
     fields = scope.model._fields
     checked = parse(scope, sent, operation)
+    for name in filter(scope.shows, checked):
+        free_text.check_not_written_back(scope.call, fields[name], checked[name], records)
     return {name: _orm_value(scope.call, fields[name], checked[name], records) for name in checked}
 
 

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from odoo.tools import SQL
 
 from ..core import phones, shapes
+from ..core.errors import invalid
+from ..core.markup import plain_text
+from ..core.masks import REDACTED
 from ..declarations.contacts import PARTNER
 from ..orm.types import TEXT_TYPES, Field, Records
 from ..policy import denials
@@ -52,6 +55,19 @@ def hide(
     found = shapes.masked(text, masks(call, record._name)._replace(countries=countries), start, end)
     call.remarks.masked += found.values
     return found.text
+
+
+def check_not_written_back(call: Access, field: Field, sent: object, records: Records) -> None:
+    """A text that was read masked, edited and sent again would lose the values under its masks."""
+    marks = [mark for mark in (REDACTED, shapes.REMOVED) if isinstance(sent, str) and mark in sent]
+    for record in records if marks and is_free(field) else ():
+        held = plain_text(record[field.name]) if field.type == "html" else record[field.name] or ""
+        shown = hide(call, held, record, is_short=field.type == "char")
+        if any(shown.count(mark) > held[:MAX_LENGTH].count(mark) for mark in marks):
+            raise invalid(
+                f"{field.name} holds masked values, which this text would replace with their masks."
+                ' Use {"append": "text"}, or ask a person to edit it.'
+            )
 
 
 def masks(call: Access, model: str) -> shapes.Masks:

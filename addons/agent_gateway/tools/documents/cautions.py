@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from ...kernel.compat import ODOO_19
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal
-from ...kernel.core.text import cut
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.declarations.document import Document
 from ...kernel.declarations.tool import Reads
 from ...kernel.orm.types import Records
-from ...kernel.scope.rendering import MAX_TEXT
 from ...kernel.scope.scope import Scope
 from .kit import Kit
 
@@ -52,8 +50,9 @@ def _messages(scope: Scope, records: Records, caution: str) -> dict[int, str]:
     message, *switch = names = _fields(caution)
     if not all(map(scope.shows, names)):
         return {}
-    return {
-        record.id: cut(record[message], MAX_TEXT)
+    stored = [
+        {"id": record.id, message: record[message]}
         for record in records
         if record[message] and all(record[name] in ("warning", "block") for name in switch)
-    }
+    ]
+    return {row["id"]: row[message] for row in scope.masked(stored, {message: message})}
