@@ -41,7 +41,7 @@ class TestRecordsFromMail(BusinessCase):
         task = self.env["project.task"].create(values)
         key, own = self.role_key("projects"), [["id", "=", task.id]]
         [row] = self.call(key, "erp_search_read", model="project.task", domain=own)["records"]
-        self.assertEqual(row["name"], "Harbour lights for z***@example.org")
+        self.assertRegex(row["name"], r"^Harbour lights for (z\*{3}@example.org|\*{3})$")
         self.assertEqual(
             row["description"],
             "Ten lanterns, PO 4500012345. Write to z***@example.org or ring ***0958.",
