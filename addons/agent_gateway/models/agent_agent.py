@@ -401,7 +401,7 @@ class Agent(models.Model):
     def _policy_names(self, path: str) -> list[str]:
         """What a policy key lists of the records that it links to, as in ``warehouse_ids.code``."""
         # sudo: a policy reads the same whichever companies its reader has selected.
-        return sorted(set(self.sudo().mapped(path)))
+        return sorted(set(map(str, self.sudo().mapped(path))))
 
     @api.model
     def _policy_candidates(self, model: str, section: Json) -> Any:
