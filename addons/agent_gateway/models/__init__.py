@@ -34,6 +34,7 @@ from . import (
     agent_touch,
     agent_write_ledger,
     base,
+    field_groups,
     ir_actions_actions,
     ir_actions_server,
     ir_attachment,

@@ -70,7 +70,7 @@ def _is_price_or_beyond_limits(own: Records) -> bool:
     if own.undone_id:
         return _is_price_or_beyond_limits(own.undone_id)
     plan = stored.proposed_plan_of(own)
-    if plan.details.get("beyond_limits") or "price" in plan.concerns:
+    if plan.details.get("beyond_limits") or {"price", "rounding"}.intersection(plan.concerns):
         return True
     # A plain write to a document's lines or terms is not measured against the limits.
     specs = installed(own.env).documents.values()

@@ -15,6 +15,7 @@ from odoo.fields import Command
 from odoo.models import MAGIC_COLUMNS
 from odoo.modules.module import get_manifest
 
+from .. import compat
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..orm.types import LIST_TYPES, Field, Records
@@ -51,7 +52,8 @@ class _Form:
     @functools.cached_property
     def saved(self) -> list[str]:
         fields = (self.model._fields[n] for n in self.layout.places if self.layout.is_saved(n))
-        return [field.name for field in fields if _is_saved(field) and field is not self.parent]
+        shown = (field for field in fields if compat.may_access_field(self.model, field))
+        return [field.name for field in shown if _is_saved(field) and field is not self.parent]
 
     def react(self, record: Records, names: list[str], before: Json) -> None:
         """Run the code for these fields, and then for those that have changed in turn."""
@@ -81,6 +83,9 @@ class _Form:
             # What was asked for wins over what another field's code has put there since.
             if record[name] != _as_held(record, name, typed[name]):
                 record[name] = typed[name]
+                if name in self.watched and record._fields[name].type == "char":
+                    self.react(record, [name], {})  # A phone number follows a later country.
+                    typed[name] = record[name] or typed[name]
         return typed
 
 
