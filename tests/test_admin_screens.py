@@ -52,6 +52,15 @@ def choose(page, field, label):
         items.filter(has_text=re.compile(rf"^\s*{re.escape(label)}( \(.*\))?\s*$")).first.click()
 
 
+def give(page, argument, value):
+    row = page.locator(".modal [name=argument_ids] .o_data_row").filter(
+        has=page.get_by_text(argument, exact=True)
+    )
+    row.locator("td[name=value]").click()
+    row.locator("td[name=value] input").fill(value)
+    page.click(".modal [name=guide]")
+
+
 def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, browser):
     page = open_agents(browser, fresh)
     sent = []
@@ -83,8 +92,7 @@ def test_from_a_fresh_install_the_wizards_configuration_makes_a_call(fresh, brow
 
     page.get_by_role("button", name="Try a Tool").click()
     choose(page, "tool", "odoo_search_partner")
-    expect(page.locator(".modal [name=guide]")).to_contain_text("query")
-    page.fill(".modal [name=arguments] textarea", '{"query": "Harbour Lamps"}')
+    give(page, "query", "Harbour Lamps")
     page.click("button[name=action_try]")
     assert json.loads(page.inner_text("pre[name=reply]")) == found
     assert fresh.sql(
@@ -139,7 +147,7 @@ def test_an_agent_is_made_in_the_form_and_a_gateway_administrator_runs_it(odoo, 
     [agent_id] = odoo.admin("agent.agent", "search", [("name", "=", "by-hand")])
     page.goto(f"{odoo.url}/odoo/agents/{agent_id}")
     page.click(".nav-link[name=models]")
-    page.click(".o_data_row td[name=model]")
+    page.click(".o_data_row td[name=summary]")
     expect(page.locator(".modal td[name=name]")).to_have_text("city")
     page.click(".modal .btn-close")
     page.click("button[name=action_check_access]")
@@ -168,3 +176,50 @@ def test_an_auditor_opens_the_statistics_as_a_graph_and_as_a_table(odoo, browser
     expect(page.locator(".o_graph_renderer canvas")).to_be_visible()
     page.click(".o_switch_view.o_pivot")
     expect(page.locator(".o_pivot table")).to_contain_text("erp_describe")
+
+
+def test_a_policy_is_shaped_with_tags_ticks_and_refusals_and_read_on_its_page(odoo, browser):
+    boss = odoo.make_user(["base.group_system", "sales_team.group_sale_manager"])
+    agent = odoo.gateway(odoo.make_agent({"roles": ["sales"]}, operator=boss, name="shaped"))
+    [agent_id] = odoo.admin("agent.agent", "search", [("name", "=", "shaped")])
+    odoo.admin("res.partner", "create", {"name": "Shaped Lamps", "function": "Clerk"})
+    with pytest.raises(Refused, match="policy_denied"):
+        agent.call("odoo_search_invoice")
+    page = browser.sign_in(odoo, boss.login, boss.password, viewport=(1280, 900))
+    page.goto(f"{odoo.url}/odoo/agents/{agent_id}")
+
+    page.fill("[name=role_ids] input", "CRM")
+    page.locator(".o-autocomplete--dropdown-item", has_text=re.compile(r"^\s*CRM\s*$")).click()
+    page.click(".o_form_button_save")
+    expect(page.locator(".o_agent_page")).to_contain_text("Mark as won")
+    page.click(".nav-link[name=models]")
+    page.locator("td[name=model_id]", has_text="Lead").click()
+    page.get_by_label("Mark as won").uncheck()
+    page.click(".modal .o_form_button_save")
+    page.click(".nav-link[name=page]")
+    with page.expect_popup() as printed:
+        page.click("button[name=action_print_page]")
+    expect(printed.value.locator(".o_agent_page")).to_contain_text("Steps: Mark as lost, Move to")
+    assert "Mark as won" not in printed.value.inner_text("body")
+
+    page.get_by_role("button", name="Try a Tool").click()
+    choose(page, "tool", "erp_propose_write")
+    choose(page, "model", "Contact")
+    page.get_by_text("Add a value").click()
+    choose(page, "field", "Job Position")
+    page.fill(".modal [name=value_ids] td[name=value] input", "Buyer")
+    page.click(".modal [name=guide]")
+    give(page, "name", "Shaped Lamps")
+    page.get_by_role("button", name="Rehearse").click()
+    [entry] = json.loads(page.inner_text("pre[name=reply]"))["diff"]
+    assert entry["changes"] == {"function": {"from": "Clerk", "to": "Buyer"}}
+    assert odoo.admin("agent.proposal", "search_count", [("agent_id", "=", agent_id)]) == 0
+    page.click("button[name=back]")
+    page.click(".modal button[special=cancel]")
+
+    page.get_by_role("button", name="Recent Refusals").click()
+    row = page.locator(".o_data_row", has_text="Find invoices and bills")
+    row.get_by_role("button", name="Allow This").click()
+    page.click(".modal .btn-primary")
+    expect(row.get_by_role("button", name="Allow This")).to_have_count(0)
+    assert "odoo_search_invoice" in [tool["name"] for tool in agent.tools()]

@@ -31,6 +31,7 @@
         "wizards/agent_policy_import_views.xml",
         "wizards/agent_proposal_decision_views.xml",
         "wizards/agent_access_check_views.xml",
+        "wizards/agent_refusal_views.xml",
         "views/agent_audit_views.xml",
         "views/agent_proposal_templates.xml",
         "views/agent_proposal_views.xml",

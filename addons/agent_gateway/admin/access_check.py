@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from odoo.exceptions import AccessError
+
 from ..kernel import compat
 from ..kernel.core.errors import Refusal
-from ..kernel.declarations.installed import installed
-from ..kernel.declarations.tool import Level
 from ..kernel.orm.types import Env, Field, Records
 from ..kernel.policy import checks, groups, rights
 from ..kernel.policy.compiled import Grant, Policy
 from . import advice, trial
+from .operators import lacking
 
 _OPERATIONS = ("read", "write", "create", "unlink")
+_CONNECTED = 3
 NEED_ACTION = ("missing", "narrowed", "copy")
 
 
@@ -39,62 +41,72 @@ def findings(agent: Records, operators: Records | None = None) -> Iterator[Findi
 
 
 def needing_action(agent: Records, operators: Records | None = None) -> Iterator[Finding]:
-    env, failures = agent.env, trial.run(agent)
+    env, keys = agent.env, agent.key_ids._working()
     policy: Policy = agent._compile()
     as_agent = env(user=agent.user_id.id, su=False)
     for model, operations in sorted(rights.needed_rights(env, policy).items()):
         for operation in (one for one in sorted(operations) if not as_agent[model].has_access(one)):
             fix = env._("The right to %s is gone. Use Restore Rights.", operation)
             yield Finding("missing", model, fix)
-    for grant in policy.grants.values():
-        for field in _closed_fields(as_agent, grant):
-            yield Finding("missing", str(field), advice.for_field(agent, policy, grant, field))
-    for subject, operation, error in failures:
-        fix = env._(
-            "A trial %s failed. Remove it, or add a group named here and check again.", operation
-        )
-        yield Finding(
-            "missing", subject, error.message if isinstance(error, Refusal) else f"{fix}\n{error}"
-        )
     if operators is None:
-        operators = agent.key_ids.filtered(lambda key: key.state == "active").operator_id
+        # Of the people who have signed in, the latest stand for the rest.
+        connected = keys.filtered("client").sorted("id", reverse=True).operator_id[:_CONNECTED]
+        operators = keys.filtered(lambda key: not key.client).operator_id | connected
+        acts_alone = not operators or not all(key.operator_id for key in keys)
+    else:
+        acts_alone = False
+    if acts_alone:
+        for grant in policy.grants.values():
+            for field in _closed_fields(as_agent, grant):
+                yield Finding("missing", str(field), advice.for_field(agent, policy, grant, field))
+        yield from (_of_failure(env, failure, None) for failure in trial.run(agent))
     for operator in operators:
         yield from dict.fromkeys(_of_operator(env(user=operator.id, su=False), policy))
+        yield from (_of_failure(env, failure, operator) for failure in trial.run(agent, operator))
     for model in sorted(policy.narrowed.intersection(grant.model for grant in policy.all_grants)):
         fix = env._("An Extra Group's record rules hide records. Remove it, or choose a wider one.")
         yield Finding("narrowed", model, fix)
 
 
+def _of_failure(env: Env, failure: trial.Failure, operator: Records | None) -> Finding:
+    subject, operation, error = failure
+    if operator:
+        tried = env._(
+            "A trial %(kind)s for %(login)s failed.", kind=operation, login=operator.login
+        )
+    elif isinstance(error, AccessError):
+        tried = env._(
+            "A trial %s failed with no operator, whose rights Odoo's own code would borrow."
+            " Give the key an operator, and check again.",
+            operation,
+        )
+    else:
+        tried = env._("A trial %s failed.", operation)
+    said = [error.message, error.withheld] if isinstance(error, Refusal) else [str(error)]
+    return Finding("missing", subject, "\n".join(filter(None, [tried, *said])))
+
+
 def _closed_fields(env: Env, grant: Grant) -> list[Field]:
     model = env[grant.model]
-    names = dict.fromkeys((*grant.read, *grant.write, *grant.create))
+    # A tool does without those of its own fields that Odoo keeps for some group.
+    names = dict.fromkeys((*grant.extra, *grant.write, *grant.create))
     return [f for f in map(model._fields.get, names) if not compat.may_access_field(model, f)]
 
 
 def _of_operator(env: Env, policy: Policy) -> Iterator[Finding]:
-    """An agent can do no more than the person for whom it acts."""
-    wanted = []
     for grant in policy.grants.values():
-        changes = (*grant.write, *grant.actions, *grant.after_confirmation)
-        granted = {"read": True, "write": changes, "create": grant.create}
-        wanted += [(grant.model, grant.model, name) for name in granted if granted[name]]
         for field in _closed_fields(env, grant):
             fix = env._("The operator %s may not read this field.", env.user.login)
             yield Finding("missing", str(field), fix)
-    tools = installed(env).tools
-    for tool in (tools[name] for name in policy.tools if tools[name].reads):
-        operation = "create" if tool.level is Level.DRAFT else "read"
-        wanted.append((tool.name, next(iter(tool.reads)), operation))
-    for subject, model, operation in wanted:
-        if not env[model].has_access(operation):
-            fix = env._(
-                "The operator %(login)s lacks the right to %(operation)s %(model)s."
-                " Give them that right, or remove the grant.",
-                login=env.user.login,
-                operation=operation,
-                model=model,
-            )
-            yield Finding("missing", subject, fix)
+    for subject, model, operation in lacking(env.user, policy):
+        fix = env._(
+            "The operator %(login)s lacks the right to %(operation)s %(model)s."
+            " Give them that right, or remove the grant.",
+            login=env.user.login,
+            operation=operation,
+            model=model,
+        )
+        yield Finding("missing", subject, fix)
 
 
 def _excess(

@@ -9,9 +9,10 @@ from ..kernel.policy.compiled import Grant, Policy
 def for_field(agent: Records, policy: Policy, grant: Grant, field: Field) -> str:
     env = agent.env
     if not (group := _safe_group(agent, policy, grant, field)):
-        return str(env._("Remove this field. No group may read it without losing records."))
+        return str(env._("Only a key whose operator may see this field can use it."))
     fix = env._(
-        "Remove this field, or add %(id)s (%(name)s) to the Extra Groups, under groups in a file.",
+        "A key whose operator may see this field can use it. For a key with no operator, add"
+        " %(id)s (%(name)s) to the Extra Groups, under groups in a file.",
         id=next(iter(groups.by_name(group))),
         name=group.full_name,
     )

@@ -14,7 +14,7 @@ RENEW = "agent_gateway.activity_renew_key"
 
 def expiring_key(agent: Records) -> Records:
     """The first key to expire soon that no later key of its company and operator replaces."""
-    issued = agent.key_ids.filtered(lambda key: key.state == "active" and not key.client)
+    issued = agent.key_ids._working().filtered(lambda key: not key.client)
     keys = issued.sorted("expires_at")
     last = {(key.company_id, key.operator_id): key for key in keys}
     soon = fields.Datetime.now() + NOTICE

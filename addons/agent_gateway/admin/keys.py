@@ -63,11 +63,17 @@ def rotate(key: Records) -> str:
     key.check_access("read")
     if key.client:
         raise UserError(key.env._("A connection made by signing in renews itself."))
-    days = max(round((key.expires_at - key.create_date) / timedelta(days=1)), 1)
+    newest = key
+    while newest.successor_id:  # A rotated key's own life has been cut short.
+        newest = newest.successor_id
+    days = max(round((newest.expires_at - newest.create_date) / timedelta(days=1)), 1)
     secret: str = key.agent_id._issue_key(key.company_id, key.operator_id, days)
-    if key.is_live and key.expires_at > (end := fields.Datetime.now() + OVERLAP):
-        key._gateway_sudo().expires_at = end
-        events.of_key(key._gateway_sudo(), f"rotated, expires {end} UTC")
+    successor = key.search([("prefix", "=", secret[:PREFIX_LENGTH])])
+    for old in (key | newest)._gateway_sudo():
+        old.successor_id = successor
+        if old.is_live and old.expires_at > (end := fields.Datetime.now() + OVERLAP):
+            old.expires_at = end
+            events.of_key(old, f"rotated, expires {end} UTC")
     return secret
 
 

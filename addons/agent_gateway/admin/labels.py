@@ -15,11 +15,11 @@ def of_model(env: Env, model: str) -> str:
 
 
 def of_models(env: Env, models: Iterable[str]) -> str:
-    return ", ".join(sorted({of_model(env, model) for model in models}, key=str.casefold))
+    return "; ".join(sorted({of_model(env, model) for model in models}, key=str.casefold))
 
 
 def of_field(env: Env, model: str, name: str) -> str:
-    return str(env[model]._fields[name]._description_string(env))
+    return " ".join(env[model]._fields[name]._description_string(env).split())
 
 
 def of_fields(env: Env, model: str, names: Iterable[str]) -> str:

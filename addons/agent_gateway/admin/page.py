@@ -11,8 +11,8 @@ from odoo.tools import formatLang
 from ..kernel.declarations.catalogue import packs
 from ..kernel.declarations.installed import installed
 from ..kernel.declarations.tool import Level
-from ..kernel.orm.types import Env
-from ..kernel.policy import free_text, meaning, needs, reach
+from ..kernel.orm.types import Env, Field
+from ..kernel.policy import checks, meaning, needs, reach, text_masks
 from ..kernel.policy.compiled import Grant, Policy
 from . import labels
 
@@ -107,13 +107,22 @@ class _Page:
         yield Row(self.env._("Names only"), [f"{labels.of_models(self.env, named)}."])
 
     def figures(self) -> Iterator[Row]:
-        lines = [
-            f"{labels.of_tool(self.env, tool)} "
-            + self.env._("It draws on: %s.", labels.of_models(self.env, models))
-            for tool, models in self.facts["totals"].items()
-        ]
+        env, documents, lines = self.env, installed(self.env).documents.values(), []
+        tools: defaultdict[str, list[str]] = defaultdict(list)
+        for tool, models in self.facts["totals"].items():
+            tools[labels.of_models(env, models)].append(labels.of_tool(env, tool))
+        for models, uses in tools.items():
+            lines.append(" ".join([*uses, env._("The figures come from: %s.", models)]))
+        for spec in (spec for spec in documents if {*spec.pricing_tools} & {*self.policy.tools}):
+            sources = {spec.products.model: spec.products.prices, **spec.price_sources}
+            named = (
+                f"{labels.of_model(env, model)}: {labels.of_fields(env, model, names)}"
+                for model, names in sources.items()
+                if names
+            )
+            lines.append(env._("The price of a new line can tell: %s.", "; ".join(named)))
         if lines:
-            yield Row(self.env._("Figures and totals"), lines)
+            yield Row(env._("Figures and totals"), lines)
 
     def writes(self, *, needs_person: bool) -> Iterator[Row]:
         env, documents = self.env, installed(self.env).documents.values()
@@ -215,7 +224,9 @@ class _Page:
             lines = [env._("The person for whom it acts.")]
         elif approval.get("by") == "operator_first" and approval["operator_may_approve"]:
             lines = [
-                env._("The person for whom it acts, for what they could do by hand."),
+                env._(
+                    "The person for whom it acts, or an approver, for what they could do by hand."
+                ),
                 env._("For the rest, a price or anything beyond a limit: %s.", approvers),
             ]
         elif not approval["operator_may_approve"]:
@@ -229,11 +240,10 @@ class _Page:
             "attachments": (env._("Attached files"), "odoo_read_attachment"),
             "activities": (env._("Activities"), "odoo_list_activities"),
         }
-        opened: set[str] = set()
+        opened = set(self.policy.grants)
         for word, (title, tool) in kinds.items():
             having = [grant.model for grant in self.grants if word in grant.chatter]
             if having and {tool, "odoo_read_messages"} & {*self.policy.tools}:
-                opened.update(having)
                 yield Row(title, [env._("On: %s.", labels.of_models(env, having))])
         lines = [
             env._(
@@ -241,18 +251,32 @@ class _Page:
                 " So can a name, a description or any other text field."
             )
         ]
-        for kind in free_text.KINDS if opened else ():
-            masked = {m for m in opened if free_text.strategy(env, self.policy, kind, m)}
+        for kind in text_masks.KINDS if opened else ():
+            masked = {m for m in opened if text_masks.strategy(env, self.policy, kind, m)}
             what = env._("Email addresses") if kind == "email" else env._("Phone numbers")
             if masked == opened:
-                lines.append(env._("%s in messages and files are masked by their shape.", what))
+                lines.append(env._("%s in such text are masked by their shape.", what))
             elif masked:
                 named = {"what": what, "models": labels.of_models(env, masked)}
                 lines.append(env._("%(what)s are masked only on: %(models)s.", **named))
             else:
-                lines.append(env._("%s in messages and files are not masked.", what))
+                lines.append(env._("%s in such text are not masked.", what))
         if self.grants:
             yield Row(env._("What is in it"), lines)
+        copies = [
+            env._(
+                "%(copy)s can hold the masked %(source)s.",
+                copy=self._named(a),
+                source=self._named(b),
+            )
+            for a, b in checks.readable_copies(env, self.policy)
+        ]
+        if copies:
+            yield Row(env._("Copies"), sorted(copies))
+
+    def _named(self, field: Field) -> str:
+        model = labels.of_model(self.env, field.model_name)
+        return f"“{model} > {labels.of_field(self.env, field.model_name, field.name)}”"
 
     def bounds(self) -> Iterator[Row]:
         env, quota = self.env, self.document["quota"]

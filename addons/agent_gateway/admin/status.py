@@ -7,7 +7,7 @@ from ..kernel.door.settings import setting
 from ..kernel.executor import hooks
 from ..kernel.orm.types import Records
 from ..kernel.policy.rights import FORBIDDEN_GROUPS
-from . import overview
+from . import operators, overview
 
 
 def of_agent(agent: Records, *, needs_key: bool) -> tuple[str, str | None]:
@@ -33,7 +33,7 @@ def _troubles(agent: Records, needs_key: bool) -> Iterator[tuple[str, str]]:
         yield "faulty", env._("Its Odoo user has gained an employee's rights. Use Restore Rights.")
     if agent.user_id and not agent._tool_names():
         yield "faulty", env._("Its policy leaves it no tool.")
-    if needs_key and "active" not in agent.key_ids.mapped("state"):
+    if needs_key and not agent.key_ids._working():
         why = agent.key_ids.filtered("problem")[:1].problem
         yield "keyless", " ".join(filter(None, [env._("It has no key that works."), why]))
     left, writes = overview.quota_left(agent), agent.mode == "read-write"
@@ -51,6 +51,10 @@ def _troubles(agent: Records, needs_key: bool) -> Iterator[tuple[str, str]]:
             "reading",
             env._("It has written or stored as much as it may today. It can still read."),
         )
+    # Who signs in brings whatever rights they have, which is no fault of the agent.
+    for operator in agent.key_ids.filtered(lambda key: not key.client)._working().operator_id:
+        if warning := operators.warning(operator, agent._policy(agent.id, agent.revision)):
+            yield "partial", warning
 
 
 def problem_of(key: Records) -> str | None:

@@ -1,25 +1,26 @@
-"""Tries what a policy grants, as the agent's user."""
+"""Tries what a policy grants, as the agent's user, and keeps nothing of it."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from odoo.exceptions import AccessError
 
-from ..kernel import compat
+from ..kernel.core.canonical import Json
 from ..kernel.core.errors import Refusal
 from ..kernel.declarations.installed import installed
 from ..kernel.declarations.tool import Level, Tool
 from ..kernel.door import callers
-from ..kernel.executor import executor, form, guards
+from ..kernel.executor import executor
+from ..kernel.executor.steps import Steps
 from ..kernel.orm.types import Records
-from ..kernel.policy import meaning
-from ..kernel.policy.compiled import Grant, Policy
+from ..kernel.policy.compiled import Policy
 from ..kernel.scope import borrowing
 from ..kernel.scope.call import Call
+from ..kernel.scope.scope import Scope
 from ..tools.documents import drafting
 from ..tools.documents.kit import Kit
+from . import samples
 
 _SAMPLE = 20
 
@@ -31,67 +32,92 @@ class Failure(NamedTuple):
     error: Exception
 
 
-def run(agent: Records) -> list[Failure]:
+def run(agent: Records, operator: Records | None = None) -> list[Failure]:
+    """As a key of this operator would fare, or one that has none."""
     policy: Policy = agent._compile()
-    caller = callers.keyless(agent.env, agent.id, agent.company_ids[0].id, None)
+    companies = agent.company_ids & operator.company_ids if operator else agent.company_ids
+    if not (agent.active and companies and policy.tools):
+        return []
+    caller = callers.keyless(
+        agent.env, agent.id, companies[0].id, operator.id if operator else None
+    )
     assert caller
-    tools = [installed(agent.env).tools[name] for name in policy.tools] if agent.active else []
+    tools = [installed(agent.env).tools[name] for name in policy.tools]
     new_call = partial(Call, agent.env, caller, policy, call_id="trial", guard=executor.writing)
     calls = [new_call(tool=tool) for tool in tools]
-    failures = [*_of_grants(calls[0]), *_of_tools(calls)] if calls else []
+    failures = [*_of_grants(calls[0]), *_of_tools(calls)]
     return list({failure[:2]: failure for failure in failures}.values())
 
 
-def _tried(call: Call, work: Callable[[], object], *, writes: bool) -> Exception | None:
-    """Any other error than a missing right is about the sample's values."""
+def _error(call: Call, work: Callable[[], object], *, writes: bool = False) -> Exception | None:
     try:
         with executor.rehearsal(call) if writes else borrowing.to_read(call):
             call.env.invalidate_all()  # A value in the cache would hide a missing right.
             work()
     except Exception as error:
-        cause = error.__cause__ or error
-        is_denied = isinstance(cause, Refusal) and cause.details.get("cause") != "never_possible"
-        if isinstance(cause, AccessError) or (is_denied and cause.code == "policy_denied"):
-            return cause
+        return error.__cause__ if isinstance(error.__cause__, AccessError) else error
     return None
 
 
-def _read(model: Records, grant: Grant, names: list[str]) -> None:
-    model.search(grant.domain, limit=_SAMPLE, order="id").read(names, load=None)
+def _is_lasting(error: Exception | None) -> bool:
+    """Whether other values would fare no better. What the operator lacks is reported by itself."""
+    if not isinstance(error, Refusal):
+        return isinstance(error, AccessError)
+    is_denied = error.code == "policy_denied" and error.details.get("cause") != "operator_rights"
+    return is_denied or error.reason == "required"
+
+
+def _tried(call: Call, work: Callable[[], object], *, writes: bool = False) -> Exception | None:
+    return error if _is_lasting(error := _error(call, work, writes=writes)) else None
 
 
 def _of_grants(call: Call) -> Iterator[Failure]:
-    for grant in call.policy.all_grants:
-        model = call.env[grant.model]
-        usable = [n for n in model._fields if compat.may_access_field(model, model._fields[n])]
-        names = [name for name in grant.read if name in usable]
-        if not model.has_access("read"):
-            continue
-        if names and _tried(call, partial(_read, model, grant, names), writes=False):
-            for name in names:
-                if error := _tried(call, partial(_read, model, grant, [name]), writes=False):
-                    yield Failure(str(model._fields[name]), "read", error)
-        for operation, granted in (("write", grant.write), ("create", grant.create)):
-            names = [name for name in granted if name in usable]
-            work = partial(_repeat, call, grant, operation, names)
-            if names and (error := _tried(call, work, writes=True)):
-                yield Failure(grant.model, operation, error)
+    for scope in (Scope(call, grant) for grant in call.policy.all_grants):
+        if scope.is_open():
+            yield from _of_reading(scope)
+            yield from _of_writing(scope)
 
 
-def _repeat(call: Call, grant: Grant, operation: str, names: list[str]) -> None:
-    """A write or create with the values of an existing record."""
-    model = call.env[grant.model]
-    flow = meaning.workflow(model)
-    drafts = [(flow.state, "in", flow.open_states)] if flow and flow.open_states else []
-    for sample in model.search([*grant.domain, *drafts], limit=_SAMPLE, order="id desc"):
-        with contextlib.suppress(Refusal):
-            values = sample._convert_to_write({name: sample[name] for name in names})
-            if operation == "create":
-                form.create(call, grant.model, values, ())
-            else:
-                guards.check_itself(sample, names)
-                form.write(call, sample, values)
-            return
+def _of_reading(scope: Scope) -> Iterator[Failure]:
+    def error(names: list[str]) -> Exception | None:
+        return _tried(scope.call, partial(scope.stored, [], names, limit=_SAMPLE))
+
+    for name in scope.readable if scope.readable and error(scope.readable) else ():
+        if found := error([name]):
+            yield Failure(str(scope.model._fields[name]), "read", found)
+
+
+def _of_writing(scope: Scope) -> Iterator[Failure]:
+    """Each grant goes the way of a real proposal, and works if any one attempt does."""
+    for operation, attempts in (("write", _writes), ("create", _creates)):
+        names = [
+            name for name in getattr(scope.grant, operation) if scope.may_access(name, "write")
+        ]
+        errors: list[Exception | None] = []
+        with borrowing.to_read(scope.call):
+            payloads = list(attempts(scope, names)) if names and scope.is_open(operation) else []
+        for payload in payloads:
+            steps = Steps(operation, scope.grant.model, payload)
+            errors.append(_error(scope.call, partial(executor.rehearse, scope.call, steps)))
+            if errors[-1] is None:
+                break
+        lasting = [error for error in errors if error and _is_lasting(error)]
+        if operation == "write":  # Such a refusal is about that record, such as a user's contact.
+            lasting = [
+                error for error in lasting if getattr(error, "reason", "") != "never_possible"
+            ]
+        if lasting and all(errors):
+            yield Failure(scope.grant.model, operation, lasting[-1])
+
+
+def _writes(scope: Scope, names: list[str]) -> Iterator[Json]:
+    for record in samples.existing(scope):
+        if values := samples.of_record(record, names) or samples.invented(scope, names):
+            yield {"ids": record.ids, "values": values}
+
+
+def _creates(scope: Scope, names: list[str]) -> Iterator[Json]:
+    return ({"values": values} for values in samples.for_new(scope, names))
 
 
 def _of_tools(calls: Iterable[Call]) -> Iterator[Failure]:
@@ -101,7 +127,7 @@ def _of_tools(calls: Iterable[Call]) -> Iterator[Failure]:
         if spec and spec.draft and spec.draft.name == tool.name:
             error = _tried(call, partial(_draft, Kit(call, call.env[tool.pack])), writes=True)
         elif tool.level is Level.READ and "required" not in tool.arguments.schema:
-            error = _tried(call, partial(_ask, call, tool), writes=False)
+            error = _tried(call, partial(_ask, call, tool))
         else:
             continue
         if error:

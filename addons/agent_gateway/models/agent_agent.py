@@ -13,7 +13,7 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.fields import Command
 from odoo.tools import escape_psql, format_date, ormcache
 
-from ..admin import access_check, expiry, keys, overview, revisions, status
+from ..admin import access_check, expiry, keys, overview, pickers, revisions, status
 from ..admin.page import Section, as_html, sections
 from ..kernel import compat
 from ..kernel.audit import events
@@ -24,7 +24,7 @@ from ..kernel.orm.types import Records
 from ..kernel.policy import checks, document, files, groups, roles
 from ..kernel.policy.compiled import Policy
 from ..kernel.policy.compiling import compile_policy
-from ..kernel.policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, STORED_MB_PER_DAY
+from ..kernel.policy.policy_format import DEFAULTS, LOOKUPS_PER_DAY, MAX_TTL_DAYS, STORED_MB_PER_DAY
 from ..kernel.policy.reader import Path, Problem
 
 MODES = [("read-only", "Read only"), ("read-write", "Read and write")]
@@ -33,6 +33,7 @@ _INTERNAL = frozenset(
     {"user_id", "group_id", "revision", "recorded_policy", "is_internal_on_purpose"}
 )
 _EDITING = object()
+_DAY = 86_400
 _QUOTA, _APPROVAL = DEFAULTS["quota"], DEFAULTS["approval"]
 
 
@@ -93,6 +94,33 @@ class Agent(models.Model):
     model_rule_ids = fields.One2many("agent.model.rule", "agent_id", "Model Rules", copy=True)
     denied_models = fields.Char(help="Patterns separated by spaces, such as account.* hr.*")
     denied_fields = fields.Char(help="Patterns separated by spaces, such as *_salary credit*")
+    # The pickers and the patterns are two views of the two lists above.
+    denied_model_ids = fields.Many2many(
+        "ir.model",
+        string="Never These Models",
+        compute="_compute_denied_model_ids",
+        inverse="_inverse_denials",
+        groups="base.group_system",
+    )
+    denied_field_ids = fields.Many2many(
+        "ir.model.fields",
+        string="Never These Fields",
+        compute="_compute_denied_field_ids",
+        inverse="_inverse_denials",
+        groups="base.group_system",
+    )
+    denied_model_patterns = fields.Char(
+        string="Nor Models Like",
+        compute="_compute_denied_model_patterns",
+        inverse="_inverse_denials",
+        groups="base.group_system",
+    )
+    denied_field_patterns = fields.Char(
+        string="Nor Fields Like",
+        compute="_compute_denied_field_patterns",
+        inverse="_inverse_denials",
+        groups="base.group_system",
+    )
 
     calls_per_minute = fields.Integer(
         "Calls a Minute",
@@ -156,6 +184,12 @@ class Agent(models.Model):
     approval_ttl_seconds = fields.Integer(
         "Proposals Expire After", default=_APPROVAL["ttl_seconds"], help="In seconds."
     )
+    approval_ttl_days = fields.Float(
+        "Proposals Wait For",
+        compute="_compute_ttl_days",
+        inverse="_inverse_ttl_days",
+        help="In days, up to 90. A proposal that nobody has decided by then expires.",
+    )
     approval_apply = fields.Selection(
         [("on_approval", "When a person approves"), ("on_commit", "When the agent then commits")],
         "Apply Changes",
@@ -217,6 +251,7 @@ class Agent(models.Model):
     state = fields.Selection(
         [
             ("ready", "Ready"),
+            ("partial", "Works in part"),
             ("reading", "Reads only"),
             ("spent", "Quota spent"),
             ("keyless", "No key"),
@@ -440,6 +475,46 @@ class Agent(models.Model):
 
     def _warn_of_expiry(self) -> None:
         expiry.warn(self)
+
+    @api.depends("approval_ttl_seconds")
+    def _compute_ttl_days(self) -> None:
+        for agent in self:
+            agent.approval_ttl_days = agent.approval_ttl_seconds / _DAY
+
+    def _inverse_ttl_days(self) -> None:
+        for agent in self:
+            if not 1 <= agent.approval_ttl_days * _DAY <= MAX_TTL_DAYS * _DAY:
+                message = self.env._(
+                    "A proposal waits more than 0 and at most %s days.", MAX_TTL_DAYS
+                )
+                raise ValidationError(message)
+            agent.approval_ttl_seconds = round(agent.approval_ttl_days * _DAY)
+
+    # Each has a method of its own, or Odoo would leave the others empty while one is written.
+
+    @api.depends("denied_models")
+    def _compute_denied_model_ids(self) -> None:
+        for agent in self:
+            agent.denied_model_ids = [Command.set(list(pickers.picked(agent, "models").values()))]
+
+    @api.depends("denied_fields")
+    def _compute_denied_field_ids(self) -> None:
+        for agent in self:
+            agent.denied_field_ids = [Command.set(list(pickers.picked(agent, "fields").values()))]
+
+    @api.depends("denied_models")
+    def _compute_denied_model_patterns(self) -> None:
+        for agent in self:
+            agent.denied_model_patterns = " ".join(pickers.patterns(agent, "models"))
+
+    @api.depends("denied_fields")
+    def _compute_denied_field_patterns(self) -> None:
+        for agent in self:
+            agent.denied_field_patterns = " ".join(pickers.patterns(agent, "fields"))
+
+    def _inverse_denials(self) -> None:
+        for agent in self:
+            agent.write(pickers.denials_from(agent))
 
     @api.depends("user_id")
     def _compute_extra_groups(self) -> None:

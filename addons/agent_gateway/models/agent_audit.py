@@ -128,7 +128,7 @@ class Audit(models.Model):
 
     def _compute_explanation(self) -> None:
         kept = self.env["agent.explanation"].search([("call_id", "in", self.mapped("call_id"))])
-        texts = {one.call_id: reveal(one.text) for one in kept}
+        texts = {one.call_id: reveal(one.text) for one in kept if one.text}
         for entry in self:
             entry.explanation = entry.error and texts.get(entry.call_id)
 

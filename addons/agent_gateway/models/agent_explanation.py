@@ -17,12 +17,16 @@ class Explanation(models.Model):
     _description = "Agent Refusal Explanation"
 
     call_id = fields.Char(required=True, index=True)
-    text = fields.Text(required=True)
+    text = fields.Text()
+    wanted = fields.Char(help="The grant that the call lacked: its kind, model and name.")
 
     def _keep(self, call_id: str, refusal: Refusal) -> None:
-        if refusal.withheld:
-            text = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", cut(refusal.withheld, MAX_LENGTH))
-            self._gateway_sudo().create({"call_id": call_id, "text": text})
+        text = UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", cut(refusal.withheld or "", MAX_LENGTH))
+        wanted = refusal.wanted and " ".join(refusal.wanted)
+        if text or wanted:
+            self._gateway_sudo().create(
+                {"call_id": call_id, "text": text or False, "wanted": wanted}
+            )
 
     @api.autovacuum
     def _gc_old_explanations(self) -> None:

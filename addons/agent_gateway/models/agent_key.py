@@ -6,6 +6,7 @@ from odoo.tools.sql import column_exists
 from ..admin import keys, status
 from ..kernel import compat
 from ..kernel.core.canonical import Json
+from ..kernel.orm.types import Records
 
 
 class Key(models.Model):
@@ -29,11 +30,16 @@ class Key(models.Model):
         "Expires", required=True, help="Issue a new key before then. Both work in the meantime."
     )
     revoked = fields.Boolean()
+    successor_id = fields.Many2one("agent.key", "Replaced By", ondelete="set null")
+    last_used = fields.Datetime(
+        compute="_compute_last_used", help="Its last call of a tool, answered or refused."
+    )
     keeps_proposals = fields.Boolean(help="Its waiting proposals were spared when it was revoked.")
     cancels_proposals = fields.Boolean(compute="_compute_state")
     state = fields.Selection(
         [
             ("active", "Active"),
+            ("replaced", "Replaced"),
             ("unusable", "Cannot work"),
             ("expired", "Expired"),
             ("revoked", "Revoked"),
@@ -59,13 +65,33 @@ class Key(models.Model):
             key.is_live = not key.revoked and key.expires_at > fields.Datetime.now()
             key.cancels_proposals = key.revoked and not key.keeps_proposals
 
-    @api.depends("is_live", "operator_id.active", "operator_id.company_ids", "agent_id.company_ids")
+    def _compute_last_used(self) -> None:
+        """The bounds on the time keep the search to the key's life, along the agent's index."""
+        # sudo: one time, of a key that the reader sees. An operator sees their own, and no audit.
+        entries, calls = self.env["agent.audit"].sudo(), [("event", "=", "outcome")]
+        for key in self:
+            issued = key.create_date.replace(microsecond=0)
+            own = [("agent_ref", "=", key.agent_id.id), ("key", "=", key.prefix), *calls]
+            life = [("time", ">=", issued), ("time", "<=", key.expires_at), ("actor", "=", False)]
+            key.last_used = entries.search([*own, *life], order="time desc", limit=1).time
+
+    def _working(self) -> Records:
+        return self.filtered(lambda key: key.is_live and not key.problem)
+
+    @api.depends(
+        "is_live",
+        "successor_id",
+        "operator_id.active",
+        "operator_id.company_ids",
+        "agent_id.company_ids",
+    )
     @api.depends_context("lang")
     def _compute_problem(self) -> None:
         for key in self:
             key.problem = key.is_live and status.problem_of(key)
             if key.is_live:
-                key.state = "unusable" if key.problem else "active"
+                working = "replaced" if key.successor_id else "active"
+                key.state = "unusable" if key.problem else working
             else:
                 key.state = "revoked" if key.revoked else "expired"
 

@@ -1,10 +1,14 @@
 """What an agent may do with one model."""
 
+from collections.abc import Iterator
+
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 
+from ..admin import labels
 from ..kernel import compat
-from ..kernel.policy import editor
+from ..kernel.core.arguments import parse_structure
+from ..kernel.policy import editor, meaning
 from ..kernel.policy.checks import FIELD_LISTS
 from .agent_agent import MODES
 
@@ -46,7 +50,8 @@ class ModelRule(models.Model):
     chatter_activity = fields.Boolean(
         "Schedule Activities", help="For colleagues, with no approval."
     )
-    actions = fields.Char(help="Named steps that the agent may propose, such as: move won lost")
+    actions = fields.Char("Steps", help="Named steps that the agent may propose.")
+    offered_actions = fields.Json(compute="_compute_offered_actions")
     field_rule_ids = fields.One2many("agent.field.rule", "rule_id", "Fields", copy=True)
     summary = fields.Text("Grants", compute="_compute_summary")
 
@@ -54,25 +59,42 @@ class ModelRule(models.Model):
         locals(), model_unique=("UNIQUE (agent_id, model_id)", "An agent has one rule a model.")
     )
 
+    @api.depends("model_id")
+    @api.depends_context("lang")
+    def _compute_offered_actions(self) -> None:
+        for rule in self:
+            offered = meaning.actions(self.env[rule.model]) if rule.model in self.env else {}
+            rule.offered_actions = [[name, one.label(self.env)] for name, one in offered.items()]
+
+    @api.depends_context("lang")
     @api.depends(
+        "domain",
+        "mode",
         "field_rule_ids.field_id",
         "field_rule_ids.mask",
         *(f"field_rule_ids.can_{g}" for g in FIELD_LISTS),
     )
     def _compute_summary(self) -> None:
         for rule in self:
-            labels = {
-                "can_read": self.env._("Read"),
-                "mask": self.env._("Masked"),
-                "can_lookup": self.env._("Lookup"),
-                "can_write": self.env._("Write"),
-                "can_create": self.env._("Create"),
-                "can_after_confirmation": self.env._("After Confirmation"),
-            }
-            named = ((label, rule._names(flag)) for flag, label in labels.items())
-            rule.summary = "\n".join(
-                f"{label}: {', '.join(names)}" for label, names in named if names
-            )
+            rule.summary = "\n".join(rule._summary()) if rule.model in self.env else False
+
+    def _summary(self) -> Iterator[str]:
+        env, present = self.env, self.env[self.model]._fields
+        if self.mode == "read-only":
+            yield env._("Read only")
+        if self.domain and not self.domain_problem and (terms := parse_structure(self.domain, "")):
+            yield env._("Records: those where %s.", labels.of_domain(env, self.model, terms))
+        kinds = {
+            "can_read": env._("Read"),
+            "mask": env._("Masked"),
+            "can_lookup": env._("Lookup"),
+            "can_write": env._("Write"),
+            "can_create": env._("Create"),
+            "can_after_confirmation": env._("After Confirmation"),
+        }
+        for flag, kind in kinds.items():
+            if names := present.keys() & self.field_rule_ids.filtered(flag).mapped("name"):
+                yield f"{kind}: {labels.of_fields(env, self.model, names)}"
 
     @api.depends("domain", "model_id")
     @api.depends_context("lang")
@@ -85,6 +107,3 @@ class ModelRule(models.Model):
     def _check_domain(self) -> None:
         for rule in self.filtered("domain_problem"):
             raise ValidationError(f"{rule.model_id.name}: {rule.domain_problem}")
-
-    def _names(self, flag: str) -> list[str]:
-        return sorted(self.field_rule_ids.filtered("field_id").filtered(flag).mapped("name"))

@@ -4,8 +4,10 @@ from typing import Any
 
 from odoo import api, models
 
+from ..kernel import compat
 from ..kernel.executor.trace import current, watcher
 from ..kernel.orm.types import Field, Records
+from ..kernel.scope import borrowing
 
 
 class Base(models.AbstractModel):
@@ -39,3 +41,24 @@ class Base(models.AbstractModel):
         if (watching := watcher()) and any(self._ids):
             watching.deleting(self)
         return super().unlink()
+
+    # A granted field that Odoo keeps for some groups is open to an agent if it is to the operator.
+
+    if compat.ODOO_19:
+
+        def _has_field_access(self, field: Field, operation: Any) -> bool:
+            loan = borrowing.current()
+            is_lent = loan and loan.opens(self, field, operation)
+            return bool(is_lent or super()._has_field_access(field, operation))
+
+    else:
+
+        @api.model
+        def check_field_access_rights(self, operation: str, field_names: Any) -> Any:
+            if not (field_names and (loan := borrowing.current())):
+                return super().check_field_access_rights(operation, field_names)
+            fields = filter(None, map(self._fields.get, field_names))
+            lent = {field.name for field in fields if loan.opens(self, field, operation)}
+            if others := [name for name in field_names if name not in lent]:
+                super().check_field_access_rights(operation, others)
+            return field_names

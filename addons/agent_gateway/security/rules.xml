@@ -76,6 +76,16 @@
         <field name="model_id" ref="model_agent_access_finding"/>
         <field name="domain_force">[('create_uid', '=', user.id)]</field>
     </record>
+    <record id="rule_refusal_own" model="ir.rule">
+        <field name="name">A list of refusals belongs to the person who asked for it</field>
+        <field name="model_id" ref="model_agent_refusal"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
+    <record id="rule_trial_line_own" model="ir.rule">
+        <field name="name">A trial's lines belong to the person who typed them</field>
+        <field name="model_id" ref="model_agent_trial_line"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
     <record id="rule_policy_export_own" model="ir.rule">
         <field name="name">An exported policy belongs to the person who asked for it</field>
         <field name="model_id" ref="model_agent_policy_export"/>

@@ -30,6 +30,7 @@ from . import (
     test_proposals,
     test_quotas,
     test_reads,
+    test_refusals,
     test_review,
     test_rows,
     test_search,

@@ -117,8 +117,9 @@ class TestAccess(ProposalCase):
         buttons = """
             approve approve_many check_access checkpoint connect export_policy import issue
             open_call open_proposal open_records pause preview reject restore_rights resume revoke
-            print_page open_approval revoke_and_keep_proposals try undo verify waiting_proposals
+            open_approval revoke_and_keep_proposals try undo verify waiting_proposals
             agent_connections connector disconnect new_secret export review rotate
+            allow print_page
         """
         self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})
 

@@ -46,6 +46,22 @@ class TestAdministering(GatewayCase):
         for key in (first, second):
             self.assertEqual(self.send("hello", key=key)["result"]["operator"], self.person.login)
 
+    def test_a_rotated_key_is_marked_and_rotating_it_again_gives_a_whole_lifetime(self):
+        agent = self.make_agent(models=READS)
+        used = agent._issue_key(days=30)
+        first = agent.key_ids
+        self.call(used, "erp_describe")
+        for _ in range(2):
+            first.action_rotate()
+        self.env.invalidate_all()
+        keys, now = agent.key_ids.sorted("id"), fields.Datetime.now()
+        self.assertEqual(keys.mapped("state"), ["replaced", "replaced", "active"])
+        self.assertEqual(
+            [round((k.expires_at - now) / timedelta(days=1)) for k in keys], [7, 7, 30]
+        )
+        self.assertEqual([bool(key.last_used) for key in keys], [True, False, False])
+        self.assertEqual((agent.state, agent.key_warning), ("ready", False))
+
     def test_the_dialogs_begin_with_the_last_operator_and_warn_without_one(self):
         agent = self.agent_of(self.make_key(operator=self.person, models=READS))
         for model in ("agent.key.issue", "agent.trial"):
@@ -169,8 +185,9 @@ class TestAdministering(GatewayCase):
                 rule = agent.tool_rule_ids.new({"tool": name})
                 english = rule.with_context(lang="en_US").description
                 self.assertNotEqual(rule.description, english, name)
-        trial = agent.env["agent.trial"].new({"tool": "erp_search_read"})
-        self.assertIn("• model (texto, obligatorio)\n", trial.guide)
+        trial = agent.env["agent.trial"].new({"tool": "odoo_read_attachment"})
+        trial._onchange_tool()
+        self.assertRegex(trial.argument_ids[0].hint, "entero, obligatorio")
 
     def test_the_key_dialog_warns_of_an_unencrypted_address(self):
         key = self.agent_of(self.make_key(models=READS)).key_ids

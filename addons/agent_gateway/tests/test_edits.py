@@ -3,7 +3,8 @@
 import yaml
 from odoo import Command
 from odoo.addons.agent_gateway.kernel.policy import files
-from odoo.exceptions import UserError
+from odoo.exceptions import UserError, ValidationError
+from odoo.tests import Form
 
 from .common import GatewayCase
 
@@ -117,3 +118,25 @@ class TestEdits(GatewayCase):
         for copy in copies:
             self.assertEqual(copy._policy_document(), agent._policy_document())
             self.assertEqual(copy.brought_by_roles, agent.brought_by_roles)
+
+    def test_the_pickers_and_the_patterns_edit_one_list_of_denials(self):
+        agent = self.load(deny={"models": ["hr.*", "res.bank"], "fields": ["credit*"]})
+        with Form(agent) as form:
+            self.assertEqual((form.denied_model_patterns, len(form.denied_model_ids)), ("hr.*", 1))
+            form.denied_field_ids.add(self.env["ir.model.fields"]._get(PARTNER, "ref"))
+        expected = {"models": ["hr.*", "res.bank"], "fields": ["credit*", "res.partner.ref"]}
+        self.assertEqual(agent._policy_document()["deny"], expected)
+        self.env.invalidate_all()
+        with Form(agent) as form:
+            form.denied_model_patterns = "mrp.*"
+        self.assertEqual(
+            agent._policy_document()["deny"], {**expected, "models": ["mrp.*", "res.bank"]}
+        )
+
+    def test_the_expiry_is_given_in_days(self):
+        agent = self.load()
+        agent.approval_ttl_days = 1.5
+        self.assertEqual(agent._policy_document()["approval"]["ttl_seconds"], 129_600)
+        for days in (0, 91):
+            with self.assertRaisesRegex(ValidationError, "at most 90 days"), self.cr.savepoint():
+                agent.approval_ttl_days = days

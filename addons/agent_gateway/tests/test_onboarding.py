@@ -167,10 +167,45 @@ class TestTrial(ProposalCase):
         self.agent.action_pause()
         self.assertEqual(self.attempt()["error"], "paused")
 
-    def test_a_writing_tool_cannot_be_tried(self):
-        with self.assertRaisesRegex(UserError, "Only tools that read"):
-            self.attempt("erp_propose_write", arguments=json.dumps(self.write_request()))
-        self.assertFalse(self.env["agent.proposal"].search([("agent_id", "=", self.agent.id)]))
+    def filled_in(self, tool, values=(), **typed):
+        trials = self.env["agent.trial"].with_user(self.person)
+        form = Form(trials.with_context(default_agent_id=self.agent.id))
+        form.tool, form.model = tool, "res.partner"
+        for position in range(len(form.argument_ids)):
+            with form.argument_ids.edit(position) as row:
+                row.value = typed.get(row.name, False)
+        for name, value in values:
+            with form.value_ids.new() as row:
+                row.field, row.value = name, value
+        trial = form.save()
+        self.cr.flush()
+        return json.loads(trial.action_try()["params"]["text"])
+
+    def test_the_form_asks_as_the_agent_would(self):
+        request = {"model": "res.partner", "fields": ["name", "phone"], "limit": 2}
+        real = self.call(self.key, "erp_search_read", **request)
+        self.assertEqual(self.filled_in("erp_search_read", fields="name, phone", limit="2"), real)
+
+    def test_a_proposal_is_rehearsed_and_nothing_is_kept(self):
+        def kept():
+            models = ("agent.proposal", "agent.receipt", "mail.activity", "mail.message")
+            return [self.env[model].search_count([]) for model in models]
+
+        before = kept()
+        reply = self.filled_in("erp_propose_write", [("function", "Director")], name="Ada Buyer")
+        changes = {"function": {"from": "Buyer", "to": "Director"}}
+        self.assertEqual(reply["diff"][0]["changes"], changes)
+        self.assertFalse(reply.keys() & {"proposal_id", "url"})
+        refused = self.filled_in("erp_propose_write", [("website", "x")], name="Ada Buyer")
+        self.assertEqual((refused["error"], kept()), ("policy_denied", before))
+        self.assert_untouched()
+        statuses = self.entries(self.agent, event="outcome").mapped("status")
+        self.assertEqual(statuses, ["rehearsed", "refused"])
+
+    def test_a_tool_that_writes_at_once_cannot_be_tried(self):
+        for tool in ("erp_commit", "odoo_log_note"):
+            with self.assertRaisesRegex(UserError, "Only tools that read or propose"):
+                self.attempt(tool)
 
     def test_an_auditor_cannot_try_a_tool(self):
         self.person = self.make_user("agent_gateway.group_auditor")

@@ -40,6 +40,7 @@
                         <button name="action_waiting_proposals" type="object" class="oe_stat_button" icon="fa-check-square-o" invisible="not waiting_count">
                             <field name="waiting_count" widget="statinfo"/>
                         </button>
+                        <button name="%(action_refusals)d" type="action" class="oe_stat_button" icon="fa-ban" string="Recent Refusals"/>
                     </div>
                     <widget name="web_ribbon" title="Archived" bg_color="text-bg-danger" invisible="active"/>
                     <widget name="web_ribbon" title="Paused" bg_color="text-bg-warning" invisible="not paused or not active"/>
@@ -83,10 +84,9 @@
                         <page name="models" string="Models">
                             <field name="model_rule_ids">
                                 <list>
-                                    <field name="model_id"/>
-                                    <field name="model" width="160px"/>
+                                    <field name="model_id" width="170px"/>
+                                    <field name="model" width="160px" optional="hide"/>
                                     <field name="summary"/>
-                                    <field name="domain"/>
                                 </list>
                                 <form string="Model Rule">
                                     <group>
@@ -101,7 +101,8 @@
                                         <field name="chatter_attachments"/>
                                         <field name="chatter_note"/>
                                         <field name="chatter_activity"/>
-                                        <field name="actions"/>
+                                        <field name="offered_actions" invisible="1"/>
+                                        <field name="actions" widget="agent_ticks" options="{'choices': 'offered_actions'}" invisible="not offered_actions and not actions"/>
                                     </group>
                                     <field name="field_rule_ids" invisible="not model">
                                         <list editable="bottom">
@@ -117,9 +118,15 @@
                                     </field>
                                 </form>
                             </field>
-                            <group>
-                                <field name="denied_models" placeholder="account.* hr.*"/>
-                                <field name="denied_fields" placeholder="credit*"/>
+                            <group string="Denials" groups="base.group_system">
+                                <field name="denied_model_ids" widget="many2many_tags" domain="[('transient', '=', False)]" options="{'no_create': True}"/>
+                                <field name="denied_model_patterns" placeholder="account.* hr.*"/>
+                                <field name="denied_field_ids" widget="many2many_tags" domain="[('model_id.transient', '=', False)]" options="{'no_create': True}"/>
+                                <field name="denied_field_patterns" placeholder="credit*"/>
+                            </group>
+                            <group string="Denials" groups="!base.group_system">
+                                <field name="denied_models"/>
+                                <field name="denied_fields"/>
                             </group>
                         </page>
                         <page name="approval" string="Approval">
@@ -135,8 +142,8 @@
                                 </group>
                                 <group>
                                     <field name="approval_apply" widget="radio"/>
-                                    <label for="approval_ttl_seconds"/>
-                                    <div><field name="approval_ttl_seconds" class="oe_inline"/> seconds</div>
+                                    <label for="approval_ttl_days"/>
+                                    <div><field name="approval_ttl_days" class="oe_inline"/> days</div>
                                 </group>
                             </group>
                         </page>
@@ -155,16 +162,18 @@
                         </page>
                         <page name="keys" string="Keys">
                             <field name="key_ids" readonly="1">
-                                <list no_open="1" decoration-muted="state != 'active'">
-                                    <field name="prefix"/>
+                                <list no_open="1" decoration-muted="state != 'active'" class="o_agent_wrapped">
+                                    <field name="prefix" width="140px"/>
                                     <field name="company_id"/>
                                     <field name="operator_id"/>
                                     <field name="client" optional="hide"/>
                                     <field name="create_date" string="Issued" optional="hide"/>
-                                    <field name="expires_at" widget="date" width="110px"/>
+                                    <field name="last_used"/>
+                                    <field name="expires_at" widget="date" width="150px"/>
                                     <field name="state" widget="badge" decoration-success="state == 'active'" decoration-danger="state == 'unusable'"/>
+                                    <field name="successor_id" optional="hide"/>
                                     <field name="problem" optional="hide"/>
-                                    <button name="action_rotate" type="object" groups="agent_gateway.group_admin" string="Rotate" invisible="client or state not in ('active', 'expired')" confirm-label="Rotate"
+                                    <button name="action_rotate" type="object" groups="agent_gateway.group_admin" string="Rotate" invisible="client or successor_id or state not in ('active', 'expired')" confirm-label="Rotate"
                                             confirm="You get a new key for the same company and operator. This one stops working within 7 days."/>
                                     <button name="action_revoke" type="object" groups="agent_gateway.group_admin" string="Revoke" invisible="not is_live" confirm-label="Revoke"
                                             confirm="Calls with this key are refused from now on, and its waiting proposals are cancelled."/>
@@ -196,7 +205,7 @@
                     <button name="action_export_policy" type="object" groups="agent_gateway.group_admin" string="Export Policy"/>
                 </header>
                 <field name="name" width="150px"/>
-                <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
+                <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'partial', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
                 <field name="mode" optional="hide"/>
                 <field name="company_ids" widget="many2many_tags" groups="base.group_multi_company" optional="hide"/>
                 <field name="last_call"/>
@@ -224,7 +233,7 @@
                     <t t-name="card">
                         <div class="d-flex justify-content-between align-items-start mb-2">
                             <field name="name" class="fw-bold fs-5 text-break"/>
-                            <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
+                            <field name="state" widget="badge" decoration-success="state == 'ready'" decoration-warning="state in ('paused', 'partial', 'reading', 'spent')" decoration-danger="state in ('stopped', 'faulty')"/>
                         </div>
                         <field name="state_reason" class="text-warning mb-2" invisible="not state_reason"/>
                         <div class="d-flex justify-content-between" invisible="not last_call"><span class="text-muted">Last Call</span><field name="last_call"/></div>

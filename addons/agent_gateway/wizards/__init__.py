@@ -9,5 +9,7 @@ from . import (
     agent_policy_export,
     agent_policy_import,
     agent_proposal_decision,
+    agent_refusal,
     agent_trial,
+    agent_trial_line,
 )

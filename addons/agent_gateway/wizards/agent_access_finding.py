@@ -18,5 +18,5 @@ class AccessFinding(models.TransientModel):
         ],
         "Finding",
     )
-    subject = fields.Char()
+    subject = fields.Text(help="A model, a field or a tool.")
     advice = fields.Text("What It Means")

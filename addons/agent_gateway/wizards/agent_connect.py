@@ -4,14 +4,16 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 from odoo.fields import Command
 
-from ..admin import overview
+from ..admin import operators, overview
 from ..admin.keys import DEFAULT_DAYS, dialog
+from ..admin.page import as_html, sections
 from ..kernel import compat
 from ..kernel.audit import events
 from ..kernel.core.canonical import Json
 from ..kernel.declarations.preset import Preset
 from ..kernel.orm.types import Records
 from ..kernel.policy import policy_format
+from ..kernel.policy.compiling import compile_policy
 
 
 class Connect(models.TransientModel):
@@ -27,6 +29,9 @@ class Connect(models.TransientModel):
     )
     role_ids = fields.One2many("agent.connect.role", "connect_id", "Further Roles")
     description = fields.Text(compute="_compute_description")
+    # Not sanitised: it comes from a QWeb template, which escapes every value.
+    page = fields.Html("What It Can Do", compute="_compute_page", sanitize=False)
+    operator_warning = fields.Char(compute="_compute_page")
     name = fields.Char(
         compute="_compute_name",
         store=True,
@@ -74,6 +79,19 @@ class Connect(models.TransientModel):
         for wizard in self:
             wizard.description = wizard._preset().description
 
+    @api.depends("preset", "role_ids.preset", "company_id", "operator_id")
+    @api.depends_context("lang", "uid")
+    def _compute_page(self) -> None:
+        for wizard in self._everywhere():
+            document = {**wizard._whole_document(), "companies": wizard.company_id.mapped("name")}
+            policy, operator = (
+                compile_policy(self.env, document, "", ()),
+                wizard.operator_id._origin,
+            )
+            own = wizard.with_env(self.env)
+            own.page = as_html(self.env, sections(self.env, policy))
+            own.operator_warning = (operator and operators.warning(operator, policy)) or False
+
     @api.depends("preset")
     def _compute_name(self) -> None:
         """Suggest a free name, unless the person has typed their own."""
@@ -101,6 +119,13 @@ class Connect(models.TransientModel):
         key = agent._issue_key(own.company_id, own.operator_id, own.days)
         return dialog(agent, key, then=agent.with_env(self.env)._get_records_action())
 
+    def _whole_document(self) -> Json:
+        person = self.operator_id or self.env.user
+        own = {"approval": {"by": "operator_first"}, **self._document()}
+        own["timezone"] = person.tz or "UTC"
+        lang = person.lang or self.env["agent.agent"]._default_lang()
+        return policy_format.agent_documents({"agents": {"new": own}}, lang)["new"]
+
     def _create_agent(self) -> Records:
         """By ``create`` and not by an import, which would update an agent of the same name."""
         agents, name = self.env["agent.agent"], (self.name or "").strip()
@@ -110,12 +135,7 @@ class Connect(models.TransientModel):
                     "An agent named %s exists, perhaps archived. Choose another name.", taken.name
                 )
             )
-        person = self.operator_id or self.env.user
-        own = {"approval": {"by": "operator_first"}, **self._document()}
-        own["timezone"] = person.tz or "UTC"
-        lang = person.lang or agents._default_lang()
-        document = policy_format.agent_documents({"agents": {name: own}}, lang)[name]
-        values = agents._policy_values(document)
+        values = agents._policy_values(self._whole_document())
         return agents.create(
             {**values, "name": name, "company_ids": [Command.set(self.company_id.ids)]}
         )

@@ -29,6 +29,10 @@
                         <field name="new_approver_ids" context="{'allowed_company_ids': own_company_ids}" widget="many2many_tags" class="flex-grow-1 mb-0" options="{'no_create': True}"/>
                     </div>
                 </div>
+                <div class="alert alert-warning mt-2 mb-0" role="status" invisible="not operator_warning">
+                    <field name="operator_warning"/>
+                </div>
+                <field name="page" class="w-100"/>
                 <footer>
                     <button name="action_connect" type="object" string="Create and Show the Key" class="btn-primary"/>
                     <button special="cancel" string="Cancel"/>

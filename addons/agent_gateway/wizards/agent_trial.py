@@ -1,22 +1,25 @@
-"""Try a Tool: one reading call through the real pipeline, in a person's name."""
+"""Try a Tool: one call through the real gates, in a person's name. A write is only rehearsed."""
 
 import contextlib
 import json
-from collections.abc import Iterator
 
 from odoo import api, fields, http, models
 from odoo.exceptions import UserError
+from odoo.fields import Command
 
-from ..admin import keys
+from ..admin import asking, keys, labels
 from ..kernel import compat
+from ..kernel.core.arguments import parse_structure
 from ..kernel.core.canonical import Json
+from ..kernel.core.errors import Refusal
 from ..kernel.core.text import reveal
 from ..kernel.declarations.installed import installed
 from ..kernel.declarations.tool import Level, Tool
 from ..kernel.door import callers, calls
 from ..kernel.door.attempt import Attempt
-from ..kernel.orm.types import Env
 from ..kernel.scope.caller import Caller
+
+_PROPOSING = ("write", "create", "after_confirmation", "actions")
 
 
 class Trial(models.TransientModel):
@@ -34,42 +37,70 @@ class Trial(models.TransientModel):
     )
     company_id = fields.Many2one(help="Call as a key for this company would.")
     tool = fields.Selection(
-        lambda self: [(name, name) for name in self._reading_tools()],
-        help="Only tools that read can be tried.",
+        lambda self: [(name, name) for name in self._triable_tools()],
+        help="A tool that reads is called. One that proposes is rehearsed, and nothing is kept.",
     )
-    granted_tools = fields.Json(compute="_compute_granted_tools")
+    granted_tools = fields.Json(compute="_compute_choices")
+    model_choices = fields.Json(compute="_compute_choices")
+    field_choices = fields.Json(compute="_compute_choices")
+    takes = fields.Char(compute="_compute_guide", help="The tool's arguments.")
     guide = fields.Text("Guide", compute="_compute_guide")
-    arguments = fields.Text(help="A JSON object, as the agent would send it.")
+    is_rehearsal = fields.Boolean(compute="_compute_guide")
+    model = fields.Char()
+    domain = fields.Text("Records")
+    argument_ids = fields.One2many("agent.trial.line", "argument_of_id", "Arguments")
+    value_ids = fields.One2many("agent.trial.line", "value_of_id", "New Values")
+    line_ids = fields.One2many("agent.trial.line", "line_of_id", "Lines")
+    arguments = fields.Text("Or as JSON", help="As the agent would send them. They win.")
 
-    def _reading_tools(self) -> dict[str, Tool]:
-        tools = installed(self.env).tools
-        return {name: tool for name, tool in tools.items() if tool.level is Level.READ}
+    def _triable_tools(self) -> dict[str, Tool]:
+        return {
+            name: tool
+            for name, tool in installed(self.env).tools.items()
+            if tool.level is Level.READ or (tool.show and set(_PROPOSING) & {*(tool.needs or ())})
+        }
 
-    @api.depends("agent_id")
-    def _compute_granted_tools(self) -> None:
+    @api.depends("agent_id", "model")
+    @api.depends_context("lang")
+    def _compute_choices(self) -> None:
         for trial in self:
-            trial.granted_tools = trial.agent_id._tool_names()
+            agent, env = trial.agent_id, self.env
+            grants = agent._policy(agent.id, agent.revision).grants if agent else {}
+            own = grants.get(trial.model)
+            names = dict.fromkeys((*own.write, *own.create, *own.after_confirmation) if own else ())
+            trial.granted_tools = agent._tool_names()
+            trial.model_choices = [[model, labels.of_model(env, model)] for model in grants]
+            trial.field_choices = [[n, labels.of_field(env, trial.model, n)] for n in names]
 
     @api.depends("tool")
     @api.depends_context("lang")
     def _compute_guide(self) -> None:
+        """In English, what the agent is told. In another language, its gist."""
         for trial in self:
-            tool = self._reading_tools().get(trial.tool)
-            trial.guide = tool and "\n".join(_guide(self.env, tool))
+            tool = self._triable_tools().get(trial.tool)
+            is_english = (self.env.lang or "en").startswith("en")
+            gist = tool and labels.of_tool(self.env, tool.name)
+            trial.guide = tool.description if tool and is_english else gist
+            trial.takes = f" {' '.join(tool.arguments.schema['properties'])} " if tool else " "
+            trial.is_rehearsal = bool(tool and tool.level is Level.DRAFT)
 
     @api.onchange("tool")
     def _onchange_tool(self) -> None:
-        """Start from the arguments that the tool cannot do without."""
-        tool = self._reading_tools().get(self.tool)
-        required = tool.arguments.schema.get("required", ()) if tool else ()
-        self.arguments = json.dumps(dict.fromkeys(required, ""))
+        tool = self._triable_tools().get(self.tool)
+        rows = asking.rows(self.env, tool) if tool else ()
+        self.argument_ids = [Command.clear(), *map(Command.create, rows)]
+        self.arguments = False
+
+    @api.onchange("model")
+    def _onchange_model(self) -> None:
+        self.update({"domain": False, "value_ids": [Command.clear()]})
 
     def action_try(self) -> Json:
         self.ensure_one()
         keys.check_manager(self.env)
-        if self.tool not in self._reading_tools():
-            raise UserError(self.env._("Only tools that read can be tried."))
-        reply = json.loads(self._serve(self._caller()))
+        if not (tool := self._triable_tools().get(self.tool)):
+            raise UserError(self.env._("Only tools that read or propose can be tried."))
+        reply = json.loads(self._serve(self._caller(), self._sent(tool)))
         [(kind, content)] = reply.items()
         text = json.dumps(content, indent=2, ensure_ascii=False)
         return {
@@ -78,9 +109,18 @@ class Trial(models.TransientModel):
             "params": {
                 "tool": self.tool,
                 "refused": kind == "refusal",
+                "rehearsed": self.is_rehearsal,
                 "text": reveal(text),
             },
         }
+
+    def _sent(self, tool: Tool) -> object:
+        """Text that is no JSON object goes as it is, and gets the refusal that an agent would."""
+        text = (self.arguments or "").strip()
+        with contextlib.suppress(Refusal):
+            if isinstance(typed := parse_structure(text or {}, ""), dict):
+                return {**asking.arguments(self, tool), **typed}
+        return text
 
     def _caller(self) -> Caller | None:
         self.agent_id.check_access("read")
@@ -93,31 +133,11 @@ class Trial(models.TransientModel):
             raise UserError(self.env._("Choose a company or a key."))
         return callers.keyless(self.env, self.agent_id.id, self.company_id.id, self.operator_id.id)
 
-    def _serve(self, caller: Caller | None) -> str:
+    def _serve(self, caller: Caller | None, sent: object) -> str:
         """As the endpoint does: without the person's request, context, cache or transaction."""
         attempt = Attempt(tool=self.tool, session="try-a-tool", actor=self.env.user.login)
-        arguments = (self.arguments or "").strip() or None
         unseen = http.borrow_request() if http.request else contextlib.nullcontext()
         with unseen, self.pool.cursor() as cr:
             nobody = api.Environment(cr, None, {})  # type: ignore[arg-type]
             compat.flush_as(nobody)
-            return calls.serve(nobody, attempt, caller, arguments)
-
-
-def _guide(env: Env, tool: Tool) -> Iterator[str]:
-    """In English, what the agent is told. In another language, its gist."""
-    is_english, schema = (env.lang or "en").startswith("en"), tool.arguments.schema
-    yield tool.description if is_english else env[tool.pack]._summary(tool)
-    kinds = {
-        "string": env._("text"),
-        "integer": env._("whole number"),
-        "number": env._("number"),
-        "boolean": env._("true or false"),
-        "date": env._("day, as in 2027-03-31"),
-        "array": env._("list"),
-    }
-    for name, own in schema["properties"].items():
-        kind = " | ".join(own.get("enum", [kinds.get(own.get("format", own["type"]), "JSON")]))
-        needed = [env._("required")] if name in schema.get("required", ()) else []
-        note = own.get("description", "") if is_english else ""
-        yield f"• {name} ({', '.join([kind, *needed])}) {note}".rstrip()
+            return calls.serve(nobody, attempt, caller, sent, is_rehearsal=True)

@@ -72,7 +72,7 @@ class Invoicing(models.AbstractModel):
         ]
 
     def _further_reads(self, tool: str) -> Mapping[str, api.Reads]:
-        own = {PARTIAL: _NOTHING} if tool == "odoo_get_invoice" else {}
+        own = {ITEM: _NOTHING, PARTIAL: _NOTHING} if tool == "odoo_get_invoice" else {}
         return api.all_reads(super()._further_reads(tool), own)
 
     def _filtered(self, call: api.Call, arguments: api.Json) -> api.Domain:

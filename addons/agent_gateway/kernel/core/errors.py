@@ -1,6 +1,6 @@
 """The one exception that reaches an agent, and its fixed list of codes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 RETRYABLE = frozenset({"quota_exceeded", "timeout", "audit_unavailable", "odoo_unreachable"})
 CODES = RETRYABLE | {
@@ -22,6 +22,15 @@ CODES = RETRYABLE | {
 }
 
 
+class Wanted(NamedTuple):
+    """The one grant whose lack caused a refusal. It holds names of the schema, never a value."""
+
+    kind: str
+    """``tool``, ``model``, or a key of a model's rule."""
+    model: str = ""
+    name: str = ""
+
+
 class Refusal(Exception):
     """A call that is not carried out. The message tells the agent what to do instead."""
 
@@ -33,6 +42,7 @@ class Refusal(Exception):
         self.message = message
         self.details = details
         self.withheld: str | None = None
+        self.wanted: Wanted | None = None
         self.reason = code
         """Chooses the sentence that a person reads in its place: see ``proposals/failures.py``."""
 
@@ -74,9 +84,19 @@ def never_possible(message: str, **details: Any) -> Refusal:
     return refusal.because("never_possible")
 
 
-def not_in_policy(message: str) -> Refusal:
+def not_in_policy(message: str, wanted: Wanted | None = None) -> Refusal:
     ending = "An administrator decides that in the agent's policy."
-    return Refusal("policy_denied", f"{message} {ending}", cause="not_in_policy")
+    refusal = Refusal("policy_denied", f"{message} {ending}", cause="not_in_policy")
+    refusal.wanted = wanted
+    return refusal
+
+
+def operator_lacks(login: str | None, right: str) -> Refusal:
+    """For what the policy grants, and the person for whom the agent acts could not do by hand."""
+    message = (
+        f"The key's operator may not {right}. It is {login}'s own right in Odoo that is missing."
+    )
+    return Refusal("policy_denied", message, cause="operator_rights")
 
 
 def invalid(message: str) -> Refusal:

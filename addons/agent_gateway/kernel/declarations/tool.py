@@ -27,16 +27,23 @@ class Reads:
 
     fields: tuple[str, ...]
     masks: Mapping[str, str] = field(default_factory=dict)
-    """Masks that hold until a model rule lists the field under ``read`` without one."""
+    """Those that go into the rule with these fields, and that hold for any it does not list."""
     label: str | None = None
     """The field that names a related record, if not the model's own name field."""
     optional: tuple[str, ...] = ()
     """Further fields, which are read only where a model rule lists them under ``read``."""
+    totalled: bool = False
+    """Whether it also works out figures from other fields. With no fields it does only that."""
+
+    @property
+    def gives_figures(self) -> bool:
+        return self.totalled or not self.fields
 
     def __add__(self, other: "Reads") -> "Reads":
         names = tuple(dict.fromkeys((*self.fields, *other.fields)))
         masks, optional = {**self.masks, **other.masks}, (*self.optional, *other.optional)
-        return Reads(names, masks, self.label or other.label, optional)
+        totalled = self.gives_figures or other.gives_figures
+        return Reads(names, masks, self.label or other.label, optional, totalled)
 
 
 def all_reads(*declared: Mapping[str, Reads]) -> dict[str, Reads]:
@@ -44,7 +51,7 @@ def all_reads(*declared: Mapping[str, Reads]) -> dict[str, Reads]:
     total: dict[str, Reads] = {}
     for reads in declared:
         for model, own in reads.items():
-            total[model] = total.get(model, Reads(())) + own
+            total[model] = total[model] + own if model in total else own
     return total
 
 

@@ -19,7 +19,9 @@ from .running import Run, roll_back
 _logger = logging.getLogger(__name__)
 
 
-def serve(env: Env, attempt: Attempt, caller: Caller | None, sent: object) -> str:
+def serve(
+    env: Env, attempt: Attempt, caller: Caller | None, sent: object, *, is_rehearsal: bool = False
+) -> str:
     """Every gate of a call, in order."""
     attempt.caller = caller
     try:
@@ -31,7 +33,8 @@ def serve(env: Env, attempt: Attempt, caller: Caller | None, sent: object) -> st
         secret = env["agent.secret"]._get()
         attempt.summary = summary.summarise(arguments, tool.arguments.schema, policy, secret)
         run = Run(env, attempt, admitted, arguments)
-        reply = run.write() if tool.level is Level.DRAFT else run.read()
+        writing = run.rehearse if is_rehearsal else run.write
+        reply = writing() if tool.level is Level.DRAFT else run.read()
     except Exception as error:
         if caller:
             attempt.target = summary.target(env, attempt.tool, sent)
@@ -91,7 +94,7 @@ def _refuse(env: Env, attempt: Attempt, error: Exception) -> str:
         refusal = Refusal("internal_error", "Odoo failed. Its log has the details, by call_id.")
     try:
         roll_back(env)
-        if refusal.withheld:
+        if refusal.withheld or refusal.wanted:
             env["agent.explanation"]._keep(attempt.id, refusal)
             env.cr.commit()
     except psycopg2.Error:

@@ -29,6 +29,7 @@ MAX_PAGE = 90_000
 MAX_TRIES = 8
 # What any write leaves behind: two audit entries and a receipt, with their indexes.
 BYTES_OF_A_WRITE = 2000
+_OF_A_FILING = ("proposal_id", "status", "digest", "expires_at", "url", "next", "replayed")
 
 
 class Run:
@@ -91,6 +92,22 @@ class Run:
         self.attempt.spent += self._storage(self.call.stored)
         self.attempt.rows_read, self.attempt.committed = self.call.rows_cleared, True
         return reply
+
+    def rehearse(self) -> str:
+        """For a person who tries a proposal: its reply, from a transaction that is rolled back."""
+
+        def once() -> str:
+            try:
+                shown = json.loads(self._first_time().reply)
+            finally:
+                roll_back(self.env)
+            self.attempt.rows_read = self.call.rows_cleared
+            for name in ("proposal", "digest"):
+                self.call.facts.pop(name, None)
+            self.call.facts["status"] = "rehearsed"
+            return compact({key: value for key, value in shown.items() if key not in _OF_A_FILING})
+
+        return self.transact(once)
 
     def _storage(self, size: int) -> list[quotas.Allowance]:
         return [quotas.storage(self.admitted.caller, self.admitted.policy, size)]

@@ -2,7 +2,7 @@
 
 from ..core.arguments import Arguments
 from ..core.canonical import Json
-from ..core.errors import invalid, never_possible, not_in_policy
+from ..core.errors import Wanted, invalid, never_possible, not_in_policy
 from ..core.masks import REDACTED
 from ..core.text import quote, suggest
 from ..declarations.profile import LEVEL_2_STEPS, Action
@@ -22,9 +22,11 @@ def granted(scope: Scope, name: str) -> Action:
         return meaning.actions(scope.model)[name]
     if LEVEL_2_STEPS.intersection(name.split("_")):
         raise never_possible(f"{quote(name)} would confirm, deliver, invoice, pay or delete.")
+    grant, exists = scope.grant, name in meaning.actions(scope.model)
     raise not_in_policy(
-        f"This agent has no action {quote(name)} on {scope.grant.model}."
-        f"{suggest(name, scope.grant.actions)} Allowed: {', '.join(scope.grant.actions) or 'none'}."
+        f"This agent has no action {quote(name)} on {grant.model}."
+        f"{suggest(name, grant.actions)} Allowed: {', '.join(grant.actions) or 'none'}.",
+        Wanted("actions", grant.model, name) if exists else None,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ..core.canonical import Json
-from ..core.errors import Refusal
+from ..core.errors import operator_lacks
 from ..orm.types import TIME_TYPES, Records
 from ..policy import meaning
 from ..scope.call import Call
@@ -25,7 +25,7 @@ def applies(scope: Scope, records: Records, names: Collection[str]) -> bool:
 def write(call: Call, scope: Scope, records: Records, sent: Json) -> None:
     operator = call.operator_env
     if operator is not None and not records.with_env(operator).has_access("write"):
-        raise Refusal("policy_denied", f"The key's operator may not write this {records._name}.")
+        raise operator_lacks(scope.call.caller.operator, f"write this {records._name}")
     # sudo: an agent's user has no right to change a confirmed document or a transfer. A person
     # who has that right always approves, and the trace is judged.
     for record in records.sudo():

@@ -17,7 +17,7 @@ from odoo.modules.module import get_manifest
 
 from .. import compat
 from ..core.canonical import Json
-from ..core.errors import Refusal
+from ..core.errors import Refusal, operator_lacks
 from ..orm.types import LIST_TYPES, Field, Records
 from ..policy import meaning
 from ..scope.call import Call
@@ -168,7 +168,7 @@ def check_unlocked(call: Call, records: Records, names: Collection[str]) -> None
 def _check_lines_unlocked(call: Call, model: Records, documents: Records, parent: Field) -> None:
     operator = call.operator_env
     if operator is not None and not documents.with_env(operator).has_access("write"):
-        raise Refusal("policy_denied", f"The key's operator may not write this {documents._name}.")
+        raise operator_lacks(call.caller.operator, f"write this {documents._name}")
     shown = _layout(call, documents._name, is_new=False).lines
     check_unlocked(call, documents, [n for n in _lines_field(model, parent) if n in shown][:1])
 
@@ -199,8 +199,11 @@ def _check_required(form: _Form, record: Records) -> None:
         is_custom = field.manual or name.startswith("x_")
         if not field.store or field.type in ("boolean", "integer", "float", "monetary"):
             continue
-        by_model = field.required and not (
-            field.compute or field.inherited or getattr(field, "delegate", False)
+        # Odoo does not enforce it on a list, such as a product's variants.
+        by_model = (
+            field.required
+            and field.type != "one2many"
+            and not (field.compute or field.inherited or getattr(field, "delegate", False))
         )
         by_form = is_custom and form.layout.is_required(name, record, document)
         if (by_model or by_form) and field is not form.parent and not record[name]:

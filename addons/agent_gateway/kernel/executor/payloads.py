@@ -10,7 +10,7 @@ from odoo.tools import is_html_empty
 
 from ..core.arguments import to_date
 from ..core.canonical import Json
-from ..core.errors import Refusal, invalid, never_possible, not_in_policy
+from ..core.errors import Refusal, Wanted, invalid, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..orm import values
 from ..orm.types import Field, Records
@@ -36,10 +36,13 @@ def parse(scope: Scope, sent: Any, operation: str) -> Json:
     granted = [name for name in dict.fromkeys(listed) if scope.may_access(name, "write")]
     for name in sent:
         if name not in granted:
+            if name in listed:
+                scope.check_field(name, "write")
             _check_possible(scope.model, [name], operation)
             raise not_in_policy(
                 f"This agent may not {operation} {quote(name)} on {scope.grant.model}."
-                f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}."
+                f"{suggest(name, granted)} Allowed: {', '.join(granted) or 'nothing'}.",
+                Wanted(operation, grant.model, name) if name in scope.model._fields else None,
             )
     return sent
 
@@ -162,4 +165,4 @@ def _reachable(call: Access, field: Field, ids: list[int]) -> set[int]:
     if field.comodel_name in REFERENCE_MODELS:
         return set(call.env[field.comodel_name].search(domain).ids)
     message = f"{field.name} refers to {field.comodel_name}, which this agent may not read."
-    raise not_in_policy(message)
+    raise not_in_policy(message, Wanted("model", field.comodel_name))

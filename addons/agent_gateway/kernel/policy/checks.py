@@ -15,7 +15,7 @@ from ..declarations.installed import installed
 from ..declarations.tool import all_reads
 from ..orm import twins
 from ..orm.conditions import is_column
-from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Records
+from ..orm.types import NUMBER_TYPES, TEXT_TYPES, Env, Field, Records
 from . import denials, grants, meaning, trust
 from .compiled import Policy
 from .reader import Path, Problem
@@ -89,6 +89,10 @@ def _check_models(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
         if name not in env:
             open_models = (m for m in env if not denials.model_denial(env[m], deny))
             yield Problem(path, f"Unknown model {quote(name)}.{suggest(name, open_models)}")
+        elif name in stored.get("models", ()) and denials.model_denial(
+            env[name], denials.NO_DENIALS
+        ):
+            continue  # An upgrade has closed it, and its rule is withdrawn.
         elif reason := denials.model_denial(
             env[name], denials.NO_DENIALS if is_for_tools else deny
         ):
@@ -206,17 +210,24 @@ def _typed(model: Records, term: Any) -> Any:
     return [path, operator.strip().lower(), value]
 
 
-def copies_of_masked(env: Env, policy: Policy) -> list[str]:
-    """Warnings for masked fields that another model of the same policy shows in the clear."""
+def readable_copies(env: Env, policy: Policy) -> list[tuple[Field, Field]]:
+    """Each field that is shown in the clear, with the masked one on another model that it holds."""
     masked = {env[v.model]._fields[name] for v in policy.all_grants for name in v.masks}
     clear = {env[v.model]._fields[n] for v in policy.all_grants for n in v.read if n not in v.masks}
+    return [
+        (copy, source)
+        for copy in clear
+        for source in masked
+        if copy.model_name != source.model_name and twins.reveals(env, copy, source)
+    ]
+
+
+def copies_of_masked(env: Env, policy: Policy) -> list[str]:
     return sorted(
         _lt(
             "%(copy)s is readable and may hold the value of the masked %(field)s.",
             copy=copy,
             field=source,
         )
-        for copy in clear
-        for source in masked - clear
-        if copy.model_name != source.model_name and twins.reveals(env, copy, source)
+        for copy, source in readable_copies(env, policy)
     )

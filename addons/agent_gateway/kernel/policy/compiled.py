@@ -45,6 +45,11 @@ class Grant:
     hides_addresses: bool = False
     """Whether an email address must be hidden where it stands in for a record's name."""
 
+    def names(self, field: str) -> bool:
+        """Whether it grants anything of a field."""
+        lists = (self.read, self.write, self.create, self.after_confirmation, self.lookup)
+        return any(field in own for own in lists)
+
     def meets(self, need: str) -> bool:
         """Whether it has the kind of grant that a tool needs, such as ``chatter.note``."""
         kind, _, word = need.partition(".")

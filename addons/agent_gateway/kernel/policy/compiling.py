@@ -19,6 +19,7 @@ def compile_policy(env: Env, document: Json, revision: str, company_ids: Iterabl
         model: grants.rule_grant(env, document, model, declared.get(model, _NOTHING))
         for model in needs.open_models(env, document, document["models"])
     }
+    ruled = grants.with_copies_masked(env, ruled)
     tools = [t for t in installed(env).tools.values() if _can_use(t, document, named, ruled)]
     unruled = _unruled(env, document, named, ruled)
     return Policy(

@@ -37,7 +37,8 @@ _READABLE_TYPES = frozenset(
 def model_denial(model: Records, deny: Json) -> str | None:
     if patterns.matches(model._name, patterns.MODELS) or model._transient or model._abstract:
         return _lt("is closed to every agent")
-    if "res.users" in model._inherits:
+    is_log = any(old in model._fields and new in model._fields for old, new in patterns.LOG_FIELDS)
+    if is_log or "res.users" in model._inherits:
         return _lt("is closed to every agent")
     if patterns.matches(model._name, deny["models"]):
         return _lt("is denied by this policy's deny list")

@@ -12,12 +12,13 @@ from ..core.domain import Condition, Domain
 from ..core.errors import invalid
 from ..core.sentences import _lt
 from ..core.text import quote, suggest
+from ..declarations.contacts import PARTNER
 from ..declarations.installed import installed
 from ..declarations.tool import Reads
 from ..orm import twins
 from ..orm.conditions import odoo_condition
 from ..orm.types import TEXT_TYPES, Env, Field, Records
-from . import denials, meaning
+from . import denials, meaning, text_masks
 from .compiled import Grant
 
 # A time as Odoo's domain editor writes it, which is in UTC.
@@ -64,6 +65,30 @@ def rule_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Gr
     )
 
 
+def with_copies_masked(env: Env, grants: dict[str, Grant]) -> dict[str, Grant]:
+    """A mask also covers the copies of its field on other models, such as a ticket's email."""
+    covered = {}
+    for model, grant in grants.items():
+        found = {name: _mask_of_source(env[model], name, grants) for name in grant.extra}
+        masks = {**{name: how for name, how in found.items() if how}, **grant.masks}
+        hidden, withheld = grant.hidden.union(masks), grant.withheld.union(masks)
+        covered[model] = replace(grant, masks=masks, hidden=hidden, withheld=withheld)
+    return covered
+
+
+def _mask_of_source(model: Records, name: str, grants: dict[str, Grant]) -> str | None:
+    """Where a record has a contact, Odoo fills in its email and phone with no declared link."""
+    field = source = model._fields[name]
+    while source := source.related_field:
+        if (grant := grants.get(source.model_name)) and source.name in grant.masks:
+            return grant.masks[source.name]
+    has_contact = getattr(model._fields.get("partner_id"), "comodel_name", None) == PARTNER
+    if has_contact and field.type == "char" and PARTNER in grants:
+        kinds = (kind for kind in text_masks.KINDS if text_masks.is_of(kind, name))
+        return next((grants[PARTNER].masks.get(kind) for kind in kinds), None)
+    return None
+
+
 def _closure(model: Records, document: Json, kind: str, name: str) -> str | None:
     field = model._fields[name]
     return denials.write_denial(model.env, field, document["deny"], creating=kind == "create")
@@ -71,7 +96,12 @@ def _closure(model: Records, document: Json, kind: str, name: str) -> str | None
 
 def withdrawn(env: Env, document: Json) -> list[str]:
     """The grants that a policy lists and that have no effect, each with the reason."""
-    return [
+    closed = [
+        _lt("%(model)s: its rule is withdrawn. It %(reason)s.", model=model, reason=reason)
+        for model in document["models"]
+        if (reason := denials.model_denial(env[model], denials.NO_DENIALS))
+    ]
+    return closed + [
         _lt(
             "%(model)s: the %(kind)s grant on %(name)s is withdrawn. It %(reason)s.",
             model=model,

@@ -42,10 +42,20 @@ MODELS = (
     "theme.*",
     "studio.*",
     "queue.*",
+    # Logs of other models' values, which would pass by those models' rules and masks.
+    "auditlog.*",
+    "audit.log*",
+    "record.changeset*",
+    "data_cleaning.*",
+    "data_merge.*",
+    "data_recycle.*",
+    "privacy.*",
     "payment.provider",
     "payment.token",
     "account_edi_proxy_client.*",
 )
+# A model with both of a pair is such a log too, whatever its name.
+LOG_FIELDS = (("old_value", "new_value"), ("old_value_text", "new_value_text"))
 # A secret's name ends a word, so `client_secret` and `authtoken` match, and `secretary` does not.
 _SECRET = re.compile(
     r"(passw(or)?d|secret|token|(api|private)_?key)(s|key|hash)?\d*(_|$)"

@@ -11,6 +11,7 @@ from .reader import Path, Problem
 
 VERSION = 2
 MAX_PAGE = 1000
+MAX_TTL_DAYS = 90
 LOOKUPS_PER_DAY = 200
 STORED_MB_PER_DAY = 50
 CHATTER = ("read", "attachments", "note", "activity")
@@ -42,7 +43,7 @@ _DENY = keys(models=_NAMES, fields=_NAMES)
 _APPROVAL = keys(
     required=_FLAG,
     by=_choice("approvers", "operator", "operator_first"),
-    ttl_seconds=number(1, 90 * 86400),
+    ttl_seconds=number(1, MAX_TTL_DAYS * 86400),
     apply=_choice("on_approval", "on_commit"),
     operator_may_approve=_FLAG,
     ask_password=_FLAG,

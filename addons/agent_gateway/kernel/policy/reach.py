@@ -10,7 +10,7 @@ from ..core.canonical import Json
 from ..declarations.installed import installed
 from ..declarations.tool import Level, Tool
 from ..orm.types import Env
-from . import free_text, meaning, needs
+from . import meaning, needs, text_masks
 from .compiled import Grant, Policy
 from .patterns import REFERENCE_MODELS
 from .policy_format import CHATTER
@@ -52,7 +52,7 @@ def whole(env: Env, policy: Policy) -> Json:
         if domain := document["models"].get(model, {}).get("domain"):
             entry["domain"] = domain
     settings = {key: value for key, value in document.items() if key not in ("models", "deny")}
-    masks = {kind: free_text.strategy(env, policy, kind) for kind in free_text.KINDS}
+    masks = {kind: text_masks.strategy(env, policy, kind) for kind in text_masks.KINDS}
     return {**settings, "tools": list(policy.tools), **found, "free_text": masks}
 
 
@@ -91,7 +91,7 @@ def named_references(env: Env, policy: Policy) -> set[str]:
 def totals(env: Env, policy: Policy) -> dict[str, list[str]]:
     """By tool, the tables from which it works out figures, such as stock or what is owed."""
     found = {
-        tool.name: [m for m, own in tool.reads.items() if not own.fields and policy.grant_of(m)]
+        tool.name: [m for m, own in tool.reads.items() if own.gives_figures and policy.grant_of(m)]
         for tool in tools(env, policy)
     }
     return {name: models for name, models in found.items() if models}

@@ -7,12 +7,14 @@ overrides in ``models/`` ask here.
 """
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from ..orm.types import Env
+from .. import compat
+from ..orm.types import Env, Field, Records
 from ..policy import patterns
+from ..policy.compiled import Grant
 from .access import Access
 
 
@@ -25,6 +27,7 @@ class Loan:
     created: frozenset[str]
     """Those that the agent may create, and that Odoo writes again as it does so."""
     is_for_writing: bool
+    rules: Mapping[str, Grant]
 
     def is_to(self, env: Env) -> bool:
         return bool(env.uid == self.user_id and not env.su)
@@ -40,6 +43,18 @@ class Loan:
             return not patterns.matches(model, patterns.NEVER_LENT)
         rights = env["ir.model.access"].with_user(self.operator_id)
         return bool(rights.check(model, operation, raise_exception=False))
+
+    def opens(self, model: Records, field: Field, operation: str) -> bool:
+        """Whether a field that Odoo keeps for some groups is granted, and open to the operator."""
+        if not (field.groups and self.operator_id and self.is_to(model.env)):
+            return False
+        is_granted = any(
+            model.env[grant.model]._fields[field.name].base_field is field.base_field
+            for grant in self.rules.values()
+            if grant.names(field.name)
+        )
+        operator = model.with_user(self.operator_id)
+        return is_granted and compat.may_access_field(operator, field, operation)
 
 
 _LOAN: ContextVar[Loan | None] = ContextVar("agent_gateway_loan", default=None)
@@ -65,7 +80,14 @@ def _loan(call: Access, *, is_for_writing: bool) -> Loan:
     granted = frozenset(grant.model for grant in call.policy.all_grants)
     new = (grant.model for grant in call.policy.grants.values() if grant.create and is_for_writing)
     created = frozenset(name for model in new for name in (model, *call.env[model]._inherits))
-    return Loan(call.caller.user_id, call.caller.operator_id, granted, created, is_for_writing)
+    return Loan(
+        call.caller.user_id,
+        call.caller.operator_id,
+        granted,
+        created,
+        is_for_writing,
+        call.policy.grants,
+    )
 
 
 @contextlib.contextmanager

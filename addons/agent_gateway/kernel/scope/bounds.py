@@ -11,7 +11,7 @@ from odoo.tools import SQL, Query
 from .. import compat
 from ..core.canonical import Json
 from ..core.domain import Domain, check_complete
-from ..core.errors import Refusal, never_possible, not_in_policy
+from ..core.errors import Refusal, Wanted, never_possible, not_in_policy, operator_lacks
 from ..core.text import quote, suggest
 from ..orm import columns
 from ..orm.fetching import without_prefetch
@@ -44,10 +44,25 @@ class Bounds:
         return all(model.has_access(operation) for model in self._models())
 
     def may_access(self, name: str, operation: str = "read") -> bool:
-        """Whether Odoo's field groups let the agent's user and the operator at a field."""
+        """Whether Odoo's field groups allow it. For a granted field, the operator's are enough."""
         field = self.model._fields[name]
-        return not field.groups or all(
-            compat.may_access_field(model, field, operation) for model in self._models()
+        if not field.groups:
+            return True
+        models = self._models()[-1:] if self.grant.names(name) else self._models()
+        return all(compat.may_access_field(model, field, operation) for model in models)
+
+    def check_field(self, name: str, operation: str = "read") -> None:
+        """Refuse a granted field that Odoo keeps for some groups, saying whose right is missing."""
+        if self.may_access(name, operation):
+            return
+        field, caller = self.model._fields[name], self.call.caller
+        if caller.operator_id:
+            raise operator_lacks(caller.operator, f"{operation} {field}")
+        raise Refusal(
+            "policy_denied",
+            f"The policy grants {field}, which Odoo keeps for certain groups. It takes a key whose"
+            " operator may see it.",
+            cause="operator_rights",
         )
 
     @cached_property
@@ -59,9 +74,12 @@ class Bounds:
         if name != "id" and name not in self.readable:
             if patterns.is_secret(name):
                 raise never_possible(f"{quote(name)} is a secret, closed to every agent.")
+            if name in self.grant.read:
+                self.check_field(name)
             raise not_in_policy(
                 f"{quote(name)} is not a field of {self.grant.model} that this agent may read."
-                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}."
+                f"{suggest(name, self.readable)} Readable: {', '.join(['id', *self.readable])}.",
+                Wanted("read", self.grant.model, name) if name in self.model._fields else None,
             )
         return self.model._fields[name]
 
@@ -159,8 +177,7 @@ class Bounds:
             bounds.append(("company_id", "in", [*self.call.caller.company_and_parents, False]))
         if self._as_operator is not None:
             if not self._as_operator.has_access("read"):
-                message = f"The key's operator may not read {self.grant.model}."
-                raise Refusal("policy_denied", message)
+                raise operator_lacks(self.call.caller.operator, f"read {self.grant.model}")
             visible = (
                 without_prefetch(self._as_operator).with_context(active_test=False)._search([])
             )
@@ -192,7 +209,17 @@ class Bounds:
     ) -> list[Json]:
         """Unmasked values, which reach a reply only through ``rendering.rows``."""
         paging = {"order": order, "limit": limit, "offset": offset}
-        return columns.search_read(self.model, self._sortable(domain, order), names, **paging)
+        # Odoo computes some restricted fields as zero for a user outside their groups.
+        fields, operator = self.model._fields, self._as_operator
+        lent = [
+            n for n in names if operator is not None and fields[n].groups and not fields[n].store
+        ]
+        own = [name for name in names if name not in lent]
+        rows = columns.search_read(self.model, self._sortable(domain, order), own, **paging)
+        if operator is not None and lent:
+            found = operator.browse(row["id"] for row in rows).read(lent, load=None)
+            rows = [row | more for row, more in zip(rows, found, strict=True)]
+        return rows
 
     def count(self, domain: Domain, limit: int | None = None) -> int:
         return int(self.model.search_count(self.domain(domain), limit=limit))
@@ -257,11 +284,14 @@ class Bounds:
     def check(self, operation: str, records: Records | None = None) -> None:
         """Refuse unless the policy, the agent's user and the operator all allow this."""
         if operation != "read" and not self.grant.writable:
-            raise not_in_policy(f"This agent's policy makes {self.grant.model} read-only.")
+            message = f"This agent's policy makes {self.grant.model} read-only."
+            raise not_in_policy(message, Wanted("mode", self.grant.model))
         for model in self._models():
             if not model.browse(records.ids if records else ()).has_access(operation):
-                who = "agent's user" if model is self.model else "key's operator"
-                raise Refusal("policy_denied", f"The {who} may not {operation} this {model._name}.")
+                right = f"{operation} this {model._name}"
+                if model is self._as_operator:
+                    raise operator_lacks(self.call.caller.operator, right)
+                raise Refusal("policy_denied", f"The agent's user may not {right}.")
 
 
 def naming_bounds(call: Access, model: str) -> Bounds | None:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ..core.canonical import Json
-from ..core.errors import never_possible, not_in_policy
+from ..core.errors import Wanted, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.tool import Tool
 from ..orm.types import Env, Records
@@ -57,7 +57,8 @@ class Call(Access):
         """A model as the policy grants it."""
         grant = self._grant(model)
         if grant is None:
-            raise not_in_policy(f"This agent's policy denies {model}, or has no rule for it.")
+            message = f"This agent's policy denies {model}, or has no rule for it."
+            raise not_in_policy(message, Wanted("model", model))
         return Scope(self, grant)
 
     def open_scope(self, model: str) -> Scope | None:
@@ -90,8 +91,10 @@ class Call(Access):
         scope = self.scope(model)
         scope.check("read")
         for name in (name for name in names if name in scope.model._fields):
-            if not scope.can_filter(name):
-                raise not_in_policy(f"This needs {name} of {model}, which the policy hides.")
+            if name in scope.grant.hidden:
+                message = f"This needs {name} of {model}, which the policy hides."
+                raise not_in_policy(message, Wanted("read", model, name))
+            scope.check_field(name)
         return scope
 
     @property
@@ -108,14 +111,16 @@ class Call(Access):
             hint = "" if model in self.env else suggest(model, self.policy.grants)
             known = ", ".join(sorted(self.policy.grants)) or "none"
             message = f"{quote(model)} is not a model that this agent may use.{hint}"
-            raise not_in_policy(f"{message} Available: {known}.")
+            wanted = Wanted("model", model) if model in self.env else None
+            raise not_in_policy(f"{message} Available: {known}.", wanted)
         return Scope(self, grant)
 
     def search_scope(self, model: str) -> Scope:
         """The same for a query of the agent's own making, which a rule can rule out."""
         scope = self.rule_scope(model)
         if not scope.grant.searchable:
-            raise not_in_policy(f"{model} cannot be queried: its rule has `search: false`.")
+            message = f"{model} cannot be queried: its rule has `search: false`."
+            raise not_in_policy(message, Wanted("search", model))
         return scope
 
     def writing(self, count: int) -> AbstractContextManager[Any]:

@@ -10,7 +10,7 @@ from ..core import domain as grammar
 from ..core.arguments import to_text
 from ..core.conflicts import cannot_match
 from ..core.domain import Condition, Domain
-from ..core.errors import Refusal, invalid, not_in_policy
+from ..core.errors import Refusal, Wanted, invalid, not_in_policy
 from ..core.text import quote
 from ..declarations.contacts import PARTNER
 from ..orm import values
@@ -76,7 +76,8 @@ def check_can_match(scope: Scope, domain: Domain) -> None:
 
 def _archived_are_hidden(scope: Scope) -> Refusal:
     model = scope.grant.model
-    return not_in_policy(f"Archived {model} records are hidden: the rule lacks `archived: true`.")
+    message = f"Archived {model} records are hidden: the rule lacks `archived: true`."
+    return not_in_policy(message, Wanted("archived", model))
 
 
 def _translate(scope: Scope, condition: Condition) -> Domain:

@@ -2,17 +2,16 @@
 
 import functools
 import re
-from collections.abc import Callable
 
 from odoo.tools import SQL
 
-from ..core import phones, shapes
+from ..core import shapes
 from ..core.errors import invalid
 from ..core.markup import plain_text
 from ..core.masks import REDACTED
 from ..declarations.contacts import PARTNER
 from ..orm.types import TEXT_TYPES, Field, Records
-from ..policy import denials
+from ..policy import text_masks
 from .access import Access
 
 # A text is cut to this before it is masked. Every reply shows far less, so no shape is cut.
@@ -26,13 +25,9 @@ _LABELLED = r"(\+|\m(tel|ph|mob|cell|fax|whatsapp)[a-z]*[ .:]+\(?)"
 _MAY_HOLD = re.compile(r"[@＠%&=:]|\d\D{0,3}\d\D{0,3}\d\D{0,3}\d\D{0,3}\d\D{0,3}\d\D{0,3}\d|www")  # noqa: RUF001
 
 
-def _is_email_field(name: str) -> bool:
-    return "email" in name.lower().split("_")
-
-
 def is_free(field: Field) -> bool:
     """A field for an email or a phone is not: the policy decides on it by its name."""
-    is_named = _is_email_field(field.name) or phones.is_phone_field(field.name)
+    is_named = any(text_masks.is_of(kind, field.name) for kind in text_masks.KINDS)
     return field.type in TEXT_TYPES and not (is_named and field.type == "char")
 
 
@@ -72,27 +67,9 @@ def check_not_written_back(call: Access, field: Field, sent: object, records: Re
 
 def masks(call: Access, model: str) -> shapes.Masks:
     if model not in call.text_masks:
-        email = _strategy(call, model, "email", _is_email_field)
-        phone = _strategy(call, model, "phone", phones.is_phone_field)
-        call.text_masks[model] = shapes.Masks(email, phone)
+        how = functools.partial(text_masks.strategy, call.env, call.policy, model=model)
+        call.text_masks[model] = shapes.Masks(how("email"), how("phone"))
     return call.text_masks[model]
-
-
-def _strategy(call: Access, model: str, own: str, is_kind: Callable[[str], bool]) -> str | None:
-    """A partial mask only where all agree. A hash would let the agent's own note test a guess."""
-    grants, contacts = call.policy.all_grants, call.policy.grants.get(PARTNER)
-    if contacts and own in contacts.read and own not in contacts.masks:
-        # The agent sees those of contacts, so another model's mask covers only its own texts.
-        grants = [grant for grant in grants if grant.model in (PARTNER, model)]
-    found = {how for grant in grants for name, how in grant.masks.items() if is_kind(name)}
-    field, deny = call.env[PARTNER]._fields[own], call.policy.document["deny"]
-    if denials.read_denial(call.env, field, deny) or any(
-        own in grant.hidden - grant.masks.keys() for grant in grants
-    ):
-        return "redact"
-    if not found:
-        return None
-    return found.pop() if found in ({"email"}, {"last4"}) else "redact"
 
 
 def _countries(call: Access, record: Records) -> list[str]:

@@ -5,7 +5,7 @@ from datetime import date
 from odoo.tools import format_date
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.errors import Refusal, invalid
+from ...kernel.core.errors import Refusal, invalid, operator_lacks
 from ...kernel.core.text import inert, reveal
 from ...kernel.executor import notes
 from ...kernel.executor.operation import Operation, model_label
@@ -46,8 +46,7 @@ class _Posting(Operation[Call]):
         if call.operator_env is not None:
             own = without_prefetch(record.with_env(call.operator_env))
             if not own.has_access(_right_to_post(record)):
-                message = f"The key's operator may not post on this {self.model}."
-                raise Refusal("policy_denied", message)
+                raise operator_lacks(call.caller.operator, f"post on this {self.model}")
 
     def _record(self, env: Env) -> Records:
         return env[self.model].browse(self.payload["id"])

@@ -8,7 +8,7 @@ company.
 from odoo.fields import Command
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.errors import Refusal, invalid
+from ...kernel.core.errors import Refusal, invalid, operator_lacks
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.executor import authorship, form, notes, snapshots
 from ...kernel.executor.trace import Trace
@@ -72,7 +72,7 @@ def _check_draft(kit: Kit, draft: Records) -> Records:
         message = f"This {spec.key} is no longer a draft. Only a person can change it."
         raise Refusal("invalid_state", message)
     if operator is not None and not draft.with_env(operator).has_access("write"):
-        raise Refusal("policy_denied", f"The key's operator may not change this {spec.key}.")
+        raise operator_lacks(kit.call.caller.operator, f"change this {spec.key}")
     if party := kit.parties.among(draft[spec.party.field].ids):
         return party
     message = f"This {spec.key}'s {spec.party.key} is outside this agent's scope."

@@ -5,7 +5,7 @@ from typing import Any
 from odoo.fields import Command
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.errors import Refusal, invalid
+from ...kernel.core.errors import Refusal, invalid, operator_lacks
 from ...kernel.orm.types import Records
 from .kit import Kit
 
@@ -22,7 +22,7 @@ def check(kit: Kit, draft: Records, request: Json) -> None:
         raise invalid("A line is named twice in change and remove.")
     lines, operator = kit.lines.get(ids, [(own.parent, "=", draft.id)]), kit.call.operator_env
     if operator is not None and not lines.with_env(operator).has_access("write"):
-        raise Refusal("policy_denied", "The key's operator may not change these lines.")
+        raise operator_lacks(kit.call.caller.operator, "change these lines")
     if not all(map(kit.pack._stands_alone, lines)):
         message = "One of these lines belongs to a combo or a promotion, or the like. Ask a person."
         raise Refusal("business_rule", message)

@@ -49,7 +49,8 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
     if spec.totals:
         yield _totals(spec, spec.totals.tool, {**whole, **_totalled(spec, spec.totals.report)})
     sources = dict.fromkeys(spec.price_sources, Reads(()))
-    sources[spec.products.model] = Reads((spec.products.text,))  # It goes into a new line.
+    # A new line takes its text and its price from the product.
+    sources[spec.products.model] = Reads((spec.products.text,), totalled=True)
     yield from _drafting(spec, all_reads(whole, spec.reads, cautions.reads(spec), sources))
 
 

@@ -6,10 +6,10 @@ import { registry } from "@web/core/registry";
 class ShowReply extends Component {
     static template = "agent_gateway.ShowReply";
     static components = { Dialog };
-    static props = { tool: String, refused: Boolean, text: String, close: Function };
+    static props = { tool: String, refused: Boolean, rehearsed: Boolean, text: String, close: Function };
 }
 
 registry.category("actions").add("agent_gateway.show_reply", (env, { params }) => {
-    const { tool, refused, text } = params;
-    env.services.dialog.add(ShowReply, { tool, refused, text });
+    const { tool, refused, rehearsed, text } = params;
+    env.services.dialog.add(ShowReply, { tool, refused, rehearsed, text });
 });

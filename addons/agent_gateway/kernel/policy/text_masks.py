@@ -26,11 +26,11 @@ def strategy(env: Env, policy: Policy, kind: str, model: str | None = None) -> s
     if not contacts:  # Deleting the rule for contacts must not unmask them.
         reads = (tool.reads.get(PARTNER) for tool in needs.granted_tools(env, policy.document))
         masks += [own.masks for own in reads if own]
-    found = {how for own in masks for name, how in own.items() if _is_of(kind, name)}
+    found = {how for own in masks for name, how in own.items() if is_of(kind, name)}
     if not found:
         return None
     return found.pop() if found in ({"email"}, {"last4"}) else "redact"
 
 
-def _is_of(kind: str, name: str) -> bool:
+def is_of(kind: str, name: str) -> bool:
     return phones.is_phone_field(name) if kind == "phone" else "email" in name.lower().split("_")
