@@ -88,6 +88,8 @@ def _elevated(trace: Trace, model: str, ids: set[int]) -> Records:
 def _of_created(trace: Trace) -> Iterator[Finding]:
     for model, ids in list(trace.created.items()):
         records = _elevated(trace, model, ids - trace.deleted.get(model, set()))
+        if model == "product.value":
+            records -= _opening_costs(trace, records)
         if not records:
             continue
         if _is_closed_to_writes(model):
@@ -99,6 +101,14 @@ def _of_created(trace: Trace) -> Iterator[Finding]:
                 yield _refused(records, "a record would be born closed, or in a closed document")
             if not all(all(records.mapped(flag)) for flag in meaning.archive_flags(records)):
                 yield _refused(records, "a record would be born archived", "archive")
+
+
+def _opening_costs(trace: Trace, values: Records) -> Records:
+    """Odoo 19 notes a cost of zero for every new product, which values no stock."""
+    new = trace.created.get("product.product", set())
+    return values.filtered(
+        lambda one: one.product_id.id in new and not (one.value or one.move_id or one.lot_id)
+    )
 
 
 def _of_deleted(trace: Trace) -> Iterator[Finding]:

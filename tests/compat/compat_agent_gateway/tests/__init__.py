@@ -1,1 +1,1 @@
-from . import test_addons, test_jobs
+from . import test_addons, test_grants, test_jobs
