@@ -78,10 +78,9 @@ def test_a_double_click_on_two_workers_applies_once(site, approver):
 
 
 def test_of_two_proposals_on_one_value_approved_at_once_one_is_stale(site, approver):
-    gateway = site.gateway(site.make_agent(POLICY))
     partner = site.admin("res.partner", "create", {"name": "Contested"})
     proposals = {
-        title: gateway.call(
+        title: site.gateway(site.make_agent(POLICY)).call(
             "erp_propose_write", model="res.partner", ids=[partner], values={"function": title}
         )
         for title in ("A", "B")

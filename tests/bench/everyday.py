@@ -56,7 +56,8 @@ async def lists(work, client):
             return client.call_tool("erp_propose_changes", {"changes": steps[:size]})
 
         def check(answer):
-            assert len(content(answer)["diff"]) == size
+            reply = content(answer)
+            assert reply.get("steps", len(reply["diff"])) == size
 
         return propose, check
 

@@ -138,7 +138,7 @@ def _no_undo(proposal: Records, plan: Plan) -> str | None:
     if not rows and any(not entry["id"] for entry in plan.diff):
         return str(env._("This cannot be undone here, since Undo deletes no record."))
     if not rows:
-        return str(env._("This cannot be undone here, since Odoo has no step that reverses it."))
+        return str(env._("This cannot be undone here, since Undo only puts old values back."))
     limits = []
     if others := set(stored.taken_rows(proposal)) - rows.keys():
         limits.append(env._("These rows cannot be undone: %s.", selection.listed(others)))

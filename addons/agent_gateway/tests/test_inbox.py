@@ -152,7 +152,7 @@ class TestConflicts(InboxCase):
         typo, unrelated = self.propose(function="Directer"), self.propose(ref="R-2")
         reply = self.call(self.key, "erp_propose_write", **self.write_request(function="Director"))
         self.assertEqual(
-            [(w["code"], w["proposal_id"]) for w in reply["warnings"]], [("replaces", typo.id)]
+            [(w["code"], w["proposal_ids"]) for w in reply["warnings"]], [("replaces", typo.ids)]
         )
         self.assertEqual((typo.state, unrelated.state), ("withdrawn", "pending"))
         self.assertFalse(typo.activity_ids)
@@ -182,6 +182,24 @@ class TestConflicts(InboxCase):
             both |= both.browse(reply["proposal_id"])
         self.approve_all(both)
         self.assertEqual(both.mapped("state"), ["pending"] * 2)
+
+    def test_appends_and_added_tags_add_up(self):
+        tags = self.env["res.partner.category"].create([{"name": "Gold"}, {"name": "North"}])
+        proposals = self.env["agent.proposal"].union(
+            *(self.propose(comment={"append": t.name}, category_id={"add": t.ids}) for t in tags)
+        )
+        self.assertEqual([self.seen(one, "attention") for one in proposals], [False, False])
+        self.approve(proposals[0].id, self.approver)
+        self.assertFalse(self.seen(proposals[1], "is_lost"))
+        self.approve(proposals[1].id, self.approver)
+        self.assertEqual(str(self.partner.comment), "<p>Gold</p><p>North</p>")
+        self.assertEqual(self.partner.category_id, tags)
+        with self.signed_in(self.approver) as env:
+            undo = proposals[1].with_env(env).action_undo()["res_id"]
+        self.approve(undo, self.approver)
+        self.assertEqual(
+            (str(self.partner.comment), self.partner.category_id), ("<p>Gold</p>", tags[0])
+        )
 
 
 class TestOutsideText(InboxCase):

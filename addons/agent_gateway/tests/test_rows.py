@@ -97,6 +97,31 @@ class TestTable(ListCase):
         self.assertEqual(list(found), [2])
         self.assertIn("duplicate of Ada Buyer", found[2])
 
+    def test_the_page_of_a_long_list_takes_no_more_queries_than_that_of_a_short_one(self):
+        def queries(count):
+            people = self.people(count)
+            proposal = self.propose_each(people, "phone", [f"+1 555 03{p.id:05}" for p in people])
+            self.page(proposal)
+            with self.signed_in(self.approver) as env:
+                before = self.cr.sql_log_count
+                proposal.with_env(env).read(["review", "title", "obstacle", "can_be_undone"])
+                return self.cr.sql_log_count - before
+
+        short = queries(8)
+        self.assertLessEqual(queries(40), short)
+
+    def test_the_reply_to_a_long_list_is_brief_and_its_status_has_the_rest(self):
+        people = self.people(60)
+        steps = [self.write(one, function="x" * 700) for one in people]
+        reply = self.call(self.key, "erp_propose_changes", changes=steps)
+        self.assertLessEqual(len(json.dumps(reply)), 4000)
+        seen, page = list(reply["diff"]), reply
+        while "next_step" in page:
+            asked = {"proposal_id": reply["proposal_id"], "from_step": page["next_step"]}
+            [page] = self.call(self.key, "erp_proposal_status", **asked)["proposals"]
+            seen += page["diff"]
+        self.assertEqual([(e["step"], e["id"]) for e in seen], list(enumerate(people.ids, 1)))
+
 
 class TestSomeRows(ListCase):
     def setUp(self):
@@ -185,12 +210,9 @@ class TestSomeRows(ListCase):
     def test_rows_that_would_do_more_by_themselves_than_was_shown_are_not_applied(self):
         self.partner.write({"is_company": True, "street": "1 Old Road"})
         child = self.partner.create({"name": "Kid", "parent_id": self.partner.id})
-        steps = [
-            self.write(self.partner, street="2 New Road"),
-            self.write(child, street="2 New Road"),
-        ]
+        steps = [self.write(child, parent_id=None), self.write(self.partner, street="2 New Road")]
         proposal = self.propose_steps(steps)
-        self.assertIn("does not show", self.tick(proposal, [1]))
+        self.assertIn("does not show", self.tick(proposal, [2]))
         self.assertEqual((proposal.state, child.street), ("pending", "1 Old Road"))
 
     def test_after_a_pause_the_whole_list_waits_again(self):

@@ -32,6 +32,7 @@ PROPOSAL = schema.result(
     status={"type": "string"},
     diff={"type": "array", "description": "id and changes {field: {from, to}} of each record"},
     filled_in={"type": "array", "description": "values that Odoo sets besides, for each record"},
+    next_step={"type": "integer", "description": "of a long list: the first that is not shown"},
     left_out={"type": "array", "description": "steps that the approver did not take, and why"},
     warnings={"type": "array", "description": "code and message; pass them on to the user"},
     digest={"type": "string"},
@@ -191,13 +192,24 @@ class Proposals(models.AbstractModel):
         "erp_proposal_status",
         level=Level.READ,
         needs=_WRITES,
-        arguments=schema.arguments(optional=_PROPOSAL_ID),
+        arguments=schema.arguments(
+            optional={
+                **_PROPOSAL_ID,
+                "from_step": schema.integer("next_step", minimum=1, maximum=lists.MAX_STEPS),
+            }
+        ),
         result=schema.page("proposals", "each proposal, with the approver's decision and reason"),
     )
-    def _proposal_status(self, call: Call, proposal_id: int | None = None) -> Json:
+    def _proposal_status(
+        self, call: Call, proposal_id: int | None = None, from_step: int = 1
+    ) -> Json:
         """The decision on one proposal, or on your recent ones."""
         if proposal_id:
-            shown, has_more = [self._show_proposal(call, proposal_id)], False
+            page = filing.Page(first=from_step)
+            shown = [filing.show(self.env["agent.proposal"], call, proposal_id, page)]
+            has_more = "next_step" in shown[0]
+        elif from_step > 1:
+            raise invalid("from_step needs a proposal_id.")
         else:
             size = min(call.page_size(None), 20)
             recent = filing.recent(self.env["agent.proposal"], call, size + 1)

@@ -19,7 +19,7 @@ from ..orm.savepoints import all_or_nothing
 from ..orm.types import Records
 from ..scope import faults
 from ..scope.call import Call, record_url
-from . import approvers, stored, targets
+from . import approvers, claims, stored, targets
 
 _logger = logging.getLogger(__name__)
 
@@ -96,11 +96,18 @@ def settle(proposal: Records, change: Callable[[], list[Records]]) -> Refusal | 
             )
         return None
     if refusal.code not in TRANSIENT:
-        state = "stale" if refusal.code == "stale" else "failed"
-        later = isinstance(refusal, Stale) and compact(refusal.later.stored(proposal.model))
-        why = {"failure": refusal.message, "failure_reason": refusal.reason, "later_plan": later}
-        stored.move_to(proposal, state, **why)
+        close(proposal, refusal)
     return refusal
+
+
+def close(proposal: Records, refusal: Refusal) -> None:
+    """End a proposal that cannot be applied. Its page then shows all its rows again."""
+    later = None
+    if isinstance(refusal, Stale) and not stored.left_out(proposal):
+        later = compact(refusal.later.stored(proposal.model))
+    why = {"failure": refusal.message, "failure_reason": refusal.reason, "later_plan": later}
+    stored.take_all(proposal)
+    stored.move_to(proposal, "stale" if refusal.code == "stale" else "failed", **why)
 
 
 def check_sound(proposal: Records) -> None:
@@ -117,8 +124,10 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
     own = proposal._gateway_sudo()
     call = admitted(own).call(own.env, call_id)
     call.approver_id = own.approver_id.id or None
-    operation, plan = stored.operation_of(own), stored.plan_of(own)
-    plan = still_as_approved(own, call, plan)
+    operation, approved = stored.operation_of(own), stored.plan_of(own)
+    plan = still_as_approved(own, call, approved)
+    if plan is not approved:  # An undo needs the values that were really replaced.
+        stored.take(own, stored.payload_of(own), plan, stored.left_out(own))
     written = executor.apply(call, operation, plan, approved=bool(own.approver_id))
     if own.approver_id:
         operation.check_result(approvers.env_of(own, own.approver_id), written)
@@ -128,10 +137,14 @@ def apply(proposal: Records, call_id: str) -> list[Records]:
 def still_as_approved(own: Records, call: Call, plan: Plan) -> Plan:
     """Rehearse again. Returns the plan to apply, or raises ``Stale``."""
     operation = stored.operation_of(own)
+
+    def rebased(later: Plan) -> Plan:
+        if operation.diffs_fields:
+            return claims.rebased(own, plan, later)
+        return operation.rebased(call.env, plan, later, _applied_to_the_same(own, plan))
+
     with faults.explained(call):
-        return executor.still_as_planned(
-            call, operation, plan, lambda: _applied_to_the_same(own, plan)
-        )
+        return executor.still_as_planned(call, operation, plan, rebased)
 
 
 def _applied_to_the_same(own: Records, plan: Plan) -> list[Plan]:

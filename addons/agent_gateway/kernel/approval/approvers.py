@@ -9,6 +9,7 @@ from ..declarations.installed import installed
 from ..executor.operation import Operation
 from ..executor.undo import Undo
 from ..orm.types import Env, Records
+from ..policy import meaning
 from . import stored
 
 GROUP = "agent_gateway.group_approver"
@@ -72,13 +73,15 @@ def _is_price_or_beyond_limits(own: Records) -> bool:
     plan = stored.proposed_plan_of(own)
     if plan.details.get("beyond_limits") or {"price", "rounding"}.intersection(plan.concerns):
         return True
+    if not change_of(own).diffs_fields:
+        return False
     # A plain write to a document's lines or terms is not measured against the limits.
-    specs = installed(own.env).documents.values()
-    return change_of(own).diffs_fields and any(
-        entry["model"] == spec.lines.model
-        or (entry["model"] == spec.model and not entry["changes"].keys().isdisjoint(spec.pricing))
-        for entry in plan.diff
-        for spec in specs
+    specs, env = installed(own.env).documents.values(), own.env
+    return any(
+        meaning.sounds_like_a_price(env[model]._fields[name])
+        or any(model == s.lines.model or (model == s.model and name in s.pricing) for s in specs)
+        for model, name in {(entry["model"], n) for entry in plan.diff for n in entry["changes"]}
+        if model in env and name in env[model]._fields
     )
 
 

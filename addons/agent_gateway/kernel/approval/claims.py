@@ -37,19 +37,19 @@ def of(proposal: Records) -> list[Claim]:
         return []
     plan = stored.plan_of(own)
     if approvers.change_of(own).diffs_fields:
-        return list(_of_steps(own.env, plan, _requests(own, plan)))
+        return list(_of_steps(own.env, plan, requests(own, plan)))
     specs = (spec for spec in installed(own.env).documents.values() if spec.noun == own.op)
     return [claim for spec in specs for claim in _of_document(own.env, spec, plan.diff[0])]
 
 
-def _requests(own: Records, plan: Plan) -> list[Json]:
+def requests(own: Records, plan: Plan) -> list[Json]:
     """For each row, what was asked."""
     payload = stored.payload_of(own)
     return payload["steps"] if own.op == "changes" else [payload] * len(plan.diff)
 
 
-def _of_steps(env: Env, plan: Plan, requests: list[Json]) -> Iterator[Claim]:
-    for row, (entry, request) in enumerate(zip(plan.diff, requests, strict=True), 1):
+def _of_steps(env: Env, plan: Plan, asked: list[Json]) -> Iterator[Claim]:
+    for row, (entry, request) in enumerate(zip(plan.diff, asked, strict=True), 1):
         model, changes = entry["model"], entry["changes"]
         if not entry["id"]:
             for name in meaning.profile(env[model]).identity:
@@ -105,15 +105,22 @@ def rebased(proposal: Records, plan: Plan, later: Plan) -> Plan:
 
     def today(entry: Entry, now: Entry) -> Entry:
         changes = dict(entry["changes"])
+        # A deal that was won since has a closing date, which its loss would now overwrite.
+        is_overtaken = not _filled(plan, entry) <= _filled(later, entry)
         for name in changes.keys() & now["changes"].keys() if entry["id"] else ():
             kind, both = kinds.get((entry["model"], entry["id"], name)), now["changes"][name]
-            if kind is Kind.ADDS or (kind is None and both["from"] == both["to"]):
+            is_left_alone = kind is None and both["from"] == both["to"] and not is_overtaken
+            if kind is Kind.ADDS or is_left_alone:
                 changes[name] = both
         return {**entry, "changes": changes}
 
-    if not approvers.change_of(proposal).diffs_fields or len(plan.diff) != len(later.diff):
-        return plan
     return replace(plan, diff=list(map(today, plan.diff, later.diff)))
+
+
+def _filled(plan: Plan, entry: Entry) -> set[str]:
+    """The empty fields of an entry's own record to which Odoo's code gives a value."""
+    own = (e for e in plan.effects if (e["model"], e["id"]) == (entry["model"], entry["id"]))
+    return {name for e in own for name in e["copied"] if e["changes"][name]["from"] is None}
 
 
 def conflicts(held: Mapping[int, Iterable[Claim]]) -> dict[int, dict[int, set[int]]]:

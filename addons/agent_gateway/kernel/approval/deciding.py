@@ -6,13 +6,12 @@ from typing import Any
 from odoo import fields, http
 from odoo.exceptions import UserError
 
-from ..core.canonical import Json, compact
+from ..core.canonical import Json
 from ..core.errors import Refusal, Settled
 from ..core.text import cut, is_blank
 from ..door import clicks
 from ..door.attempt import Attempt
 from ..door.writes import Done
-from ..executor.plan import Stale
 from ..orm.types import Records
 from . import applying, approvers, claims, failures, forecast, selection, stored, undoing
 
@@ -48,11 +47,9 @@ def dismiss(proposal: Records) -> None:
 
 
 def _close(proposal: Records, refusal: Refusal) -> None:
-    state = "stale" if refusal.code == "stale" else "failed"
-    later = isinstance(refusal, Stale) and compact(refusal.later.stored(proposal.model))
-    why = {"failure": refusal.message, "failure_reason": refusal.reason, "later_plan": later}
-    stored.move_to(proposal, state, **why)
-    stored.record_decision(proposal, "withdrawn", summary=f"Closed as {state}: {refusal.reason}")
+    applying.close(proposal, refusal)
+    summary = f"Closed as {proposal.state}: {refusal.reason}"
+    stored.record_decision(proposal, "withdrawn", summary=summary)
 
 
 def check_approvable(proposal: Records, digest: object) -> None:
@@ -126,8 +123,6 @@ def _approve_one(proposal: Records, rows: list[int] | None) -> str | None:
     refusal = _apply_now(proposal) if own.apply_on_approval else _leave_to_agent(own)
     if not refusal:
         return None
-    if stored.left_out(own):
-        own.later_plan = False  # It is about the ticked rows, and the page shows them all.
     stored.take_all(own)
     return failures.sentence(env, refusal.reason, refusal.message)
 

@@ -73,14 +73,19 @@ def _alike(call: Call, scope: Scope, name: str, text: str) -> list[int] | None:
     return list(scope.search([("id", "in", query)], limit=MAX_FOUND).ids)
 
 
-def for_agent(call: Call, plan: Plan) -> list[Json]:
-    stored = [
-        warning
-        for place, found in plan.details.get(_KEY, {}).items()
-        for warning in warnings(call.rule_scope(plan.diff[int(place)]["model"]), found)
-    ]
-    # A long list would say of each step that it was not checked.
-    return [*{str(one): one for one in stored}.values(), *_repeated(call, plan)]
+def for_agent(call: Call, plan: Plan) -> dict[int, list[Json]]:
+    """The warnings, by the place in the diff of the entry that each is about."""
+    by_place: defaultdict[int, list[Json]] = defaultdict(list)
+    told = set()
+    for place, found in plan.details.get(_KEY, {}).items():
+        for warning in warnings(call.rule_scope(plan.diff[int(place)]["model"]), found):
+            # A long list would say of each step that it was not checked.
+            if str(warning) not in told:
+                told.add(str(warning))
+                by_place[int(place)].append(warning)
+    for warning in _repeated(call, plan):
+        by_place[warning["steps"][1] - 1].append(warning)
+    return by_place
 
 
 def _repeated(call: Call, plan: Plan) -> Iterator[Json]:

@@ -3,7 +3,7 @@
 import json
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from odoo import fields
 
@@ -11,6 +11,8 @@ from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
 from ..core.text import cut
 from ..executor import executor
+from ..executor.plan import Plan
+from ..executor.steps import Steps
 from ..orm.types import Records
 from ..scope.call import Call, record_url
 from ..scope.rendering import moment
@@ -29,6 +31,19 @@ _NEXT = {
     "stale": "The data changed in the meantime, so it was not applied. Read it again first.",
     "failed": "It could not be applied and changed nothing. Tell the user why.",
 }
+
+
+class Page(NamedTuple):
+    """Which steps of a list a reply shows."""
+
+    first: int = 1
+    size: int = 30_000
+    """In bytes. A step that is larger by itself is shown all the same."""
+
+
+BRIEF = Page(size=2000)
+"""So that the reply to a long list, which repeats what the agent has just sent, is under 4 kB."""
+SHOWN_WHOLE = 50
 
 
 def submit(proposals: Records, call: Call, op: str, model: str, payload: Json) -> Json:
@@ -124,14 +139,14 @@ def recent(proposals: Records, call: Call, limit: int) -> Records:
     return proposals._gateway_sudo().search([("owner", "=", call.caller.owner)], limit=limit)
 
 
-def show(proposals: Records, call: Call, proposal_id: int) -> Json:
+def show(proposals: Records, call: Call, proposal_id: int, page: Page = BRIEF) -> Json:
     """One proposal for a reply, and for the call's audit entry."""
     proposal = owned(proposals, call, proposal_id)
     call.facts.update(stored.facts(proposal))
-    return for_agent(proposal, call)
+    return for_agent(proposal, call, page)
 
 
-def for_agent(proposal: Records, call: Call) -> Json:
+def for_agent(proposal: Records, call: Call, page: Page = BRIEF) -> Json:
     """The proposal under today's policy. What that no longer allows is left out of the diff."""
     status = stored.status(proposal)
     unattended = status == "pending" and not proposal.approval_required
@@ -139,7 +154,7 @@ def for_agent(proposal: Records, call: Call) -> Json:
         "proposal_id": proposal.id,
         "op": proposal.op,
         "model": proposal.model,
-        **_change(proposal, call),
+        **_change(proposal, call, page),
         "digest": proposal.digest,
         "status": status,
         "approval_required": proposal.approval_required,
@@ -170,7 +185,9 @@ def for_agent(proposal: Records, call: Call) -> Json:
         described["undone_steps"] = undone
         described["next"] += " A person has undone the steps in undone_steps."
     if replaced := stored.numbers_in(proposal.replaces):
-        described["warnings"] = [*described.get("warnings", ()), *map(_replacing, replaced)]
+        described["warnings"] = [*described.get("warnings", ()), _replacing(replaced)]
+    if "next_step" in described:
+        described["next"] += " erp_proposal_status with from_step has the other steps and warnings."
     return described
 
 
@@ -184,28 +201,46 @@ def left_out(proposal: Records) -> Json:
     return {"left_out": steps} if steps else {}
 
 
-def _replacing(older: int) -> Json:
+def _replacing(older: list[int]) -> Json:
     message = (
-        f"This withdrew your proposal {older}, which set the same field. All of that one is"
-        " withdrawn: propose again whatever else of it is still wanted."
+        "This withdrew your earlier proposals in proposal_ids, which set the same field. All of"
+        " each is withdrawn: propose again whatever else of it is still wanted."
     )
-    return {"code": "replaces", "message": message, "proposal_id": older}
+    return {"code": "replaces", "message": message, "proposal_ids": older}
 
 
-def _change(proposal: Records, call: Call) -> Json:
+def _change(proposal: Records, call: Call, page: Page) -> Json:
     if not approvers.is_intact(proposal):
         return {"diff": []}
-    plan = stored.plan_of(proposal)
+    operation, plan = stored.operation_of(proposal), stored.plan_of(proposal)
     try:
-        shown = stored.operation_of(proposal).show(call, plan)
+        if isinstance(operation, Steps) and operation.is_list:
+            return _steps(operation, plan, call, page, stored.taken_rows(proposal))
+        shown = operation.show(call, plan)
         if "warnings" in shown and proposal.state not in stored.OPEN:
             # The draft that it made, or one made since, would count as its duplicate.
             shown["warnings"] = [one for one in shown["warnings"] if one["code"] != duplicates.CODE]
-        if warnings := duplicates.for_agent(call, plan):
+        if warnings := [one for some in duplicates.for_agent(call, plan).values() for one in some]:
             shown["warnings"] = [*shown.get("warnings", ()), *warnings]
         return shown
     except Refusal:
         return {"diff": []}
+
+
+def _steps(operation: Steps, plan: Plan, call: Call, page: Page, numbers: list[int]) -> Json:
+    """``numbers`` has the number that each step was proposed with."""
+    parts: list[Json] = []
+    room, alike = page.size, duplicates.for_agent(call, plan)
+    for place, number in enumerate(numbers):
+        if number < page.first:
+            continue
+        part = operation.show_step(call, plan, place)
+        part["warnings"] += alike.get(place, ())
+        room -= sum(len(compact(items).encode()) for items in part.values() if items)
+        if room < 0 and len(numbers) > SHOWN_WHOLE and (parts or page is BRIEF):
+            return {**operation.joined(plan, parts), "steps": len(numbers), "next_step": number}
+        parts.append(part)
+    return operation.joined(plan, parts)
 
 
 def withdraw(proposal: Records) -> None:

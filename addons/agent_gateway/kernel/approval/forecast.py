@@ -36,6 +36,8 @@ class Forecast:
     """What stops single rows of a list."""
     warnings: list[Json] = field(default_factory=list)
     """Those that the agent gets."""
+    has_moved: bool = False
+    """Whether any value of its diff differs by now, even one that it only adds to."""
 
     @property
     def is_lost(self) -> bool:
@@ -86,6 +88,7 @@ def compare(own: Records, forecast: Forecast, call: Call | None) -> None:
     as_made = {"lang": plan.lang, "allowed_company_ids": own.company_id.ids}
     # With the proposal's own elevated rights: the page shows only what its reader may read.
     later = snapshots.refreshed(own.env(context=as_made), plan)
+    forecast.has_moved = later.diff != plan.diff
     if changed := claims.changed_rows(own, plan, later):
         forecast.later = later
         forecast.stale_rows = dict.fromkeys(changed, Stale(plan, later))
@@ -128,13 +131,14 @@ def _find_out(own: Records, forecast: Forecast, *, at_a_glance: bool) -> None:
         return
     with as_agent(own) as call:
         plan, operation = forecast.plan, stored.operation_of(own)
-        is_long = operation.diffs_fields and (at_a_glance or len(plan.diff) > MAX_REHEARSED)
+        is_long = operation.diffs_fields and len(plan.diff) > MAX_REHEARSED
         if operation.diffs_fields:
             compare(own, forecast, call)
+        is_settled = at_a_glance and operation.diffs_fields and not forecast.has_moved
         if not at_a_glance and (not is_long or _has_long_text(call, plan)):
             with contextlib.suppress(Refusal):
                 forecast.warnings = operation.show(call, plan).get("warnings", [])
-        if not (_is_partly_stale(own, forecast) or is_long):
+        if not (_is_partly_stale(own, forecast) or is_long or is_settled):
             _rehearse(own, forecast, call)
         quotas.check_writes(call, len(plan.diff) - len(forecast.stale_rows))
 

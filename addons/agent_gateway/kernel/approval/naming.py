@@ -48,7 +48,7 @@ def subject(proposal: Records) -> str:
     first = change(proposal, replace(plan, diff=plan.diff[:MAX_NAMED]))[:MAX_NAMED]
     more = f" +{len(plan.diff) - MAX_NAMED}" if len(plan.diff) > MAX_NAMED else ""
     names = (f"{one.title} ({one.party})" if one.party else one.title for one in first)
-    return cut(", ".join(dict.fromkeys(names)), 120) + more
+    return cut("; ".join(dict.fromkeys(names)), 120) + more
 
 
 def gist(proposal: Records) -> str:

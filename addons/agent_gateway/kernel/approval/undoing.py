@@ -13,17 +13,55 @@ from ..core.canonical import Json, compact
 from ..core.errors import Refusal
 from ..executor import executor, snapshots, undo
 from ..executor.operation import Person
-from ..executor.plan import Entry, Plan
-from ..orm.types import Env, Records
+from ..executor.plan import Effect, Entry, Plan
+from ..orm.types import Env, Field, Records
 from ..policy import meaning, trust
-from . import approvers, filing, selection, stored
+from . import approvers, claims, filing, selection, stored
+
+Rows = list[tuple[int, Entry]]
 
 
-def reversible(proposal: Records) -> dict[int, Entry]:
-    """The rows of a kind that can be taken back. Nothing here deletes a record that was created."""
+def reversible(proposal: Records) -> dict[int, list[Entry]]:
+    """The values that each row could put back. Nothing here deletes what was created."""
     own = proposal._gateway_sudo()
-    rows = zip(stored.taken_rows(own), stored.plan_of(own).diff, strict=True)
-    return {row: entry for row, entry in rows if entry["id"] and own.op in ("write", "changes")}
+    if own.op == stored.UNDO or not approvers.is_intact(own):
+        return {}
+    operation, plan = stored.operation_of(own), stored.plan_of(own)
+    if not operation.diffs_fields:
+        entries = operation.as_fields(own.env, plan)
+        return {1: entries} if entries else {}
+    rows = zip(stored.taken_rows(own), plan.diff, claims.requests(own, plan), strict=True)
+    return {
+        row: [_as_action_left_it(own.env, plan, entry) if "action" in request else entry]
+        for row, entry, request in rows
+        if entry["id"]
+    }
+
+
+def _as_action_left_it(env: Env, plan: Plan, entry: Entry) -> Entry:
+    """All that an action assigned on its record, such as the probability of a lost deal."""
+    changes = {name: both for name, both in entry["changes"].items() if both["from"] != both["to"]}
+    for effect in _without_own_times(env, plan):
+        if (effect["model"], effect["id"]) == (entry["model"], entry["id"]):
+            changes |= {name: effect["changes"][name] for name in effect["copied"]}
+    return {**entry, "changes": changes or entry["changes"]}
+
+
+def _without_own_times(env: Env, plan: Plan) -> list[Effect]:
+    """Odoo stamps a changed record with the time, which the rehearsal could not know."""
+    asked, effects = {(entry["model"], entry["id"]) for entry in plan.diff}, []
+    for effect in plan.effects:
+        kept = effect["changes"]
+        if (effect["model"], effect["id"]) in asked:
+            known = env[effect["model"]]._fields
+            kept = {n: both for n, both in kept.items() if n in known and not _is_stamp(known[n])}
+        copied = [name for name in effect["copied"] if name in kept]
+        effects.append(Effect(model=effect["model"], id=effect["id"], changes=kept, copied=copied))
+    return effects
+
+
+def _is_stamp(field: Field) -> bool:
+    return bool(field.type == "datetime" and field.readonly)
 
 
 def is_possible(proposal: Records) -> bool:
@@ -62,26 +100,27 @@ def _reverse(proposal: Records) -> Plan:
     """The plan that takes back the rows whose records are still as the change left them."""
     env, own = proposal.env, proposal._gateway_sudo()
     plan, done = stored.plan_of(own), stored.undone_rows(own)
-    as_made = _as_made(proposal, plan.lang)
     every = dict(zip(stored.taken_rows(own), plan.diff, strict=True))
-    rows = {row: entry for row, entry in reversible(own).items() if row not in done}
-    owners = _Owners(own.env, every)
-    changed = _changed_since(as_made, plan, rows, owners) if approvers.is_intact(own) else set(rows)
-    if not (kept := [row for row in rows if row not in changed]):
+    rows = [(n, entry) for n, some in reversible(own).items() if n not in done for entry in some]
+    owners, effects = _Owners(own.env, every), _further_effects(own.env, plan, rows)
+    changed = _changed_since(_as_made(proposal, plan.lang), rows, effects, owners)
+    if not (rows := [(row, entry) for row, entry in rows if row not in changed]):
         raise UserError(env._("The records have changed since, so this cannot be undone."))
-    effects = [effect for effect in plan.effects if owners.of(effect) <= set(kept)]
+    kept = [row for row, _ in rows]
+    effects = [effect for effect in effects if owners.of(effect).issubset(kept)]
     try:
         reverse = undo.rehearse(
-            _person(proposal, plan.lang),
-            replace(plan, diff=[rows[n] for n in kept], effects=effects),
+            _person(proposal, plan.lang), Plan([entry for _, entry in rows], effects)
         )
     except Refusal:
         message = env._("Undoing this would alter a ledger or a closed document. Do it by hand.")
         raise UserError(message) from None
     reverse.lang, copies = plan.lang, enumerate(reverse.diff[len(kept) :], len(kept) + 1)
+    together = [[kept.index(row) + 1, place] for place, row in enumerate(kept, 1)]
+    together += [[kept.index(n) + 1, place] for place, copy in copies for n in owners.of(copy)]
     reverse.details |= {
         "undoes": kept,
-        "together": [[kept.index(n) + 1, row] for row, copy in copies for n in owners.of(copy)],
+        "together": [[first, other] for first, other in together if first != other],
         "not_undone": [
             [row, "changed" if row in changed else "irreversible"]
             for row in every
@@ -89,6 +128,17 @@ def _reverse(proposal: Records) -> Plan:
         ],
     }
     return reverse
+
+
+def _further_effects(env: Env, plan: Plan, rows: Rows) -> list[Effect]:
+    """The side effects, less the values that the rows put back themselves."""
+    own = {(entry["model"], entry["id"], name) for _, entry in rows for name in entry["changes"]}
+    effects = _without_own_times(env, plan)
+    for effect in effects:
+        record = effect["model"], effect["id"]
+        effect["changes"] = {n: v for n, v in effect["changes"].items() if (*record, n) not in own}
+        effect["copied"] = [name for name in effect["copied"] if name in effect["changes"]]
+    return [effect for effect in effects if effect["changes"]]
 
 
 class _Owners:
@@ -111,10 +161,10 @@ class _Owners:
         return set().union(*linked) or self.all
 
 
-def _changed_since(env: Env, plan: Plan, rows: dict[int, Entry], owners: _Owners) -> set[int]:
+def _changed_since(env: Env, rows: Rows, effects: list[Effect], owners: _Owners) -> set[int]:
     """The rows whose record, or a copy of whose value, someone has changed, closed or deleted."""
-    back = undo.reverse(replace(plan, diff=list(rows.values())))
-    today, numbers, found = snapshots.refreshed(env, back), list(rows), set()
+    back = undo.reverse(Plan([entry for _, entry in rows], effects))
+    today, numbers, found = snapshots.refreshed(env, back), [row for row, _ in rows], set()
     for place, (then, now) in enumerate(zip(back.diff, today.diff, strict=True)):
         record = env[then["model"]].browse(then["id"]).exists()
         is_harmless = set(then["changes"]).issubset(meaning.harmless(record))

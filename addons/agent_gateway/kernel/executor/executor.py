@@ -164,15 +164,15 @@ def _is_refused(actor: Actor, operation: Operation[Any]) -> bool:
 
 
 def still_as_planned(
-    call: Call, operation: Operation[Call], plan: Plan, applied: Callable[[], Sequence[Plan]]
+    call: Call, operation: Operation[Call], plan: Plan, rebased: Callable[[Plan], Plan]
 ) -> Plan:
     """Rehearse again. Returns the plan to apply, or raises ``Stale``.
 
-    ``applied`` gives the plans that have been applied to the same record.
+    ``rebased`` takes today's plan, and gives the approved one less what may move without harm.
     """
     later = rehearse(call, operation)
     if later.overwritten() != plan.overwritten():
-        plan = operation.rebased(call.env, plan, later, applied())
+        plan = rebased(later)
     if later.overwritten() != plan.overwritten():
         raise Stale(plan, later)
     if "service" in later.concerns and "service" not in plan.concerns:

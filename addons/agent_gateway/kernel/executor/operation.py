@@ -112,6 +112,10 @@ class Operation(ABC, Generic[Who]):
         """The change itself, as this person may see it."""
         return sections(env, plan.diff)
 
+    def as_fields(self, env: Env, plan: Plan) -> list[Entry]:
+        """Where the diff is not of plain fields: the values that an undo can put back, if any."""
+        return []
+
     def caution(self, env: Env, warning: Json) -> Caution | None:
         """One of the agent's warnings, in this person's words. None if a section shows it."""
         return Caution(warning["message"])

@@ -2,9 +2,8 @@
 
 import bisect
 import copy
-import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 
 from ..core.canonical import Json
@@ -50,16 +49,12 @@ class Steps(Operation[Call]):
         )
         self._born = Born()
 
-    def _entries(self, plan: Plan) -> Iterator[tuple[Step, list[Entry]]]:
-        """Each step with its part of the diff."""
-        entries = iter(plan.diff)
-        return ((step, list(itertools.islice(entries, len(step.ids) or 1))) for step in self.steps)
-
     def check_size(self, call: Call) -> None:
         weight.check(call, self.steps)
 
     def title(self, env: Env, plan: Plan) -> str:
-        return "; ".join(dict.fromkeys(_title(env, step) for step in self.steps))
+        kinds = {(s.op, s.model, len(s.ids), *s.values): s for s in self.steps}
+        return "; ".join(dict.fromkeys(_title(env, step) for step in kinds.values()))
 
     def lock(self, call: Call) -> None:
         """A record outside the scope is left alone here, and refused by its step."""
@@ -146,18 +141,34 @@ class Steps(Operation[Call]):
         )
 
     def show(self, call: Call, plan: Plan) -> Json:
+        return self.joined(plan, (self.show_step(call, plan, n) for n in range(len(self.steps))))
+
+    def show_step(self, call: Call, plan: Plan, place: int) -> Json:
+        """One step's part of each list in the reply. Only a list's steps have one entry each."""
+        step = self.steps[place]
+        scope, entries = (
+            call.rule_scope(step.model),
+            [plan.diff[place]] if self.is_list else plan.diff,
+        )
+        visible = {None, *scope.among(step.ids).ids}
+        entries = [entry for entry in entries if entry["id"] in visible]
+        own = {(step.model, entry["id"]) for entry in entries}
+        filled = [e for e in plan.effects if (e["model"], e["id"]) in own]
+        if not step.ids:
+            earlier = sum(not one.ids and one.model == step.model for one in self.steps[:place])
+            filled = [filled[earlier]]
+        where = {"step": place + 1, "model": step.model} if self.is_list else {}
+        return {
+            "diff": [{**where, **e} for e in diffs.masked(scope, step.values, entries)],
+            "filled_in": notices.filled_in(scope, filled),
+            "warnings": list(notices.losses(scope, step, entries)),
+        }
+
+    def joined(self, plan: Plan, parts: Iterable[Json]) -> Json:
         shown: Json = {"diff": [], "filled_in": [], "warnings": []}
-        new = (effect for effect in plan.effects if effect["id"] is None)
-        for number, (step, entries) in enumerate(self._entries(plan), 1):
-            scope = call.rule_scope(step.model)
-            visible = {None, *scope.among(step.ids).ids}
-            entries = [entry for entry in entries if entry["id"] in visible]
-            own = {(step.model, entry["id"]) for entry in entries}
-            filled = [e for e in plan.effects if (e["model"], e["id"]) in own]
-            place = {"step": number, "model": step.model} if self.is_list else {}
-            shown["diff"] += [{**place, **e} for e in diffs.masked(scope, step.values, entries)]
-            shown["filled_in"] += notices.filled_in(scope, filled if step.ids else [next(new)])
-            shown["warnings"] += notices.losses(scope, step, entries)
+        for part in parts:
+            for key, items in part.items():
+                shown[key] += items
         shown["warnings"] += notices.removed_activities(plan)
         return {key: value for key, value in shown.items() if value or key == "diff"}
 
@@ -174,13 +185,14 @@ class Steps(Operation[Call]):
         return names_what_exists(env, plan.diff) and names_what_exists(env, overwritten_alike(plan))
 
     def check_approver(self, env: Env, plan: Plan) -> None:
-        for step, entries in self._entries(plan):
-            if step.op == "write":
-                check_may_write(env, entries)
-                continue
-            check_may_create(env[step.model], step.values)
-            for parent in _parents(env, entries[0]):
-                parent.exists().check_access("write")
+        new = [entry for entry in plan.diff if not entry["id"]]
+        for model in {entry["model"] for entry in new}:
+            own = [entry["changes"] for entry in new if entry["model"] == model]
+            check_may_create(env[model], {name for changes in own for name in changes})
+            for field in meaning.parent_fields(env[model]):
+                ids = {changes.get(field.name, {}).get("to") for changes in own}
+                env[field.comodel_name].browse(filter(None, ids)).exists().check_access("write")
+        check_may_write(env, [entry for entry in plan.diff if entry["id"]])
         check_may_write(env, overwritten_alike(plan))
 
     def check_result(self, env: Env, written: list[Records]) -> None:
@@ -212,11 +224,6 @@ def foresee_new(plan: Plan, call: Call, step: Step, given: Json) -> None:
     changes = snapshots.changes({}, snapshots.of_unsaved(record, step.values))
     plan.diff.append(Entry(model=step.model, id=None, changes=changes))
     plan.effects.append(Effect(model=step.model, id=None, changes={}, copied=[]))
-
-
-def _parents(env: Env, new: Entry) -> list[Records]:
-    fields = [f for f in meaning.parent_fields(env[new["model"]]) if f.name in new["changes"]]
-    return [env[field.comodel_name].browse(new["changes"][field.name]["to"]) for field in fields]
 
 
 def overwritten_alike(plan: Plan) -> list[Entry]:

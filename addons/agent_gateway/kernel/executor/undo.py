@@ -49,6 +49,10 @@ class Undo(Operation[Person]):
             links = {n: [Command.set(ids)] for n, ids in values.items() if isinstance(ids, list)}
             form.store(record, {**values, **links})
             trace.about(confirmed.OPERATION if is_late else "write", record, values)
+            # What a profile expects of an action, such as archiving a lost deal, holds in reverse.
+            for action in meaning.actions(record).values():
+                if not values.keys().isdisjoint(action.fields):
+                    trace.about(action.name, record, values)
         return _records(call.env, self.plan)
 
     def describe(self, call: Person, written: list[Records]) -> Plan:

@@ -4,7 +4,7 @@ from ...kernel.core.canonical import Json
 from ...kernel.declarations.document import AMOUNTS
 from ...kernel.executor import snapshots
 from ...kernel.executor.operation import model_label
-from ...kernel.executor.plan import Plan
+from ...kernel.executor.plan import Entry, Plan
 from ...kernel.executor.sections import Section
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope.call import Call
@@ -55,6 +55,28 @@ class Revision(Draft):
         lines = env[self.spec.lines.model].browse(ids).exists()
         lines.check_access("write")
         lines.browse(self.request["remove"]).exists().check_access("unlink")
+
+    def as_fields(self, env: Env, plan: Plan) -> list[Entry]:
+        """A line keeps its price and text with its quantity, or Odoo would work them out anew."""
+        [entry], own = plan.diff, self.spec.lines
+        changes = entry["changes"]
+        if changes[own.field]["to"] or self.request["remove"]:
+            return []
+        header = {
+            name: changes[name]
+            for name in (*sections.terms(self.spec), *self.spec.options)
+            if name in changes and changes[name]["from"] != changes[name]["to"]
+        }
+        entries = [Entry(model=self.spec.model, id=entry["id"], changes=header)] if header else []
+        for old, new in zip(changes[REVISED]["from"], changes[REVISED]["to"], strict=True):
+            names = (
+                ("name",)
+                if old["display_type"]
+                else (own.quantity, "price_unit", "discount", "name")
+            )
+            values = snapshots.changes(old, {name: new[name] for name in names})
+            entries.append(Entry(model=own.model, id=old["id"], changes=values))
+        return entries
 
     def sections(self, env: Env, plan: Plan) -> list[Section]:
         if not self._may(env, "read", plan):

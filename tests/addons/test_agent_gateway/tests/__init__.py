@@ -5,6 +5,7 @@ from . import (
     test_back_doors,
     test_changes,
     test_choosing,
+    test_deciding,
     test_dry_run,
     test_errors,
     test_figures,

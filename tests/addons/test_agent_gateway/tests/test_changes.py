@@ -168,10 +168,10 @@ class TestActions(ChangeCase):
             self.writer({"sale.order": {"actions": ["confirm"]}})
 
     def test_it_is_stale_once_the_record_has_moved(self):
-        reply = self.call(self.key, ACTION, **self.request("lost"))
+        reply = self.call(self.key, ACTION, **self.request("won"))
         self.lead.stage_id = self.env.ref("crm.stage_lead3")
         self.assertEqual(self.approve(reply["proposal_id"], self.approver).state, "stale")
-        self.assertTrue(self.lead.active)
+        self.assertFalse(self.lead.stage_id.is_won)
 
     def test_no_action_is_of_level_2_by_its_name_or_by_what_it_does(self):
         with self.assertRaisesRegex(ValueError, "level 2"):
