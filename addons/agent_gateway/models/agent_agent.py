@@ -159,7 +159,9 @@ class Agent(models.Model):
         "res.users",
         "agent_agent_approver_rel",
         string="Approvers",
-        domain=[("share", "=", False)],
+        # As text, for the form alone. Odoo applies a list when it reads the field, and an approver
+        # who is no longer an employee would leave it empty, which means everybody.
+        domain="[('share', '=', False)]",
         help="Leave empty for everyone in the Approver group. Named people need that group too.",
     )
     lost_approver = fields.Char(

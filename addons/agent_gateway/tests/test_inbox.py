@@ -72,6 +72,15 @@ class TestWhoIsAsked(InboxCase):
         self.first.approval_by = "operator_first"
         self.assertEqual(proposal.activity_ids.user_id, self.clerk)
 
+    def test_a_named_approver_who_is_no_employee_any_more_leaves_it_to_nobody(self):
+        named = self.make_approver()
+        proposal = self.propose(self.make_writer(approvers=[named.login]))
+        named.write({compat.USER_GROUPS: [Command.set(self.env.ref("base.group_portal").ids)]})
+        digest = proposal.digest
+        with self.signed_in(self.approver) as env, self.assertRaisesRegex(AccessError, "not one"):
+            proposal.with_env(env).approve(digest)
+        self.assertFalse(proposal.activity_ids)
+
     def test_an_activity_that_was_marked_done_does_not_come_back(self):
         proposal = self.propose(self.clerks_key)
         proposal.activity_ids.unlink()
