@@ -47,6 +47,10 @@ def chromium() -> Path:
     return require(lambda: on_path("chromium", "chromium-browser", "google-chrome"), "chromium")
 
 
+def nginx() -> Path:
+    return require(lambda: on_path("nginx", "/usr/sbin/nginx"), "nginx")
+
+
 def free_port() -> int:
     with socket.create_server((LOOPBACK, 0)) as probe:
         return int(probe.getsockname()[1])

@@ -16,7 +16,7 @@ from devtools.environments import client_python, odoo_python
 from devtools.installation import Installation, complaints, open_installation
 from devtools.leftovers import clear_leftovers
 from devtools.places import ROOT, STATE
-from devtools.system import Command, chromium, free_port
+from devtools.system import Command, chromium, free_port, nginx
 from devtools.tally import Tally, from_odoo_log, from_pytest
 from devtools.templates import TEMPLATE_VARIABLE, addons_template
 
@@ -91,6 +91,8 @@ def _under_pytest(arguments: list[str]) -> Tally:
             odoo = stack.enter_context(open_installation())
             clear_leftovers(odoo)
             chromium()
+            if not named:  # A single test that needs it asks for it itself.
+                nginx()
             template = addons_template(odoo, exact=rebuild or not named)
             env = os.environ | {TEMPLATE_VARIABLE: template}
         runs: list[Callable[[], Tally]] = []

@@ -140,13 +140,13 @@ def test_a_line_that_is_no_entry_is_named(export, verdict, junk):
 def test_removed_moved_and_disguised_entries_are_found(export, verdict):
     lines = export[0]
     disguised = '{"agent":"other",' + lines[3][1:]
-    newer = lines[0].replace('"version":2', '"version":99')
+    newer = lines[0].replace('"version":3', '"version":99')
 
     assert verdict(lines[:3] + lines[4:]).startswith("line 4: entry 5 does not follow entry 3")
     assert verdict([*lines[:3], lines[4], lines[3], *lines[5:]]).startswith("line 4: ")
     assert verdict(lines[2:]).startswith("line 1: entries 1 to 2 are missing")
     assert verdict([*lines[:3], disguised, *lines[4:]]).startswith("line 4: ")
-    assert "only format version 1 or 2, not 99" in verdict([newer])
+    assert "only format version 1 or 2 or 3, not 99" in verdict([newer])
 
 
 def test_a_recomputed_file_needs_the_private_key(export, verdict):

@@ -57,9 +57,11 @@ def test_shipped_checkpoints_show_a_cut_that_the_hosts_own_file_was_made_to_hide
     )
     own.write_text(own.read_text().splitlines(keepends=True)[0])
 
-    assert verification(odoo).startswith("Verified")
     found = odoo.cli("verify-audit", "--checkpoints", shipped)
     assert (found.returncode, f"Entry {first + 1} is missing" in found.stdout) == (1, True)
+    assert verification(odoo).startswith("Verified")
+    results = "SELECT status FROM agent_audit WHERE event = 'verification' ORDER BY sequence"
+    assert odoo.sql(results) == [("error",), ("ok",)]
 
 
 def test_two_hosts_that_share_the_folder_sign_one_chain_and_a_third_with_its_own_signs_nothing(

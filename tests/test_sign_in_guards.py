@@ -152,7 +152,7 @@ def test_simultaneous_refreshes_work_and_a_late_repeat_or_twin_ends_the_connecti
         assert is_alive(flow, kept)
         assert is_alive(flow, twin)
         newest = flow.refresh(kept).json()
-        odoo.sql("UPDATE agent_oauth_token SET used_at = used_at - interval '31 seconds'")
+        odoo.sql("UPDATE agent_oauth_token SET used_at = used_at - interval '61 minutes'")
         assert is_alive(flow, newest)
         assert error_of(flow.refresh(first if reused == "first" else twin)) == "invalid_grant"
         assert not is_alive(flow, newest)
@@ -326,6 +326,6 @@ def test_another_database_knows_neither_code_nor_token_and_the_bridge_verifies_t
     there.gateway(there.tokens()).call("erp_describe")
     export = other.cli("export-audit", "-")
     (tmp_path / "audit").write_text(export.stdout)
-    assert {json.loads(line)["version"] for line in export.stdout.splitlines()} == {1, 2}
+    assert {json.loads(line)["version"] for line in export.stdout.splitlines()} == {3}
     assert run_bridge({}, "verify-audit", str(tmp_path / "audit")).stdout.startswith("OK")
     assert other.cli("verify-audit").returncode == 0

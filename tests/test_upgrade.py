@@ -484,4 +484,4 @@ def test_an_audit_that_spans_both_releases_verifies(upgrade, site, before, agent
     )
     assert new[: len(old)] == old
     assert "erp_describe" in {entry["tool"] for entry in new[len(old) :]}
-    assert new[-1]["version"] == 2
+    assert new[-1]["version"] == 3

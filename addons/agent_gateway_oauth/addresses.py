@@ -8,6 +8,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 ANY_LOOPBACK = "loopback"
 """The audience of a client that names none, while the connector has no address."""
 HOST = r"[A-Za-z0-9.-]{1,253}|\[::1\]"
+HOSTS_UNDER = r"\*(\.[A-Za-z0-9-]+){2,}"
 # Narrower than any parser, so that no browser or library can find another host in it.
 _URL = re.compile(
     rf"(?i:(https?))://({HOST})(?::([0-9]{{1,5}}))?((?:[/?][\w.~!$&'()*+,;=:@/?%-]{{0,1500}})?)",
@@ -47,7 +48,11 @@ def secure(url: object) -> Address | None:
 
 
 def is_listed(url: object, hosts: Collection[str]) -> bool:
-    return bool((address := secure(url)) and address.host in hosts)
+    """A listed ``*.example.com`` stands for every host under that name."""
+    if not (address := secure(url)):
+        return False
+    parents = tuple(host[1:] for host in hosts if host.startswith("*."))
+    return address.host in hosts or address.host.endswith(parents)
 
 
 def is_registered(url: str, registered: Collection[str]) -> bool:

@@ -46,7 +46,7 @@ def metadata(env: Env) -> Json:
         "scopes_supported": ["odoo", "offline_access"],
         "token_endpoint_auth_methods_supported": registration.METHODS,
         "revocation_endpoint_auth_methods_supported": registration.METHODS,
-        "client_id_metadata_document_supported": True,
+        "client_id_metadata_document_supported": settings.fetches_documents(env),
         "authorization_response_iss_parameter_supported": True,
         **({"protected_resources": connectors} if connectors else {}),
     }
@@ -56,7 +56,11 @@ def parameters(sent: Any) -> Json:
     """The known ones of a query or a form. An empty one counts as absent."""
     for name in PARAMETERS:
         values = sent.getlist(name)
-        if len(values) > 1 or not all(v.isprintable() and len(v) <= MAX_PARAMETER for v in values):
+        # RFC 8707 lets a client repeat `resource`. A token is for one, however often it is named.
+        distinct = {addresses.connector(v) or v for v in values} if name == "resource" else values
+        if len(distinct) > 1 or not all(
+            v.isprintable() and len(v) <= MAX_PARAMETER for v in values
+        ):
             raise oauth2.InvalidRequestFatalError(f"{name} is repeated, too long or not text.")
     return {name: sent[name] for name in PARAMETERS if sent.get(name)}
 
@@ -90,6 +94,7 @@ class Server(oauth2.RequestValidator):
     def allow(self, agent: Records, company: Records) -> str:
         """The address that takes a new code to the client."""
         self.choice = {"agent_id": agent.id, "company_id": company.id, "user_id": self.env.uid}
+        self.choice["consent"] = agent.page
         headers, _, _ = self.codes.create_authorization_response(self.request, self.bearer)
         return self._signed(headers["Location"])
 
@@ -141,12 +146,13 @@ class Server(oauth2.RequestValidator):
         return bool(self.client)
 
     def validate_redirect_uri(self, _client_id: str, url: str, _request: Request) -> bool:
-        is_listed = addresses.is_listed(url, settings.hosts(self.env))
-        return is_listed and addresses.is_registered(url, self.client._redirects())
+        if not addresses.is_listed(url, settings.hosts(self.env)):
+            raise registration.unusable([url])
+        return addresses.is_registered(url, self.client._redirects())
 
-    def get_default_redirect_uri(self, client_id: str, request: Request) -> str | None:
+    def get_default_redirect_uri(self, _client_id: str, _request: Request) -> str | None:
         first, *others = self.client._redirects() or [""]
-        is_usable = not others and self.validate_redirect_uri(client_id, first, request)
+        is_usable = not others and addresses.is_listed(first, settings.hosts(self.env))
         return self.presented.redirect_uri if self.presented else first if is_usable else None
 
     def validate_response_type(self, _client_id: str, response_type: str, *_more: object) -> bool:

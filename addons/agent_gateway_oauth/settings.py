@@ -7,6 +7,7 @@ from . import addresses
 
 HOSTS = "agent_gateway_oauth.hosts"
 CONNECTORS = "agent_gateway_oauth.connectors"
+NO_DOCUMENTS = "agent_gateway_oauth.no_documents"
 
 
 def words(text: str | None) -> list[str]:
@@ -20,6 +21,10 @@ def _get(env: Env, name: str) -> str:
 
 def hosts(env: Env) -> list[str]:
     return words(_get(env, HOSTS).lower())
+
+
+def fetches_documents(env: Env) -> bool:
+    return not _get(env, NO_DOCUMENTS)
 
 
 def connectors(env: Env) -> list[str]:

@@ -13,7 +13,9 @@ from . import addresses
 
 LIFE = {"code": timedelta(minutes=5), "access": timedelta(hours=1), "refresh": timedelta(days=90)}
 GRACE = timedelta(seconds=30)
-"""A client may repeat a refresh whose answer it lost, or make two at once."""
+"""For this long a used refresh token works whatever became of its successor."""
+STALE = timedelta(hours=1)
+"""For this long it is taken for the old copy of a second window, and not for a thief's."""
 _PREFIXES = {"access": "oagt_", "refresh": "oagr_", "client": "oags_"}
 _WHOSE = ("client_id", "agent_id", "company_id", "user_id", "audience", "key_id")
 
@@ -34,13 +36,25 @@ def _find(client: Records, secret: str) -> Records:
 
 
 def present(client: Records, kind: str, secret: str) -> Records:
-    """The code or refresh token, if it is good. One that comes again was stolen, or its copy."""
+    """The code or refresh token, if it is good. One that comes again may be stolen."""
     token, now = _find(client, secret).filtered(lambda t: t.kind == kind), fields.Datetime.now()
-    if token.used_at and (kind == "code" or token.used_at + GRACE < now):
+    if not token.used_at or (kind == "refresh" and _may_repeat(token)):
+        return token.filtered(lambda token: token.expires_at > now)
+    if kind == "code" or token.used_at + STALE < now:
         what = "code" if kind == "code" else "refresh token"
         keys.end(token.key_id, f"revoked, as its {what} was used twice")
-        return token.browse()
-    return token.filtered(lambda token: token.expires_at > now)
+    elif not token.was_refused:
+        token.was_refused = True
+        keys.record(token.key_id, "a used refresh token came back, and was refused")
+    return token.browse()
+
+
+def _may_repeat(token: Records) -> bool:
+    """The answer to a refresh may have been lost, or have reached only one of two windows."""
+    if token.used_at + GRACE >= fields.Datetime.now():
+        return True
+    successors = token.search([("parent_id", "=", token.id)])
+    return bool(successors) and not any(successors.mapped("used_at"))
 
 
 def still_holds(token: Records) -> bool:
@@ -59,16 +73,29 @@ def exchange(token: Records, access: str, refresh: str) -> None:
         # sudo: the audit names the person, who has no right to write a key.
         agent = token.agent_id.with_user(token.user_id).sudo()
         own = {"client": token.client_id.name, "oauth_client_id": token.client_id.id}
+        own["consent"] = token.consent
         key = keys.add(agent, token.company_id, token.user_id, LIFE["refresh"].days, **own)
         token.write({"key_id": key.id, "used_at": now})
     elif not token.used_at:
-        # A repeat within the grace left a twin, which must not go on as a line of its own.
+        # A repeat may have left a twin, which must not go on as a line of its own.
         unused = [("key_id", "=", token.key_id.id), ("kind", "=", "refresh")]
         token.search([*unused, ("used_at", "=", False)]).used_at = now
     token.key_id.write({"expires_at": now + LIFE["refresh"], "renewed_at": now})
     [whose] = token.read(list(_WHOSE), load=None)
-    for kind, secret in (("access", access), ("refresh", refresh)):
-        store(token.env, kind, secret, {name: whose[name] for name in _WHOSE})
+    shared = {name: whose[name] for name in _WHOSE}
+    store(token.env, "access", access, shared)
+    store(token.env, "refresh", refresh, {**shared, "parent_id": token.id})
+
+
+def end_all(people: Records, event: str) -> None:
+    """End their connections, and take back the codes that would become new ones."""
+    if not (people and people.pool.ready):  # During an upgrade the tables may lack columns.
+        return
+    env, unused = people.env, [("user_id", "in", people.ids), ("key_id", "=", False)]
+    env["agent.oauth.token"]._gateway_sudo().search(unused).unlink()
+    theirs = [("operator_id", "in", people.ids), ("client", "!=", False), ("revoked", "=", False)]
+    if connections := env["agent.key"]._gateway_sudo().search(theirs):
+        keys.end(connections, event)
 
 
 def revoke(client: Records, secret: str) -> None:

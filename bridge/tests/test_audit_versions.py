@@ -42,7 +42,11 @@ def test_a_chain_of_two_versions_verifies_once_the_later_one_is_known(verify, mo
     mixed = (FIRST, FIRST | CHECKPOINT, LATER, LATER | CHECKPOINT)
     assert verify(*mixed).startswith("OK: entries 1 to 4")
 
+    third = {**LATER, "version": 3, "records": "res.partner:7", "shown": None, "changes_hash": None}
+    assert verify(*mixed, third, third | CHECKPOINT).startswith("OK: entries 1 to 6")
+
     monkeypatch.delitem(audit.FIELDS, 2)
+    monkeypatch.delitem(audit.FIELDS, 3)
 
     with pytest.raises(audit.Fault, match=r"line 3: .* only format version 1, not 2"):
         verify(*mixed)

@@ -9,11 +9,12 @@ from odoo.api import SUPERUSER_ID
 from odoo.exceptions import AccessError, UserError
 from odoo.tools import SQL
 
+from ..kernel import quotas
 from ..kernel.approval import stored
 from ..kernel.audit import events
 from ..kernel.core import clients
 from ..kernel.core.canonical import Json, sha256
-from ..kernel.door.callers import PREFIX
+from ..kernel.door.callers import PREFIX, of_key
 from ..kernel.orm.types import Env, Records
 from . import expiry
 
@@ -115,6 +116,22 @@ def end(keys: Records, event: str, *, keep_proposals: bool = False) -> None:
         for proposal in () if keep_proposals else key.agent_id.proposal_ids.search(waiting):
             stored.cancel_with_key(proposal)
     _withdraw_warnings(keys)
+
+
+def record(key: Records, event: str) -> None:
+    events.of_key(key, event)
+
+
+def quota_left(key: Records) -> Json:
+    """What is left of the daily quotas that its calls are charged to."""
+    if not (caller := of_key(key)):
+        return {"rows_left": 0, "writes_left": 0}
+    policy = key.agent_id._policy(caller.agent_id, caller.revision)
+    left = quotas.remaining(key.env, caller, policy)
+    return {
+        "rows_left": left["rows_per_day"]["left"],
+        "writes_left": left["writes_per_day"]["left"],
+    }
 
 
 def _withdraw_warnings(keys: Records) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from odoo.exceptions import UserError
 
+from ..admin import verifying
 from ..kernel.audit import archive
 from ..kernel.audit.folder import replacing
 from ..kernel.audit.notary import CheckpointSigner
@@ -64,7 +65,7 @@ def _run(
 
 
 def _verify(notary: CheckpointSigner, options: Namespace) -> None:
-    print("OK:", "\n".join(notary.report(notary.verify(options.checkpoints))))
+    print("OK:", "\n".join(verifying.verify(notary, options.checkpoints)))
 
 
 def _checkpoint(notary: CheckpointSigner, options: Namespace) -> None:

@@ -14,4 +14,10 @@
         <field name="interval_number">1</field>
         <field name="interval_type">hours</field>
     </record>
+
+    <record id="activity_audit_failed" model="mail.activity.type">
+        <field name="name">Look into the agents' audit</field>
+        <field name="icon">fa-exclamation-triangle</field>
+        <field name="default_note">Open Agents, then Audit, and choose the filter Verifications. The newest entry names the fault.</field>
+    </record>
 </odoo>

@@ -28,6 +28,12 @@ class AllCompanies(models.AbstractModel):
     def web_read(self, specification: Any) -> Any:
         return super(AllCompanies, self._everywhere()).web_read(specification)
 
+    @api.model
+    @api.readonly
+    def web_search_read(self, *args: Any, **kwargs: Any) -> Any:
+        """The search fetches too, and would cache only the ticked ones of a record's companies."""
+        return super(AllCompanies, self._everywhere()).web_search_read(*args, **kwargs)
+
     def web_save(self, vals: Any, specification: Any, next_id: int | None = None) -> Any:
         return super(AllCompanies, self._everywhere()).web_save(vals, specification, next_id)
 

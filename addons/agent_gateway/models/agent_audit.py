@@ -2,20 +2,25 @@
 
 from typing import Any
 
+from markupsafe import Markup
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 from odoo.tools import SQL
 from odoo.tools.sql import create_index
 
-from ..admin import trail
+from ..admin import contact_report, trail, verifying
 from ..kernel import compat
-from ..kernel.audit import store
+from ..kernel.audit import outbox, store, subjects
 from ..kernel.audit.notary import CheckpointSigner
 from ..kernel.audit.verification import Fault
 from ..kernel.core.canonical import Json
 from ..kernel.core.text import reveal
+from ..kernel.declarations.installed import installed
+from ..kernel.declarations.tool import Level
+from ..kernel.orm.types import Records
 
 EXPORT_ROUTE = "/agent_gateway/audit.jsonl"
+NAMES_SHOWN = 3
 _ON_SCREEN = "agent_gateway_on_screen"
 
 
@@ -41,6 +46,8 @@ class Audit(models.Model):
             ("key", "Key change"),
             ("flood", "Counted refusals"),
             ("checkpoint", "Checkpoint"),
+            ("verification", "Verification"),
+            ("merge", "Contacts merged"),
         ],
         required=True,
     )
@@ -62,6 +69,9 @@ class Audit(models.Model):
     row_count = fields.Integer("Rows", help="Rows read, or records written.")
     model = fields.Char()
     record_ids = fields.Text("Record IDs")
+    records = fields.Text("All Records", help="Each record that it named, showed or changed.")
+    shown = fields.Text("Fields Shown", help="The fields in the reply, clear or masked.")
+    changes_hash = fields.Char("Hash of Old Values")
     proposal = fields.Integer(aggregator=None)
     digest = fields.Char(help="The proposal's digest, or a checkpoint's signature.")
     approver = fields.Char()
@@ -72,6 +82,9 @@ class Audit(models.Model):
         "Record ID", store=False, search="_search_record_ref", exportable=False
     )
     is_write = fields.Boolean("Write", store=False, search="_search_is_write", exportable=False)
+    is_read = fields.Boolean("Read", store=False, search="_search_is_read", exportable=False)
+    about = fields.Char("About Record", store=False, search="_search_about", exportable=False)
+    record_names = fields.Char("Records", compute="_compute_record_names", exportable=False)
     is_of_own_agent = fields.Boolean(
         "Of One of Your Agents",
         compute="_compute_is_of_own_agent",
@@ -100,6 +113,7 @@ class Audit(models.Model):
         create_index(
             self.env.cr, "agent_audit_proposal", self._table, ["proposal"], where="proposal > 0"
         )
+        subjects.create_indexes(self.env.cr)
         store.protect(self.env.cr)
 
     def _check_gateway_writes(self) -> None:
@@ -140,8 +154,49 @@ class Audit(models.Model):
     def _compute_written(self) -> None:
         """For the form alone. A program that reads whole entries gets no business values."""
         for entry in self:
-            values = self.env.context.get(_ON_SCREEN) and entry.call_id and trail.written_by(entry)
-            entry.written = values and self.env["ir.qweb"]._render("agent_gateway.written", values)
+            entry.written = self.env.context.get(_ON_SCREEN) and entry.call_id and entry._written()
+
+    def _written(self) -> Any:
+        if trail.has_altered_values(self):
+            text = self.env._("The old values were altered after this entry, so none is shown.")
+            return Markup('<p class="alert alert-danger" role="alert">%s</p>') % text
+        values = trail.written_by(self)
+        return values and self.env["ir.qweb"]._render("agent_gateway.written", values)
+
+    @api.depends_context("uid", "lang", _ON_SCREEN)
+    def _compute_record_names(self) -> None:
+        """The first few of those that the call was about. They too are for the screen alone."""
+        own = {entry: sorted(entry._main_tags()) for entry in self}
+        first = [tag for tags in own.values() for tag in tags[:NAMES_SHOWN]]
+        names = trail.names_of(self.env, first) if self.env.context.get(_ON_SCREEN) else {}
+        for entry, tags in own.items():
+            more = [f"+{len(tags) - NAMES_SHOWN}"] if len(tags) > NAMES_SHOWN else []
+            shown = [names.get(tag, tag) for tag in tags[:NAMES_SHOWN]]
+            entry.record_names = ", ".join([*shown, *more])
+
+    def _main_tags(self) -> set[str]:
+        main = subjects.named_by(None, self.model, self.record_ids)
+        return main or subjects.named_by(self.records, None, None)
+
+    def _search_about(self, operator: str, value: Any) -> list[Any]:
+        """The value is a record's tag, as in ``res.partner:7``."""
+        if operator not in ("=", "in"):
+            raise UserError(self.env._("A record's ID can only be searched for exactly."))
+        self.browse().check_access("read")
+        wanted: set[str] = set()
+        for model, ids in subjects.by_model([str(value)] if operator == "=" else value).items():
+            for record in self.env[model].browse(ids) if model in self.env else ():
+                wanted |= trail.tags_of(self, record)
+        return [("id", "in", trail.entry_ids(self, wanted))]
+
+    def _search_is_read(self, operator: str, value: Any) -> list[Any]:
+        tools = [name for name, one in installed(self.env).tools.items() if one.level is Level.READ]
+        reads = ["&", ("status", "=", "ok"), ("tool", "in", tools)]
+        return reads if (operator in ("=", "in")) == bool(value) else ["!", *reads]
+
+    @api.model
+    def _report_on(self, contact: Records) -> Json:
+        return contact_report.of(self.sudo(False), contact.sudo(False))
 
     def _search_record_ref(self, operator: str, value: Any) -> list[Any]:
         if operator not in ("=", "in"):
@@ -165,6 +220,11 @@ class Audit(models.Model):
         return [("id", "in" if wanted else "not in", outcomes)]
 
     @api.model
+    def _post(self, **facts: object) -> None:
+        """An entry about what the current transaction does. It joins the chain with the commit."""
+        outbox.post(self.env, {"status": "ok", **facts})
+
+    @api.model
     def _action_for(self, name: str, domain: list[Any]) -> Json:
         action = self.env["ir.actions.act_window"]._for_xml_id("agent_gateway.action_audit")
         # Without its id and path, a reload keeps the domain instead of opening the whole audit.
@@ -173,7 +233,7 @@ class Audit(models.Model):
 
     @api.model
     def _action_for_record(self, model: str, record_id: int) -> Json:
-        domain = trail.entries_about(self, self.env[model].browse(record_id))
+        domain = [("about", "=", f"{model}:{record_id}")]
         return self._action_for(self.env._("Agent Audit"), domain)
 
     def action_open_call(self) -> Json:
@@ -199,7 +259,7 @@ class Audit(models.Model):
     def action_verify(self) -> Json:
         notary = self._notary()
         try:
-            lines = notary.report(notary.verify())
+            lines = verifying.verify(notary)
         except (Fault, OSError) as error:
             return _notice("danger", self.env._("Verification failed"), str(error))
         return _notice("success", self.env._("Verified"), " ".join(lines))

@@ -4,6 +4,7 @@ import logging
 
 from odoo import models
 
+from ..admin import verifying
 from ..kernel.audit.notary import CheckpointSigner
 from ..kernel.audit.verification import Fault
 
@@ -23,3 +24,4 @@ class AuditNotary(models.AbstractModel):
                 _logger.warning("%s", warning)
         except (Fault, OSError) as error:
             _logger.error("No audit checkpoint was signed. Run verify-audit. %s", error)
+            verifying.record_failure(self.env, f"No checkpoint was signed. {error}")

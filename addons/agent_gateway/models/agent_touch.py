@@ -18,6 +18,8 @@ class Touch(models.Model):
     time = fields.Datetime(required=True)
     is_new = fields.Boolean()
     changes = fields.Text(groups=fields.NO_ACCESS)
+    salt = fields.Char(groups=fields.NO_ACCESS)
+    digest = fields.Char()
 
     def init(self) -> None:
         create_index(self.env.cr, "agent_touch_record", self._table, ["model", "res_id"])

@@ -4,6 +4,7 @@ from . import (
     test_attachments,
     test_audit,
     test_audit_screens,
+    test_audit_subjects,
     test_audit_tampering,
     test_audit_upkeep,
     test_calls,

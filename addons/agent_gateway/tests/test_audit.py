@@ -32,7 +32,11 @@ class TestEntries(AuditCase):
         self.assertIsInstance(entry.pop("duration_ms"), int)
         self.assertEqual(json.loads(entry.pop("summary"))["fields"], ["name"])
         expected = {
-            "version": 2,
+            "version": 3,
+            "records": f"res.partner:{self.partner.id}",
+            "shown": f'[{{"clear":["name"],"ids":[{self.partner.id}],"masked":[],'
+            '"model":"res.partner"}]',
+            "changes_hash": None,
             "client": None,
             "sequence": before["sequence"] + 1,
             "previous_hash": before["hash"],

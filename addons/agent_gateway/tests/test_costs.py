@@ -12,11 +12,11 @@ BUDGETS = {
     "erp_search_read": (8, 8),
     "erp_aggregate": (7, 7),
     "odoo_search_partner": (7, 7),
-    "erp_propose_write": (41, 41),
-    "erp_propose_create": (45, 47),
+    "erp_propose_write": (42, 42),
+    "erp_propose_create": (46, 48),
     "erp_proposal_status": (8, 8),
-    "erp_commit": (68, 68),
-    "erp_withdraw_proposal": (17, 17),
+    "erp_commit": (69, 69),
+    "erp_withdraw_proposal": (18, 18),
 }
 PARTNERS = {"model": "res.partner"}
 

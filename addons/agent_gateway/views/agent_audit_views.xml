@@ -12,10 +12,10 @@
                 <field name="sequence" width="60px" options="{'enable_formatting': false}"/>
                 <field name="time"/>
                 <field name="agent"/>
-                <field name="operator" optional="hide"/>
+                <field name="operator" string="For" optional="show"/>
                 <field name="actor" optional="show"/>
                 <field name="company" optional="hide"/>
-                <field name="client" optional="hide"/>
+                <field name="client" optional="show"/>
                 <field name="session_id" optional="hide"/>
                 <field name="event"/>
                 <field name="tool"/>
@@ -24,7 +24,8 @@
                        decoration-warning="status in ('refused', 'rejected', 'interrupted', 'accepted')"
                        decoration-danger="status in ('error', 'unknown')"/>
                 <field name="error" optional="show"/>
-                <field name="model" optional="show"/>
+                <field name="model" optional="hide"/>
+                <field name="record_names" optional="show"/>
                 <field name="row_count" optional="show" width="60px"/>
                 <field name="duration_ms" optional="hide"/>
                 <field name="summary" optional="hide"/>
@@ -51,6 +52,7 @@
                             <field name="status" invisible="not status"/>
                             <field name="error" invisible="not error"/>
                             <field name="model" invisible="not model"/>
+                            <field name="record_names" invisible="not record_names"/>
                             <field name="record_ids" invisible="not record_ids" class="text-break"/>
                             <field name="row_count" invisible="event not in ('outcome', 'flood')"/>
                             <field name="duration_ms" invisible="not duration_ms"/>
@@ -78,6 +80,9 @@
                         <field name="call_id" invisible="not call_id" class="font-monospace"/>
                         <field name="proposal" invisible="not proposal" options="{'enable_formatting': false}"/>
                         <field name="digest" invisible="not digest" class="font-monospace text-break"/>
+                        <field name="records" invisible="not records" class="font-monospace text-break"/>
+                        <field name="shown" invisible="not shown" class="font-monospace text-break"/>
+                        <field name="changes_hash" invisible="not changes_hash" class="font-monospace text-break"/>
                         <field name="previous_hash" class="font-monospace text-break"/>
                         <field name="hash" class="font-monospace text-break"/>
                     </group>
@@ -110,9 +115,11 @@
                 <filter name="period" string="Period" date="time"/>
                 <separator/>
                 <filter name="calls" string="Calls" domain="[('event', '=', 'outcome'), ('tool', '!=', 'approve')]"/>
+                <filter name="reads" string="Reads" domain="[('is_read', '=', True)]"/>
                 <filter name="writes" string="Writes" domain="[('is_write', '=', True)]"/>
                 <filter name="decisions" string="Decisions" domain="[('event', '=', 'decision')]"/>
                 <filter name="administration" string="Policies and Keys" domain="[('event', 'in', ('policy', 'key'))]"/>
+                <filter name="verifications" string="Verifications" domain="[('event', '=', 'verification')]"/>
                 <filter name="checkpoints" string="Checkpoints" domain="[('event', '=', 'checkpoint')]"/>
                 <separator/>
                 <filter name="refusals" string="Refusals" domain="[('status', '=', 'refused')]"/>

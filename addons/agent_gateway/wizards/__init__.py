@@ -12,4 +12,5 @@ from . import (
     agent_refusal,
     agent_trial,
     agent_trial_line,
+    base_partner_merge_automatic_wizard,
 )

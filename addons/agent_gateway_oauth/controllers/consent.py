@@ -41,7 +41,10 @@ class Consent(http.Controller):
         if form.get("decision") == "deny":
             return _back(server.deny(oauth2.AccessDeniedError()))
         if not offers:
-            problem = env._("No agent is open to you. An administrator can let your group sign in.")
+            problem = env._(
+                "No agent can work for you. An administrator can let your group sign in, or give"
+                " you the rights in Odoo that an agent needs."
+            )
             return _page(403, problem=problem, may_cancel=True)
         if form.get("decision") == "allow" and (choice := _chosen(offers, form)):
             return _back(server.allow(*choice))
@@ -49,7 +52,10 @@ class Consent(http.Controller):
 
 
 def _chosen(offers: dict[Records, Records], form: Any) -> tuple[Records, Records] | None:
+    """Nothing is chosen if the agent's policy has changed since the page was shown."""
     for agent, companies in offers.items():
+        if form.get(f"revision_{agent.id}", agent.revision) != agent.revision:
+            continue
         for company in companies:
             if (form.get("agent"), form.get(f"company_{agent.id}")) == (
                 str(agent.id),

@@ -21,6 +21,10 @@ class Endpoints(http.Controller):
     def metadata(self, **_query: str) -> Any:
         return _reply(metadata(_current.env), 200)
 
+    @http.route(f"{PATH}/documents", methods=["GET"], **_OPEN)
+    def documents(self, **_query: str) -> Any:
+        return _reply({"documents": registration.try_documents(_current.env)}, 200)
+
     @http.route(f"{PATH}/register", methods=["POST"], max_content_length=100_000, **_OPEN)
     def register(self, **_query: str) -> Any:
         sent = _current.httprequest

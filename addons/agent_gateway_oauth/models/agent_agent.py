@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from odoo import api, fields, models
-from odoo.addons.agent_gateway.api import Json, Problem, Records, groups, policy_format
+from odoo.addons.agent_gateway.api import Json, Problem, Records, groups, installed, policy_format
 from odoo.api import SUPERUSER_ID
 from odoo.fields import Command
 from odoo.tools import ormcache
@@ -55,8 +55,20 @@ class Agent(models.Model):
     def _offers(self) -> dict[Records, Records]:
         """The agents that the current user may connect to, each with its companies."""
         # sudo: employees cannot read agents. They are shown only those that are open to them.
-        agents = self.sudo().search([("sign_in_group_ids", "!=", False)])
-        return {agent: own for agent in agents if (own := agent._companies_for(self.env.user))}
+        agents = self.sudo().search([("sign_in_group_ids", "!=", False), ("paused", "=", False)])
+        found = {agent: agent._companies_for(self.env.user) for agent in agents}
+        return {agent: own for agent, own in found.items() if own and agent._can_serve_user()}
+
+    def _can_serve_user(self) -> bool:
+        """Not if the person may read nothing that it is for, beyond what every employee reads."""
+        policy, tools = self._policy(self.id, self.revision), installed(self.env).tools
+        subjects = {next(iter(tools[name].reads)) for name in policy.tools if tools[name].reads}
+        subjects |= {grant.model for grant in policy.grants.values() if grant.searchable}
+        everyone = [("group_id", "in", [False, self.env.ref("base.group_user").id])]
+        # sudo: only which models every employee may read.
+        rights = self.env["ir.model.access"].sudo().search([*everyone, ("perm_read", "=", True)])
+        special, person = subjects - set(rights.model_id.mapped("model")), self.env(su=False)
+        return not special or any(person[model].has_access("read") for model in special)
 
     @api.depends("sign_in_group_ids")
     def _compute_state(self) -> None:

@@ -12,6 +12,8 @@ from odoo.exceptions import ValidationError
 
 from .. import addresses, settings, tokens
 
+UNUSED_DAYS = 30
+
 
 class Client(models.Model):
     _name = "agent.oauth.client"
@@ -78,12 +80,29 @@ class Client(models.Model):
             "sticky": True,
             "next": {"type": "ir.actions.client", "tag": "soft_reload"},
         }
+        self._record("got a new secret")
         return {"type": "ir.actions.client", "tag": "display_notification", "params": shown}
+
+    def _record(self, event: str) -> None:
+        for client in self:
+            redirects = " ".join(client._redirects()) or "nowhere"
+            summary = f"Client {client.identifier} {event}. It returns to {redirects}"
+            self.env["agent.audit"]._post(event="key", client=client.name, summary=summary)
+
+    @api.model_create_multi
+    def create(self, vals_list: list[Json]) -> Records:
+        clients = super().create(vals_list)
+        clients._record("was registered")
+        return clients
 
     def write(self, vals: Json) -> Any:
         if not vals.get("active", True):
             self._disconnect("write")
-        return super().write(vals)
+        names = [name for name in ("active", "name", "redirect_uris") if name in vals]
+        changed = self.filtered(lambda client: any(client[name] != vals[name] for name in names))
+        result = super().write(vals)
+        changed._record("was changed" if vals.get("active", True) else "was archived")
+        return result
 
     def unlink(self) -> Any:
         self._disconnect("unlink")
@@ -96,8 +115,8 @@ class Client(models.Model):
 
     @api.autovacuum
     def _gc_unused(self) -> None:
-        """Anyone can register a client. One that nobody has connected with goes after a day."""
-        past = fields.Datetime.now() - timedelta(days=1)
+        """Anyone can register a client. One that nobody has connected with goes in the end."""
+        past = fields.Datetime.now() - timedelta(days=UNUSED_DAYS)
         self.search(
             [("kind", "!=", "manual"), ("key_ids", "=", False), ("write_date", "<", past)]
         ).unlink()

@@ -26,6 +26,9 @@ class Token(models.Model):
     key_id = fields.Many2one("agent.key", index=True, ondelete="cascade")
     redirect_uri = fields.Char()
     challenge = fields.Char()
+    consent = fields.Text()
+    parent_id = fields.Many2one("agent.oauth.token", index="btree_not_null", ondelete="set null")
+    was_refused = fields.Boolean(help="Its return is in the audit, which needs it only once.")
 
     sql_constraints(locals(), hash_unique=("UNIQUE (hash)", "A token is issued once."))
 

@@ -1,1 +1,1 @@
-from . import test_addresses, test_set_up
+from . import test_addresses, test_connections, test_set_up

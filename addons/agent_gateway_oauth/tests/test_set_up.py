@@ -47,13 +47,14 @@ class TestSetUp(GatewayCase):
         person = self.make_user("base.group_user")
         return keys.add(self.make_agent(), self.env.company, person, 1, **own)
 
-    def test_a_registration_that_nobody_used_goes_after_a_day(self):
+    def test_a_registration_that_nobody_used_outlasts_a_holiday_and_goes_after_a_month(self):
         kinds = ("dynamic", "manual", "dynamic", "document")
         clients = self.env["agent.oauth.client"].create([{"name": k, "kind": k} for k in kinds])
         self.connect(clients[0])
-        clients._gc_unused()
+        with freeze_time(fields.Datetime.now() + timedelta(days=21)):
+            clients._gc_unused()
         self.assertEqual(clients.exists(), clients)
-        with freeze_time(fields.Datetime.now() + timedelta(hours=25)):
+        with freeze_time(fields.Datetime.now() + timedelta(days=31)):
             clients._gc_unused()
         self.assertEqual(clients.exists(), clients[:2])
 

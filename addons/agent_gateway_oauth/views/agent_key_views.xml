@@ -9,18 +9,55 @@
                 <field name="agent_id"/>
                 <field name="company_id"/>
                 <field name="create_date" string="Connected"/>
-                <field name="renewed_at"/>
-                <field name="state" widget="badge" decoration-success="state == 'active'"/>
+                <field name="last_used"/>
+                <field name="renewed_at" optional="hide"/>
+                <field name="rows_left" invisible="not is_live" decoration-danger="not rows_left"/>
+                <field name="writes_left" invisible="not is_live"/>
+                <field name="state" widget="badge" decoration-success="state == 'active'" decoration-danger="state == 'unusable'"/>
                 <button name="action_disconnect" type="object" string="Revoke" invisible="not is_live"
                         confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
             </list>
         </field>
     </record>
 
+    <record id="view_connection_form" model="ir.ui.view">
+        <field name="model">agent.key</field>
+        <field name="arch" type="xml">
+            <form create="0" edit="0" delete="0" duplicate="0">
+                <header>
+                    <button name="action_disconnect" type="object" string="Revoke" invisible="not is_live"
+                            confirm="Its calls are refused from now on, and its waiting proposals are cancelled."/>
+                </header>
+                <div class="alert alert-warning" role="status" invisible="not problem"><field name="problem"/></div>
+                <sheet>
+                    <group>
+                        <group>
+                            <field name="client"/>
+                            <field name="operator_id" string="Person" options="{'no_open': True}"/>
+                            <field name="agent_id" options="{'no_open': True}"/>
+                            <field name="company_id" options="{'no_open': True}"/>
+                            <field name="state"/>
+                        </group>
+                        <group>
+                            <field name="create_date" string="Connected"/>
+                            <field name="last_used"/>
+                            <field name="renewed_at"/>
+                            <field name="rows_left" invisible="not is_live"/>
+                            <field name="writes_left" invisible="not is_live"/>
+                        </group>
+                    </group>
+                    <separator string="What Was Allowed" invisible="not consent"/>
+                    <p class="text-muted" invisible="not consent">This is the text of the consent page. The agent's policy may have changed since.</p>
+                    <field name="consent" invisible="not consent"/>
+                </sheet>
+            </form>
+        </field>
+    </record>
+
     <record id="view_connection_kanban" model="ir.ui.view">
         <field name="model">agent.key</field>
         <field name="arch" type="xml">
-            <kanban create="0" can_open="0">
+            <kanban create="0">
                 <templates>
                     <t t-name="card">
                         <div class="d-flex justify-content-between">
@@ -55,7 +92,7 @@
         <field name="name">My Connections</field>
         <field name="res_model">agent.key</field>
         <field name="path">agent-connections</field>
-        <field name="view_mode">list,kanban</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="domain">[('client', '!=', False), ('operator_id', '=', uid)]</field>
         <field name="context">{'own_connections': True}</field>
         <field name="help" type="html">
@@ -66,7 +103,7 @@
     <record id="action_connections" model="ir.actions.act_window">
         <field name="name">Connections</field>
         <field name="res_model">agent.key</field>
-        <field name="view_mode">list,kanban</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="domain">[('client', '!=', False)]</field>
         <field name="context">{'search_default_open': 1}</field>
     </record>

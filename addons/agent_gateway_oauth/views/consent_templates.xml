@@ -39,6 +39,7 @@
                             <input type="radio" name="agent" t-attf-id="agent_{{ agent.id }}" t-att-value="agent.id" t-att-checked="offer_first"/>
                             <label t-attf-for="agent_{{ agent.id }}" t-out="agent.name"/>
                             <div>
+                                <input type="hidden" t-attf-name="revision_{{ agent.id }}" t-att-value="agent.revision"/>
                                 <label t-attf-for="company_{{ agent.id }}">Company</label>
                                 <select t-attf-id="company_{{ agent.id }}" t-attf-name="company_{{ agent.id }}">
                                     <option t-foreach="offer[1]" t-as="company" t-att-value="company.id" t-att-selected="company == person.company_id" t-out="company.name"/>

@@ -12,6 +12,9 @@
                     <setting help="People are sent back to these hosts only, and clients' metadata is fetched from these only.">
                         <field name="agent_hosts" widget="text" class="w-100"/>
                     </setting>
+                    <setting help="For an Odoo that cannot reach the clients' hosts. Clients then register themselves instead.">
+                        <field name="agent_no_documents"/>
+                    </setting>
                 </block>
             </block>
         </field>

@@ -22,8 +22,8 @@ BUDGETS = {
     GET: (15, 15),
     SUMMARY: (15, 15),
     PREVIEW: (70, 66),
-    CREATE: (102, 98),
-    ADD: (88, 84),
+    CREATE: (103, 99),
+    ADD: (89, 85),
 }
 
 

@@ -15,7 +15,11 @@ GENESIS, MAX_LINE = "0" * 64, 16 * 2**20
 _FIRST = """version sequence time event call_id session_id agent agent_ref key operator company
 company_ref actor tool summary status error duration_ms row_count model record_ids proposal digest
 approver previous_hash"""
-FIELDS = {1: frozenset(_FIRST.split()), 2: frozenset([*_FIRST.split(), "client"])}
+FIELDS = {
+    1: frozenset(_FIRST.split()),
+    2: frozenset([*_FIRST.split(), "client"]),
+    3: frozenset([*_FIRST.split(), "client", "records", "shown", "changes_hash"]),
+}
 _GARBLED = "cut or garbled: this is not an entry in UTF-8 JSON."
 _SPREADSHEET = "this is a spreadsheet (XLSX or CSV), which holds no signature. Use Signed Export."
 Entry = dict[str, Any]

@@ -10,6 +10,7 @@ from .transport import exchange
 
 RESOURCE = "/.well-known/oauth-protected-resource"
 SERVER = "/.well-known/oauth-authorization-server"
+DOCUMENTS = "/agent_gateway/oauth/documents"
 SCOPES = {"scopes_supported": ["odoo"]}  # Clients want one to ask for.
 
 
@@ -46,4 +47,10 @@ async def check(settings: Settings) -> str:
             if await _get(outside, "") == expected:
                 continue
         raise refusal(cause, issuer if expected is server else resource)
-    return f"OK: clients reach {resource}, and sign in at {issuer}"
+    lines = [f"OK: clients reach {resource}, and sign in at {issuer}"]
+    for document in (await _get(settings, DOCUMENTS)).get("documents", ()):
+        if not (document["fetched"] or document["stored"]):
+            raise refusal("no_document", document["url"])
+        if not document["fetched"]:
+            lines.append(f"Odoo cannot fetch {document['url']}, and uses its stored copy.")
+    return "\n".join(lines)

@@ -1,6 +1,7 @@
 """MCP over stateless Streamable HTTP: many agents, each request bearing its own key or token."""
 
 import logging
+import re
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -25,7 +27,8 @@ def serve_http(settings: Settings, address: tuple[str, int], allowed_names: list
         logging.warning("Listening beyond loopback without TLS. Put an HTTPS proxy in front.")
     # Always passed: left to itself, the SDK checks nothing when it listens beyond loopback.
     names = ["localhost", "127.0.0.1", "[::1]", urlsplit(settings.resource).hostname]
-    hosts = [name + end for name in [*names, *allowed_names] if name for end in ("", ":*")]
+    allowed = [name for name in [*names, *allowed_names] if name]
+    hosts = [name + end for name in allowed for end in ("", ":*")]
     origins = [f"{scheme}://{name}" for scheme in ("http", "https") for name in hosts]
     server = build_server(lambda context: context.request.state.gateway)  # type: ignore[union-attr]
     security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
@@ -33,6 +36,13 @@ def serve_http(settings: Settings, address: tuple[str, int], allowed_names: list
         stateless_http=True, json_response=True, transport_security=security
     )
     app.add_middleware(BaseHTTPMiddleware, dispatch=partial(_guard, settings))
+    app.add_middleware(  # It is added last and so runs first: a preflight carries no key.
+        CORSMiddleware,
+        allow_origin_regex=rf"https?://({'|'.join(map(re.escape, allowed))})(:\d+)?",
+        allow_methods=["GET", "POST", "DELETE"],
+        allow_headers=["*"],
+        expose_headers=["WWW-Authenticate"],
+    )
     logging.getLogger("uvicorn.error").setLevel(logging.INFO)  # It says where it listens.
     limits: Json = {"http": "h11", "limit_concurrency": MAX_OPEN, "backlog": 128, "ws": "none"}
     config = uvicorn.Config(app, *address, log_config=None, lifespan="on", **limits)

@@ -160,7 +160,8 @@ def admitted(own: Records) -> gates.Admitted:
     gone = "This proposal's key, company or operator is no longer valid, so nothing was written."
     if own.key_id.cancels_proposals:
         raise Refusal("invalid_state", gone).because("caller")
-    caller = callers.keyless(own.env, own.agent_id.id, own.company_id.id, own.operator_id.id)
+    whose = (own.agent_id.id, own.company_id.id, own.operator_id.id, own.key_id.client)
+    caller = callers.keyless(own.env, *whose)
     try:
         found = gates.admit(own.env, caller, own.tool)
     except Refusal as refusal:

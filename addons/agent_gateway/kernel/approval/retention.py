@@ -5,7 +5,7 @@ from datetime import timedelta
 from odoo import fields
 from odoo.tools import split_every
 
-from ..audit import outbox
+from ..audit import old_values, outbox
 from ..door.settings import setting
 from ..orm.types import Records
 from . import stored
@@ -28,8 +28,8 @@ def remove_old(proposals: Records) -> None:
     replaced = (
         env["agent.touch"]._gateway_sudo().search([("time", "<", past), ("changes", "!=", False)])
     )
-    replaced.changes = False
+    replaced.write({"changes": False, "salt": False})
     if old or replaced:
         removed = f"{len(old)} proposals, and the old values of {len(replaced)} changes"
-        summary = f"Removed after {days} days: {removed}"
+        summary = f"{old_values.REMOVED.format(days)}: {removed}"
         outbox.post(env, {"event": "policy", "status": "ok", "summary": summary})

@@ -196,6 +196,7 @@ def parties(proposal: Records) -> Json:
         "agent_ref": own.agent_id.id,
         "key": own.key_id.prefix or None,
         "operator": own.operator_id.login or None,
+        "client": own.key_id.client or None,
         "company": own.company_id.name,
         "company_ref": own.company_id.id,
     }

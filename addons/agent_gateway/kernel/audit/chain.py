@@ -32,7 +32,11 @@ _VERSION_1 = (
     "previous_hash",
 )
 # The hashed fields of each version. A new field takes a new version, since old hashes lack it.
-FIELDS: dict[int, tuple[str, ...]] = {1: _VERSION_1, 2: (*_VERSION_1, "client")}
+FIELDS: dict[int, tuple[str, ...]] = {
+    1: _VERSION_1,
+    2: (*_VERSION_1, "client"),
+    3: (*_VERSION_1, "client", "records", "shown", "changes_hash"),
+}
 VERSION = max(FIELDS)
 """New entries have this one. The others are only read."""
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"

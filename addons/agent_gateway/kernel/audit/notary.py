@@ -9,7 +9,7 @@ from odoo.tools import config
 
 from ..core.canonical import Json, canonical
 from ..orm.types import Cursor, Env
-from . import checkpoint, store
+from . import checkpoint, old_values, store
 from .checkpoint import Place, Witness
 from .folder import AuditFolder, read_checkpoints
 from .verification import Fault, Walk
@@ -45,6 +45,8 @@ class CheckpointSigner:
             with self.new_cursor() as cr, store.stream(cr) as entries:
                 walk.follow(entries)
             walk.finish()
+            with self.new_cursor() as cr:
+                old_values.check_all(cr)
         except Fault as fault:
             self.folder.note_failure(str(fault))
             raise

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..audit.subjects import Subjects, joined, named_by
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..core.text import cut, inert, reveal
@@ -15,6 +16,7 @@ from ..scope.caller import Caller
 from . import summary
 
 _KEY = re.compile(r"oag[a-z]?_[\w-]{9,}")  # Tokens have a fourth letter.
+_OFFERS = ("candidates", "did_you_mean", "problems")
 
 
 def new_call_id() -> str:
@@ -45,8 +47,11 @@ class Attempt:
     """What is charged with the outcome, however much is left."""
     summary: str | None = None
     target: Json = field(default_factory=dict)
-    """What a refused call named, in case it ended before its tool said so."""
+    """What the call named, in case it ended before its tool said so."""
     facts: Json = field(default_factory=dict)
+    subjects: Subjects = field(default_factory=Subjects)
+    changed: Json = field(default_factory=dict)
+    """The records that its write changed, and the hash of their old values."""
     rows_read: int = 0
     lookups: dict[str, set[str]] = field(default_factory=dict)
     readings: list[Json] = field(default_factory=list)
@@ -79,6 +84,18 @@ class Attempt:
             if "model" not in self.facts:
                 entry.update(self.target)
             if self.caller or self.actor:
-                why = _KEY.sub("(a key)", summary.reason(refusal, self.policy))
+                why = _KEY.sub("(a key)", summary.reason(refusal, self.policy, self.summary))
                 entry["summary"] = f"{entry['summary'] or ''} Refused: {why}".strip()
-        return entry
+        return {**entry, **self._about(entry, refusal)} if event == "outcome" else entry
+
+    def _about(self, entry: Json, refusal: Refusal | None) -> Json:
+        """A refusal changes nothing, and shows records only where it offers some to choose from."""
+        changed = {} if refusal else self.changed
+        found = self.subjects.named.union(
+            named_by(changed.get("records"), entry.get("model"), entry.get("record_ids")),
+            named_by(None, self.target.get("model"), self.target.get("record_ids")),
+        )
+        if refusal and refusal.details.keys().isdisjoint(_OFFERS):
+            return {"records": joined(found)}
+        found |= self.subjects.shown_tags()
+        return {**changed, "records": joined(found), "shown": self.subjects.shown()}

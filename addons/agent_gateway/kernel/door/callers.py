@@ -35,12 +35,16 @@ def of_key(key: Records) -> Caller | None:
     return _find(key.env, SQL("k.id = %s", key.id or 0))
 
 
-def keyless(env: Env, agent_id: int, company_id: int, operator_id: int | None) -> Caller | None:
-    """The caller that a new key would be."""
+def keyless(
+    env: Env, agent_id: int, company_id: int, operator_id: int | None, client: str | None = None
+) -> Caller | None:
+    """The caller that a new key would be, or with ``client`` a new connection."""
     env.flush_all()
     imagined = SQL(
-        """(SELECT 0 AS id, NULL AS prefix, NULL AS client, %s AS expires_at, FALSE AS revoked,
-                   %s AS agent_id, %s AS company_id, %s::integer AS operator_id)""",
+        """(SELECT 0 AS id, NULL AS prefix, %s::text AS client, %s AS expires_at,
+                   FALSE AS revoked, %s AS agent_id, %s AS company_id,
+                   %s::integer AS operator_id)""",
+        client or None,
         fields.Datetime.now() + timedelta(days=1),
         *(agent_id, company_id, operator_id or None),
     )

@@ -32,6 +32,7 @@ def serve(
         arguments = tool.arguments.parse(sent)
         secret = env["agent.secret"]._get()
         attempt.summary = summary.summarise(arguments, tool.arguments.schema, policy, secret)
+        attempt.target = summary.target(env, attempt.tool, arguments)
         run = Run(env, attempt, admitted, arguments)
         writing = run.rehearse if is_rehearsal else run.write
         reply = writing() if tool.level is Level.DRAFT else run.read()

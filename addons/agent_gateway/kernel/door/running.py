@@ -163,7 +163,7 @@ class Run:
     def _begin(self) -> None:
         self.call = self.admitted.call(self.env, self.attempt.id)
         self.attempt.facts, self.attempt.lookups = self.call.facts, self.call.lookups
-        self.attempt.readings = self.call.readings
+        self.attempt.readings, self.attempt.subjects = self.call.readings, self.call.subjects
         compat.flush_as(self.call.env)
 
     def keep(self, receipt: Records) -> None:

@@ -49,11 +49,18 @@ def summarise(arguments: Json, schema: Json, policy: Policy, secret: str) -> str
     return cut(compact(shown), MAX_LENGTH)
 
 
-def reason(refusal: Refusal, policy: Policy | None) -> str:
-    """What the agent was told, with the arguments that it repeats masked as in a summary."""
+def reason(refusal: Refusal, policy: Policy | None, summary: str | None = None) -> str:
+    """What the agent was told, with the arguments that it repeats masked as in a summary.
+
+    A name from the schema stays, and so does a word that the call's ``summary`` has in clear.
+    """
+    clear = set(re.findall(r"[a-z_]+", summary or ""))
 
     def masked(match: re.Match[str]) -> str:
-        return match[0] if _TECHNICAL.fullmatch(match[1]) else f"'{_text(match[1], policy)}'"
+        is_field = refusal.message.endswith(("may not write ", "may not set "), 0, match.start())
+        if is_field or match[1] in clear or _TECHNICAL.fullmatch(match[1]):
+            return match[0]
+        return f"'{_text(match[1], policy)}'"
 
     return reveal(cut(_QUOTED.sub(masked, refusal.message), MAX_REASON))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from ..audit import old_values
 from ..core.canonical import Json
 from ..core.errors import Settled
 from ..orm.types import Env, Records
@@ -40,6 +41,7 @@ def write(
     """Intent, receipt, write. The caller then records the outcome, whatever is raised."""
 
     def once() -> str:
+        attempt.changed = {}
         receipt = receipts.claim(journal.env, attempt.id, claim)
         if replay and receipt.call_id != attempt.id:
             return replay(receipt)
@@ -49,6 +51,7 @@ def write(
             receipts.complete(receipt, attempt.entry("outcome", refusal))
             journal.keep(receipt)
             raise
+        attempt.changed = old_values.facts(journal.env.cr, attempt.id)
         receipts.complete(receipt, attempt.entry("outcome"), done.kept, done.reply)
         journal.keep(receipt)
         return done.reply

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from odoo import fields
 
+from ..audit import old_values
 from ..core.canonical import Json, compact
 from ..orm.types import Env
 from ..policy import denials, meaning
@@ -33,7 +34,7 @@ def store(env: Env, call_id: str, changed: Iterable[Entry], new: Iterable[tuple[
     rows: list[Json] = [
         *({"model": model, "res_id": record_id, "is_new": True} for model, record_id in new),
         *(
-            {"model": e["model"], "res_id": e["id"], "changes": compact(e["changes"])}
+            {"model": e["model"], "res_id": e["id"], **old_values.salted(compact(e["changes"]))}
             for e in changed
         ),
     ]

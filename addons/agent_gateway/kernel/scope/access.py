@@ -4,6 +4,7 @@ from typing import Any
 
 import pytz
 
+from ..audit.subjects import Subjects
 from ..core.canonical import Json
 from ..core.shapes import Masks
 from ..orm.types import Env
@@ -34,6 +35,8 @@ class Access:
         self.rows_read = 0
         self.facts: Json = {}
         """What the tool adds to the call's audit entry."""
+        self.subjects = Subjects()
+        """Every record that the call names or the reply shows, for the same entry."""
         self.lookups: dict[str, set[str]] = {}
         """Each value that was looked up, with the masked fields that it was compared with."""
         self.readings: list[Json] = []
@@ -61,13 +64,15 @@ class Access:
         return min(limit or cap, cap)
 
     def returned(self, model: str, ids: list[int]) -> None:
-        """Count rows as read. The audit links to those of the first model read."""
+        """Count rows as read. The entry's ``model`` is the first that was read."""
         self.rows_read += len(ids)
+        self.subjects.show(model, ids)
         if "model" not in self.facts:
-            self.touched(model, ids)
+            self.facts.update(model=model, record_ids=",".join(map(str, ids)) or None)
 
     def touched(self, model: str, ids: list[int]) -> None:
         """Name the records that the call is about, for the audit."""
+        self.subjects.name(model, ids)
         self.facts.update(model=model, record_ids=",".join(map(str, ids)) or None)
 
     def flush(self) -> None:

@@ -50,6 +50,9 @@ def _rows(call: Call, found: Records) -> list[Json]:
         record = call.env[activity.res_model].browse(activity.res_id).with_prefetch(ids)
         return free_text.hide(call, text, record)
 
+    call.subjects.show(found._name, found.ids, ["date_deadline", "note", "summary", "user_id"])
+    for one in found:
+        call.subjects.show(one.res_model, [one.res_id], ["activity_ids"])
     names = {
         model: rendering.record_names(call, model, own.mapped("res_id"))
         for model, own in found.grouped("res_model").items()

@@ -26,6 +26,7 @@ def listed(scope: Scope, record: Records) -> list[Json]:
     found = _files(call).search(
         [*own, ("res_field", "=", False)], order="id desc", limit=MAX_LISTED + 1
     )
+    call.subjects.show(found._name, found[:MAX_LISTED].ids, ["file_size", "mimetype", "name"])
     if len(found) > MAX_LISTED:
         call.remarks.notes.append(f"Only the newest {MAX_LISTED} attachments are listed.")
     return [
@@ -45,6 +46,8 @@ def read(call: Call, attachment_id: int, offset: int) -> Json:
     if len(text) > end:  # A page ends with a row, unless that is very long.
         end = text.rfind("\n", end - PAGE // 4, end) + 1 or end
     call.remarks.notes.append(_UNTRUSTED)
+    call.subjects.show(file._name, file.ids, ["name", "raw"])
+    call.subjects.show(record._name, record.ids, ["attachment_ids"])
     readings.note(call, file, text[offset:end])
     more = {"next_offset": end} if len(text) > end else {}
     return {

@@ -276,6 +276,7 @@ class Bounds:
                 f"No {self.grant.model} with id {missing[0]} is available to this agent."
                 " Search for the record instead of guessing its id.",
             )
+        self.call.subjects.name(self.grant.model, wanted)
         return self.model.browse(wanted)
 
     def allows(self, operation: str, records: Records) -> bool:

@@ -163,7 +163,7 @@ class _Choice:
     def _match(self, row: Json, fit: Fit, variant: str = "") -> _Match:
         label, name = self.exact[0], None
         if row.get(label):
-            name = rendering.rows(self.scope, [row], [label])[0][label]
+            name = rendering.unnoted(self.scope, [row], [label])[0][label]
         named = f"{name} ({variant})" if name and variant else name
         is_live = row.get(self.scope.archive_flag or "", True)
         return _Match(row["id"], fit, is_live, named, row.get("parent_id"))
@@ -183,6 +183,7 @@ class _Choice:
             best += rivals
         if len(best) > 1:
             raise self._several(best, argument)
+        rendering.note(self.scope, [best[0].id], self.exact[:1])
         return best[0]
 
     def _several(self, found: list[_Match], argument: str) -> Refusal:
@@ -191,6 +192,7 @@ class _Choice:
             {"id": one.id, "name": one.name, "archived": True} for one in shown if not one.is_live
         ]
         self.scope.call.rows_read += len(gone)
+        rendering.note(self.scope, [one.id for one in shown if not one.is_live], self.exact[:1])
         live = self.scope.model.browse(one.id for one in shown if one.is_live)
         return Refusal(
             "ambiguous",

@@ -64,6 +64,10 @@ def page(
         call.remarks.notes += [_UNTRUSTED] if source == "outsider" else []
     readings.note(call, shown.filtered(lambda one: _source(one, outsiders) == "outsider"))
     call.rows_read += len(rows)
+    call.subjects.show(messages._name, shown.ids, ["author_id", "body", "date", "subject"])
+    if rows:
+        changed = {name for own in changes.values() for name in own}
+        call.subjects.show(record._name, record.ids, ["message_ids", *changed])
     return {"messages": rows, "returned": len(rows), "has_more": len(found) > size}
 
 

@@ -24,7 +24,17 @@ MAX_RELATED = 50
 
 
 def rows(scope: Bounds, stored: list[Json], names: Sequence[str]) -> list[Json]:
-    """Render rows in the format of ``read(load=None)``."""
+    """Render rows in the format of ``read(load=None)``, and note them for the audit."""
+    note(scope, [source["id"] for source in stored], names)
+    return unnoted(scope, stored, names)
+
+
+def note(scope: Bounds, ids: Iterable[int | None], names: Sequence[str]) -> None:
+    scope.call.subjects.show(scope.grant.model, ids, names, scope.grant.masks)
+
+
+def unnoted(scope: Bounds, stored: list[Json], names: Sequence[str]) -> list[Json]:
+    """For rows of which only some will be in the reply. The caller notes those."""
     model_fields = scope.model._fields
     currencies = currency_fields(scope, names)
     related = _related_names(scope, stored, [*names, *currencies.values()])
@@ -170,6 +180,9 @@ def _names(call: Access, wanted: Mapping[str, set[int]]) -> dict[str, Names]:
         }
         if bounds.shows(field.name):
             _add_code_and_variant(bounds, names[model])
+        note(bounds, names[model], [field.name])
+    for model in names.keys() - masking.keys():
+        call.subjects.show(model, (key for key, name in names[model].items() if name), ["name"])
     return names
 
 
