@@ -1,5 +1,7 @@
 """`odoo-bin agent_gateway`: policies, keys and waiting proposals."""
 
+import json
+
 import pytest
 import yaml
 
@@ -42,3 +44,23 @@ def test_from_a_policy_file_to_a_waiting_proposal(odoo, tmp_path):
     assert (
         f"  Listed\n    Job Position: Buyer -> A\\nB[U+001B][2J\n  {proposal['url']}\n" in listing
     )
+
+
+@pytest.mark.slow
+def test_roles_are_added_and_taken_off_and_the_page_follows(odoo):
+    odoo.import_policy({"version": 2, "agents": {"tagged": {"roles": ["sales"]}}})
+
+    added = odoo.cli("add-role", "tagged", "CRM")
+    assert "models > crm.lead > read" in added.stdout, added
+    models = json.loads(odoo.cli("describe-agent", "tagged", "--json").stdout)["models"]
+    assert models["res.partner"]["masked"]["phone"] == "last4"
+    assert {"street", "category_id"} <= set(models["res.partner"]["read"])
+    assert "tool:odoo_create_lead" in models["crm.lead"]["without_a_person"]
+    assert "action:won" in models["crm.lead"]["with_approval"]
+
+    assert odoo.cli("remove-role", "tagged", "sales").returncode == 0
+    again = odoo.cli("remove-role", "tagged", "sales")
+    assert (again.returncode, "Its roles: crm." in again.stderr) == (1, True)
+    page = odoo.cli("describe-agent", "tagged").stdout
+    assert "Create a lead." in page
+    assert "quotation" not in page

@@ -52,7 +52,8 @@ def invented(scope: Scope, names: Sequence[str]) -> Json:
 
 def _invented(scope: Scope, field: Field) -> Any:
     call = scope.call
-    day = call.today + timedelta(days=7 - call.today.weekday())  # A Monday, for a leave request.
+    today = datetime.now(call.timezone).date()
+    day = today + timedelta(days=7 - today.weekday())  # A Monday, for a leave request.
     if field.type == "many2one":
         if field.comodel_name == "res.users":
             return call.caller.operator_id

@@ -74,31 +74,31 @@ def _tried(call: Call, work: Callable[[], object], *, writes: bool = False) -> E
 def _of_grants(call: Call) -> Iterator[Failure]:
     for scope in (Scope(call, grant) for grant in call.policy.all_grants):
         if scope.is_open():
-            yield from _of_reading(scope)
-            yield from _of_writing(scope)
+            yield from _of_reading(call, scope)
+            yield from _of_writing(call, scope)
 
 
-def _of_reading(scope: Scope) -> Iterator[Failure]:
+def _of_reading(call: Call, scope: Scope) -> Iterator[Failure]:
     def error(names: list[str]) -> Exception | None:
-        return _tried(scope.call, partial(scope.stored, [], names, limit=_SAMPLE))
+        return _tried(call, partial(scope.stored, [], names, limit=_SAMPLE))
 
     for name in scope.readable if scope.readable and error(scope.readable) else ():
         if found := error([name]):
             yield Failure(str(scope.model._fields[name]), "read", found)
 
 
-def _of_writing(scope: Scope) -> Iterator[Failure]:
+def _of_writing(call: Call, scope: Scope) -> Iterator[Failure]:
     """Each grant goes the way of a real proposal, and works if any one attempt does."""
     for operation, attempts in (("write", _writes), ("create", _creates)):
         names = [
             name for name in getattr(scope.grant, operation) if scope.may_access(name, "write")
         ]
         errors: list[Exception | None] = []
-        with borrowing.to_read(scope.call):
+        with borrowing.to_read(call):
             payloads = list(attempts(scope, names)) if names and scope.is_open(operation) else []
         for payload in payloads:
             steps = Steps(operation, scope.grant.model, payload)
-            errors.append(_error(scope.call, partial(executor.rehearse, scope.call, steps)))
+            errors.append(_error(call, partial(executor.rehearse, call, steps)))
             if errors[-1] is None:
                 break
         lasting = [error for error in errors if error and _is_lasting(error)]

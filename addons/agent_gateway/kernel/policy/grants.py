@@ -96,7 +96,7 @@ def _closure(model: Records, document: Json, kind: str, name: str) -> str | None
 
 def withdrawn(env: Env, document: Json) -> list[str]:
     """The grants that a policy lists and that have no effect, each with the reason."""
-    closed = [
+    closed: list[str] = [
         _lt("%(model)s: its rule is withdrawn. It %(reason)s.", model=model, reason=reason)
         for model in document["models"]
         if (reason := denials.model_denial(env[model], denials.NO_DENIALS))

@@ -169,7 +169,7 @@ def _is_free(document: Json, item: Item, own: set[Item], stated: Json) -> bool:
     if path[0] == "models" and path[2] == "mask":
         shown = Item((*path[:2], "read"), canonical(path[3]), in_list=True)
         return shown not in own and _at(document, path) is None
-    unset = (None, False, [], _at(policy_format.DEFAULTS, path))
+    unset: tuple[Any, ...] = (None, False, [], _at(policy_format.DEFAULTS, path))
     return _at(stated, path) is None and _at(document, path) in unset
 
 

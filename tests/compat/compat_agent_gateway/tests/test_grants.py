@@ -3,12 +3,14 @@
 from odoo.addons.agent_gateway.admin import access_check
 from odoo.exceptions import UserError
 
-from .common import CompatCase
+from .common import SELLER, CompatCase
 
 NAMES = {"read": ["name"]}
 
 
 class TestGrants(CompatCase):
+    groups = (*SELLER, "helpdesk_mgmt.group_helpdesk_user")
+
     def key_for(self, models, **policy):
         return self.make_key(mode="read-write", models=models, **policy, **self.for_operator())
 
@@ -34,7 +36,7 @@ class TestGrants(CompatCase):
         self.assertEqual((expense.total_amount, expense.state), (18.5, "draft"))
 
     def test_a_margin_is_read_for_an_operator_who_may_see_it(self):
-        order = self.draft(self.customer, (self.lantern, 2))
+        order = self.quotation(self.customer, (self.lantern, 2))
         key = self.key_for({"sale.order": {"read": ["margin"]}})
         self.assertTrue(order.margin)
         self.assertEqual(self.value(key, order, "margin"), order.margin)
