@@ -123,7 +123,7 @@ def test_two_people_connect_see_their_own_orders_refresh_and_revoke(odoo, team, 
             page.goto(program.pages.get(timeout=120))
             browser.submit_login(page, person.login, person.password)
             shown = page.inner_text("form")
-            for text in ("Desk <b>", LOOPBACK, team.name, "Sales Order", "Contact: Job Position"):
+            for text in ("Desk <b>", LOOPBACK, team.name, "Sales Order", "Changing: Job Position"):
                 assert text in shown
             assert "Masked: Email" in shown
             page.get_by_role("button", name="Allow").click()
