@@ -23,6 +23,11 @@ class SaleOrder(models.Model):
     def _onchange_channel(self):
         self.x_channel = "field" if self.partner_id.x_segment == "trade" else "shop"
 
+    @api.onchange("order_line")
+    def _onchange_bulk(self):
+        if sum(self.order_line.mapped("product_uom_qty")) > 100:
+            self.x_channel = "field"
+
 
 class PurchaseOrder(models.Model):
     _inherit = "purchase.order"

@@ -48,6 +48,12 @@ def correct(call: Call, record: Records) -> None:
     own = record.sudo()
     if values := _replacements(call, own, _people_fields(own)):
         own.with_context(mail_activity_quick_update=True).write(values)
+    if "message_follower_ids" in own._fields:  # Whoever creates a record follows it.
+        agent, operator = map(own.env.user.browse, (call.env.uid, call.caller.operator_id))
+        if agent.partner_id in own.message_partner_ids:
+            own.message_unsubscribe(agent.partner_id.ids)
+        if operator:
+            own.message_subscribe(operator.partner_id.ids)
 
 
 def correct_automated(call: Call, trace: Trace) -> None:

@@ -64,6 +64,30 @@ class _Form:
             done.update(names)
             names = [n for n in before if n not in done and record[n] != before[n]]
 
+    def _enter(self, record: Records, name: str, value: Any) -> Any:
+        """Returns the value as the field held it before any code ran."""
+        before = {n: record[n] for n in self.watched if n != name}
+        record[name] = value
+        entered, changed = record[name], [n for n in before if record[n] != before[n]]
+        self.react(record, [name, *changed] if name in self.watched else changed, before)
+        return entered
+
+    def changed_by_code(self, unsaved: Records) -> Json:
+        """How a record in memory differs from the stored one, apart from its lines."""
+        # What is not in memory was set by no code. The ORM computes it again where that is due.
+        held, stored = set(unsaved._cache).intersection(self.saved), unsaved._origin
+        names = [name for name in held if unsaved._fields[name].type != "one2many"]
+        return {n: _plain(unsaved, n) for n in names if _plain(unsaved, n) != _plain(stored, n)}
+
+    def computed_with(self, names: Iterable[str]) -> list[str]:
+        """The read-only fields that the form saves, and whose method also computes one of these.
+
+        The ORM does not run a method for a new record that is given one of its fields.
+        """
+        fields, together = self.model._fields, self.model.pool.field_computed
+        others = (other for name in names for other in together.get(fields[name], ()))
+        return [f.name for f in others if f.store and f.readonly and self.layout.is_saved(f.name)]
+
     def type_in(self, record: Records, given: Json) -> Json:
         """Returns the values as the form leaves them, such as a phone number in its format."""
         typed = dict(given)
@@ -71,10 +95,10 @@ class _Form:
             field = record._fields[name]
             if field.type not in LIST_TYPES and _plain(record, name) == given[name]:
                 continue
-            before = {n: record[n] for n in self.watched if n != name}
-            record[name] = given[name]
-            entered, changed = record[name], [n for n in before if record[n] != before[n]]
-            self.react(record, [name, *changed] if name in self.watched else changed, before)
+            entered = self._enter(record, name, given[name])
+            if entered and not record[name]:
+                # A new postcode can drop the town, which empties the postcode. One types it again.
+                entered = self._enter(record, name, given[name])
             if field.type not in LIST_TYPES and record[name] != entered:
                 if not record[name]:
                     raise Refusal("business_rule", f"Odoo's form does not take this {name}.")
@@ -184,12 +208,18 @@ def new_values(call: Call, model: str, given: Json, asked: Collection[str] = ())
     blank = {name: False for name in form.saved if not fields[name].compute}
     record = form.model.new({**blank, **opened, **preset})
     form.react(record, form.watched, {})
-    locked = form.locked(record, asked)
+    locked = [name for name in form.locked(record, asked) if not _is_name_of_parts(record, name)]
     typed = form.type_in(record, typed)
     _refuse_locked(record, form.locked(record, locked))
     _check_required(form, record)
     filled = {n: _plain(record, n) for n in form.saved if n in opened or record[n]}
+    filled |= {name: _plain(record, name) for name in form.computed_with({**filled, **typed})}
     return {**opened, **filled, **typed, **preset}
+
+
+def _is_name_of_parts(model: Records, name: str) -> bool:
+    """The form may ask for a name in parts, such as first and last, which the model can split."""
+    return name == model._rec_name and bool(model._fields[name].inverse)
 
 
 def _check_required(form: _Form, record: Records) -> None:
@@ -248,14 +278,8 @@ def changed_values(call: Call, record: Records, given: Json) -> Json:
     form.type_in(unsaved, {name: given[name] for name in given if name not in locked})
     _refuse_locked(record, form.locked(unsaved, locked))
     unsaved = form.model.new(origin=unsaved._origin) if locked else unsaved
-    typed, own = form.type_in(unsaved, given), unsaved._origin
-    # What is not in memory was set by no code. The ORM computes it again where that is due.
-    held = set(unsaved._cache).intersection(form.saved).difference(given)
-    names = [name for name in held if record._fields[name].type != "one2many"]
-    return {
-        **{n: _plain(unsaved, n) for n in names if _plain(unsaved, n) != _plain(own, n)},
-        **typed,
-    }
+    typed = form.type_in(unsaved, given)
+    return {**form.changed_by_code(unsaved), **typed}
 
 
 def write(call: Call, records: Records, given: Json) -> None:
@@ -290,6 +314,17 @@ def write_lines(call: Call, draft: Records, field: str, commands: list[Any]) -> 
     if commands:
         check_unlocked(call, draft, [field])
         draft.sudo().write({field: completed})  # sudo: see `store`.
+        follow_lines(call, draft, field)
+
+
+def follow_lines(call: Call, draft: Records, field: str) -> None:
+    """What the form does to a document once its lines change, such as asking for new freight."""
+    if draft._onchange_methods.get(field):
+        form = _form(call, draft._name, is_new=False)
+        unsaved = form.model.new(origin=draft.with_env(form.model.env))
+        form.react(unsaved, [field], {})
+        if values := form.changed_by_code(unsaved):
+            draft.sudo().write(values)  # sudo: see `store`.
 
 
 def store(records: Records, values: Json) -> None:

@@ -21,6 +21,8 @@ from .plan import Effect, Message, Plan
 
 ACTIVITY = "mail.activity"
 _OF_AN_ACTIVITY = ("activity_type_id", "summary", "user_id", "date_deadline")
+# Where customers may sign up, any notification about an order readies its customer's link to do so.
+_BY_PRODUCTS = {"res.partner": {"signup_type"}}
 
 
 class Mode(enum.Enum):
@@ -147,6 +149,7 @@ class Trace:
         if not old:
             return
         kept = {n for n in names if n not in MAGIC_COLUMNS and rows.is_kept(records._fields[n])}
+        kept -= _BY_PRODUCTS.get(model, set())
         if ids := [i for i in old if not kept.issubset(before.get(i, ()))]:
             for record_id, values in rows.held(records.browse(ids), kept, self.env).items():
                 before[record_id] = {**values, **before.get(record_id, {})}

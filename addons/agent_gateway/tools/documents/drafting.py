@@ -188,6 +188,8 @@ def store(kit: Kit, request: Json, trace: Trace) -> Records:
     own = kit.spec.lines
     header, lines, taken_over = _new_draft(kit, request)
     draft = kit.documents.model.create(_with_lines(kit, header, [*lines, *taken_over]))
+    if form.has_custom_onchange(draft):  # Odoo's own code has nothing to add to a new draft.
+        form.follow_lines(kit.call, draft, own.field)
     trace.about("draft", draft, (kit.spec.party.field, *options.given(kit, request)))
     asked = draft[own.field].sorted("id")[: len(lines)]
     trace.about("draft", asked, ("product_id", own.quantity, "discount", "name"))

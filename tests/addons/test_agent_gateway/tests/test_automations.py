@@ -2,6 +2,7 @@
 
 from odoo import Command
 from odoo.addons.agent_gateway.kernel.approval import stored
+from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 
 from .common import BusinessCase
 
@@ -11,6 +12,12 @@ MAIL = """
 if record.create_date == record.write_date:
     env["mail.mail"].create({"email_to": "a@example.com", "subject": "Thank you"}).send()
 """
+
+
+def forecast_of_a_third(deals, **_options):
+    """Stands for a database with enough won and lost deals to learn from."""
+    forecasts = dict.fromkeys(deals._ids, 33)
+    return (forecasts, {}) if ODOO_19 else forecasts
 
 
 class AutomationCase(BusinessCase):
@@ -154,6 +161,27 @@ class TestPleasant(AutomationCase):
         self.assertEqual((order.tag_ids, self.customer.category_id), (tag, label))
         self.assertEqual(order.activity_ids.mapped("user_id"), self.seller)
         self.assertIn("Follow up", order.activity_ids.mapped("summary"))
+
+    def test_a_reminder_needs_nobody_where_customers_may_sign_up(self):
+        self.env["ir.config_parameter"].set_param("auth_signup.invitation_scope", "b2c")
+        self.on_new_order("record.activity_schedule(summary='Call', user_id=record.user_id.id)")
+        self.assertIn("order", self.draft())
+        self.assertTrue(self.customer.signup_type)
+
+    def test_a_new_deal_keeps_its_automatic_probability(self):
+        deals = type(self.env["crm.lead"])
+        self.patch(deals, "_pls_get_naive_bayes_probabilities", forecast_of_a_third)
+        reply = self.send_write(None, "odoo_create_lead", {"name": "Pier lighting"})
+        deal = self.env["crm.lead"].browse(reply["lead"]["id"])
+        self.assertEqual((deal.probability, deal.automated_probability), (33, 33))
+
+    def test_the_operator_follows_a_new_record_and_the_agent_does_not(self):
+        operator = self.make_user("project.group_project_user")
+        project = self.env["project.project"].create({"name": "Fit-out"})
+        rules = {"project.project": ["name"], "project.task": {"create": ["name", "project_id"]}}
+        key = self.unattended(rules, operator=operator)
+        self.commit(key, self.create(key, "project.task", name="Paint", project_id=project.id))
+        self.assertEqual(project.task_ids.message_partner_ids, operator.partner_id)
 
     def test_what_one_does_is_rehearsed_shown_and_then_stored(self):
         self.automate("res.partner", "record.write({'ref': 'automated'})")

@@ -1,6 +1,7 @@
 """A German company's shop, and Odoo's own form as the judge of what an agent writes."""
 
 import contextlib
+import json
 import re
 from datetime import datetime, timedelta
 
@@ -18,6 +19,8 @@ UNCOMPARED = re.compile(r"id|(create|write)_(uid|date)|access_token|agent_.*")
 NUMBERED = re.compile(r"(sale|purchase)\.order\.name|helpdesk\.ticket\.number|res\.partner\.ref")
 LINES = ("order_line", "contract_line_ids")
 REVIEW = "Review an agent's draft"  # The gateway adds this activity on purpose.
+# The form stores a new contact's default pricelist as its own. The one in force is compared.
+PINNED_PRICELIST = "specific_property_product_pricelist"
 SAME_MOMENT = timedelta(minutes=5)
 
 
@@ -33,6 +36,8 @@ def snapshot(record, path="", within=()):
                 values |= snapshot(line, f"{place}[{number}].", within)
         elif not field.store or field.type == "one2many" or UNCOMPARED.fullmatch(name):
             continue
+        elif name == PINNED_PRICELIST:
+            values[place] = record.property_product_pricelist.id
         elif field.relational:
             values[place] = sorted("itself" if one in within else str(one) for one in value)
         elif NUMBERED.fullmatch(str(field)) and value:
@@ -175,7 +180,9 @@ class CompatCase(GatewayCase):
     def at_once(self, tool, model="sale.order", /, **arguments):
         """The document of a call that must need nobody."""
         reply = self.write(tool, **arguments)
-        self.assertNotIn("proposal", reply)
+        if filed := reply.get("proposal"):
+            plan = json.loads(self.env["agent.proposal"].browse(filed["proposal_id"]).plan)
+            self.fail(f"It needs a person for: {plan['concerns']}")
         return self.env[model].browse(reply["order"]["id"])
 
     def draft(self, customer, *lines, **arguments):

@@ -212,7 +212,7 @@ class TestAddresses(CompatCase):
         )
         values = {"zip": "24103", "city": "Kiel"}
         self.assert_as_by_hand(
-            lambda: self.retyped(self.customer, values),
+            lambda: self.retyped(self.customer, {"zip_id": self.env["res.city.zip"], **values}),
             lambda: self.changed(self.customer, **values),
         )
         self.assertEqual((self.customer.city, self.customer.zip_id.name), ("Kiel", False))

@@ -39,6 +39,13 @@ class TestSales(CompatCase):
         preview = self.call(self.key, "odoo_preview_sale_order", **request)
         self.assertEqual(preview["order"]["amount_total"], 900)
 
+    def test_a_bulk_quotation_gets_what_its_lines_do_to_its_header(self):
+        order = self.assert_as_by_hand(
+            lambda: self.quotation(self.customer, (self.wick, 500)),
+            lambda: self.draft(self.customer, (self.wick, 500)),
+        )
+        self.assertEqual(order.x_channel, "field")
+
     def test_an_approved_discount(self):
         typed = {"product_id": self.lantern, "product_uom_qty": 2, "discount1": 15}
         lines = [{"product_id": self.lantern.id, "quantity": 2, "discount": 15}]
@@ -188,6 +195,7 @@ class TestProjects(CompatCase):
         stages = [Command.create({"name": name}) for name in ("Plan", "Build")]
         values = {"name": "Showroom", "type_ids": stages, "partner_id": self.customer.id}
         self.project = self.env["project.project"].create(values)
+        self.task()  # A person's first task gives them their own stages.
 
     def task(self):
         return self.typed("project.task", {"name": "Paint the hall", "project_id": self.project})
