@@ -26,7 +26,7 @@ QUERIED = (
     *("account.move", "purchase.order", "stock.picking", "stock.quant", "project.task"),
 )
 PROSE = ("message", "next")
-PASSING = ("call_id", "left", "database")
+PASSING = ("call_id", "left", "database", "today")
 
 
 def rights(site: Site, agent: str) -> list[str]:
