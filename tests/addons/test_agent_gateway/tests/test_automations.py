@@ -62,7 +62,7 @@ class TestLevel2(AutomationCase):
     def test_so_is_a_named_action(self):
         order = self.make_order()
         lead = self.env["crm.lead"].create({"name": "Deal", "type": "opportunity"})
-        code = f"env['sale.order'].browse({order.id}).action_confirm()"
+        code = CONFIRM.replace("record", f"env['sale.order'].browse({order.id})")
         self.automate("crm.lead", code, filter_domain="[('stage_id.is_won', '=', True)]")
         request = {"model": "crm.lead", "id": lead.id}
         self.refusal("policy_denied", self.key, "erp_propose_action", **request, action="won")
