@@ -7,9 +7,12 @@ import json
 import secrets
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from demo.day import DAY
+from demo.intake import intake
 from harness.clients import Json, McpClient, Refused
+from harness.web_session import WebSession
 
 AGENT = "sales-assistant"
 CUSTOMER = "Azure Interior"
@@ -112,6 +115,10 @@ def play(demo: Json) -> None:
         for number, job in enumerate(DAY, 7):
             title, *lines = job(agent)
             show(f"{number}. {title}", *lines)
+    salesperson = WebSession(SimpleNamespace(**demo), **demo["approver"])  # type: ignore[arg-type]
+    with McpClient(demo["bridge"], demo["url"], demo["db"], demo["keys"]["order-desk"]) as agent:
+        title, *lines = intake(agent, salesperson.approve)
+        show(f"{7 + len(DAY)}. {title}", *lines)
     say_what_next(demo, proposal)
 
 

@@ -1,4 +1,4 @@
-# ./dev demo imports this file each time it runs. It adds a third agent, back-office, from presets.
+# ./dev demo imports this file each time it runs. It adds two agents from roles.
 version: 1
 
 defaults:

@@ -17,7 +17,11 @@ from odoo.fields import Command
 env: Environment  # Given by the shell.
 
 POLICY = Path("demo/policy.yaml")
-ROLES = ("receivables", "warehouse", "buyer", "crm", "projects")
+ROLES = {
+    "back-office": ("receivables", "warehouse", "buyer", "crm", "projects"),
+    "order-desk": ("sales",),
+}
+CUSTOMER = "Demo Wholesale"
 ADMIN = {"login": "admin", "password": "admin"}
 APPROVER = {"login": "approver", "password": "approver"}
 APPROVER_GROUPS = (
@@ -40,20 +44,50 @@ def ensure_approver(env: Environment) -> None:
     users.create({**APPROVER, **profile, groups_field: [Command.set(groups)]})
 
 
+def receive_an_order(env: Environment) -> None:
+    """An emailed order, in codes that the customer's earlier order has taught."""
+    customer = env["res.partner"].search([("name", "=", CUSTOMER)])
+    if not customer:
+        customer = customer.create({"name": CUSTOMER, "email": "orders@wholesale.example"})
+        names = ("Large Cabinet", "Pedal Bin", "Office Lamp")
+        lines = [
+            Command.create({"product_id": product.id, "agent_customer_code": f"DW-{number}"})
+            for number, product in enumerate(env["product.product"].search([("name", "in", names)]))
+        ]
+        env["sale.order"].create({"partner_id": customer.id, "order_line": lines}).action_confirm()
+    earlier = customer.sale_order_ids.sorted("id")[0].order_line
+    rows = [
+        f"{line.agent_customer_code},2,{line.price_unit - (n == 1)}"
+        for n, line in enumerate(earlier)
+    ]
+    reference = f"PO-{4710 + len(customer.sale_order_ids)}"
+    customer.message_post(
+        subject=f"Our order {reference}",
+        body="Please find our order attached.",
+        author_id=customer.id,
+        message_type="email",
+        attachments=[(f"{reference}.csv", "\n".join(["Code,Quantity,Price", *rows]).encode())],
+    )
+
+
 def issue_keys(env: Environment) -> dict[str, str]:
-    roles = files.as_yaml({"back-office": env["agent.preset"]._sum_of(ROLES).document})
+    presets = env["agent.preset"]
+    roles = files.as_yaml({name: presets._sum_of(own).document for name, own in ROLES.items()})
     policies = (POLICY.read_bytes(), roles.encode())
     names = [name for text in policies for name in files.load(env["agent.agent"], text).changes]
     agents = env["agent.agent"].with_context(active_test=False).search([("name", "in", names)])
     agents.write({"active": True, "paused": False})  # Whoever tried the demo may have changed that.
     agents.sign_in_group_ids = env.ref("base.group_user")
-    return {agent.name: agent._issue_key() for agent in agents}
+    # An email goes out in a person's name, so the order desk acts for one.
+    operators = {"order-desk": env["res.users"].search([("login", "=", APPROVER["login"])])}
+    return {agent.name: agent._issue_key(None, operators.get(agent.name)) for agent in agents}
 
 
 def populate(env: Environment, url: str) -> dict[str, Any]:
     env["ir.config_parameter"].set_param("web.base.url", url)
     env["ir.config_parameter"].set_param("web.base.url.freeze", "True")
     ensure_approver(env)
+    receive_an_order(env)
     return {
         "url": url,
         "db": env.cr.dbname,

@@ -57,6 +57,7 @@ def test_the_demo_plays_its_link_approves_and_the_audit_verifies(dev, browser):
     assert "replayed: true" in printed
     assert "policy_denied" in printed
     assert re.search(r"P\d{5} to .*Lamps for a hotel", printed, re.S)
+    assert re.search(r"for PO-4711, 3 lines\s+Line 2, .* was expected.*is now sent", printed, re.S)
 
     page = browser.sign_in(SimpleNamespace(**demo), **demo["approver"])
     page.goto(printed.split()[-1])

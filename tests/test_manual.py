@@ -103,6 +103,41 @@ def test_each_call_on_a_roles_page_is_answered_under_its_preset(shop, page):
         assert agent.call(tool, **json.loads(arguments))["company"]
 
 
+def test_the_clerks_jobs_are_done_with_the_calls_on_their_page(shop):
+    """The page's ids and numbers stand for records of the reader's own."""
+    admin = shop.admin.ref("base.user_admin")
+    [harbour], [brass], [lantern] = (
+        shop.admin(model, "search", [("name", "=", name)])
+        for model, name in (
+            ("res.partner", "Harbour Lamps"),
+            ("res.partner", "Brass Works"),
+            ("product.product", "Storm Lantern"),
+        )
+    )
+    shop.admin("res.partner", "write", [harbour], {"email": "orders@harbour.example"})
+    file = {"name": "po.txt", "raw": "HL-12", "res_model": "res.partner", "res_id": harbour}
+    line = (0, 0, {"product_id": lantern, "product_qty": 20})
+    purchase = shop.admin("purchase.order", "create", {"partner_id": brass, "order_line": [line]})
+    shop.admin("purchase.order", "button_confirm", [purchase])
+    own = {
+        "900": shop.admin("ir.attachment", "create", file),
+        "P00500": shop.admin.read("purchase.order", purchase, "name"),
+    }
+    sales, buyer = (shop.gateway(shop.issue_key(role, admin)) for role in ("sales", "buyer"))
+    replies = {}
+    for tool, printed in re.findall(r"\| `(\w+) (\{.*\})` \|", (DOCS / "jobs.md").read_text()):
+        arguments = "".join(str(own.get(word, word)) for word in re.split(r"\b", printed))
+        agent = sales if tool in [one["name"] for one in sales.tools()] else buyer
+        replies[tool] = agent.call(tool, **json.loads(arguments))
+        if tool == "odoo_create_sale_order_draft":
+            own |= {"700": replies[tool]["order"]["id"], "S01001": replies[tool]["order"]["name"]}
+    warnings = replies["odoo_create_sale_order_draft"]["warnings"]
+    assert "price_differs" in [warning["code"] for warning in warnings]
+    assert replies["odoo_update_sale_order_draft"]["proposal"]["beyond_limits"] == ["price"]
+    assert replies["odoo_propose_message"]["status"] == "pending"
+    assert replies["odoo_check_bill"]["differences"][0]["kind"] == "price"
+
+
 def test_every_link_leads_to_a_file_and_a_heading():
     for page in (ROOT / "README.md", *DOCS.rglob("*.md")):
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -6,7 +6,7 @@ from .kernel.compat import ODOO_19, sql_constraints
 from .kernel.core import schema
 from .kernel.core.canonical import Json, sha256
 from .kernel.core.domain import Domain
-from .kernel.core.errors import Refusal, invalid
+from .kernel.core.errors import Refusal, invalid, not_in_policy
 from .kernel.core.masks import REDACTED
 from .kernel.core.text import cut, quote, reveal
 from .kernel.declarations.contacts import PARTNER, PARTNER_MASKS, PARTNER_NAMES
@@ -14,7 +14,7 @@ from .kernel.declarations.document import AMOUNTS, Document, Lines, Named, Party
 from .kernel.declarations.installed import installed
 from .kernel.declarations.limits import Limits
 from .kernel.declarations.part import Part
-from .kernel.declarations.preset import CHATTER_TOOLS, Preset, role
+from .kernel.declarations.preset import CHATTER_TOOLS, Preset, add_up, role
 from .kernel.declarations.profile import Action, Apart, Expected, Profile, Verdict, lookup_tables
 from .kernel.declarations.tool import Level, Reads, all_reads, tool
 from .kernel.door import callers
@@ -28,7 +28,7 @@ from .kernel.orm.types import Env, Records
 from .kernel.policy import groups, policy_format
 from .kernel.policy.compiled import Policy
 from .kernel.policy.reader import Problem
-from .kernel.scope import choosing, parts
+from .kernel.scope import choosing, hand_over, parts
 from .kernel.scope.call import Call, record_url
 from .kernel.scope.caller import Caller
 from .kernel.scope.rendering import MAX_TEXT, Names, link, moment, record_names, renamed
@@ -79,6 +79,7 @@ __all__ = [
     "Trace",
     "Verdict",
     "Wording",
+    "add_up",
     "all_reads",
     "callers",
     "choosing",
@@ -86,6 +87,7 @@ __all__ = [
     "duplicates",
     "form",
     "groups",
+    "hand_over",
     "installed",
     "invalid",
     "keys",
@@ -93,6 +95,7 @@ __all__ = [
     "lookup_tables",
     "moment",
     "name_of",
+    "not_in_policy",
     "notes",
     "parties",
     "parts",

@@ -136,7 +136,7 @@ class Ledger:
                 "policy_denied",
                 f"This balance would be wrong: {whose} may not see all the payments, credit notes"
                 " and invoices that net out in it. Ask someone in accounting.",
-            )
+            ).because("partial")
 
     def _foreign(self, partner_ids: list[int]) -> dict[int, api.Json]:
         """What is open in each currency, for those who have any item in a foreign one."""

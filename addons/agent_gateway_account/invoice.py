@@ -35,6 +35,7 @@ SPEC = api.Document(
         "any": _STATES,
     },
     filters={"kind": api.schema.choice(*TYPES)},
+    due="invoice_date_due",
     columns={
         name: name for name in ("move_type", "invoice_date_due", "payment_state", "amount_residual")
     },

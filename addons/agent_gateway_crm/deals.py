@@ -80,6 +80,7 @@ def pipeline(call: api.Call, status: str, given: api.Json) -> api.Json:
         reply["reasons"] = _grouped(call, deals, "lost_reason_id", "reason")
     if leads := scope(call).count([*domain, ("type", "=", "lead")]):
         call.remarks.notes.append(f"Not counted: {leads} leads that are no opportunities yet.")
+    api.hand_over.total(scope(call), deals, ["stage_id"], ["expected_revenue"])
     call.touched(LEAD, [])
     call.rows_read += len(stages)
     scope(call).state_view()

@@ -1,6 +1,7 @@
 """Vendors' prices for one product, in the company's currency and the product's own unit."""
 
 import math
+from typing import NamedTuple
 
 from odoo.addons.agent_gateway import api
 from odoo.tools import escape_psql
@@ -68,30 +69,47 @@ def _cost(row: api.Json) -> float:
     return math.inf if row["price"] is None else float(row["price"])
 
 
-def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
-    scope, vendors, company = call.needs(OFFER, *FIELDS), call.scope(api.PARTNER), call.env.company
-    call.needs(PRODUCT, "uom_id", "seller_ids")
-    valid = [
-        ("product_tmpl_id", "=", product.product_tmpl_id.id),
-        ("product_id", "in", [False, product.id]),
-        ("partner_id", "in", vendors.query()),
+def valid(call: api.Call) -> api.Domain:
+    """Today's offers of the vendors in scope."""
+    return [
+        ("partner_id", "in", call.scope(api.PARTNER).query()),
         *("|", ("date_start", "=", False), ("date_start", "<=", call.today)),
         *("|", ("date_end", "=", False), ("date_end", ">=", call.today)),
     ]
-    found = scope.search(valid, limit=MAX_OFFERS + 1)
+
+
+class Terms(NamedTuple):
+    price: float
+    least: float
+
+
+def in_own_terms(call: api.Call, offer: api.Records, product: api.Records) -> Terms:
+    company = call.env.company
+    price = offer[UNIT]._compute_price(offer.price * (1 - offer.discount / 100), product.uom_id)
+    price = offer.currency_id._convert(price, company.currency_id, company, call.today, False)
+    least = offer[UNIT]._compute_quantity(offer.min_qty, product.uom_id, round=False)
+    return Terms(round(price, 6), round(least, 6))
+
+
+def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
+    scope, vendors, company = call.needs(OFFER, *FIELDS), call.scope(api.PARTNER), call.env.company
+    call.needs(PRODUCT, "uom_id", "seller_ids")
+    own = [
+        ("product_tmpl_id", "=", product.product_tmpl_id.id),
+        ("product_id", "in", [False, product.id]),
+    ]
+    found = scope.search([*own, *valid(call)], limit=MAX_OFFERS + 1)
     if len(found) > MAX_OFFERS:
         raise api.Refusal("too_large", f"This product has over {MAX_OFFERS} vendor prices.")
     scope.state_view()
     vendors.state_view()
     names, rows = api.record_names(call, api.PARTNER, found.partner_id.ids), []
     for offer in found:
-        price = offer[UNIT]._compute_price(offer.price * (1 - offer.discount / 100), product.uom_id)
-        price = offer.currency_id._convert(price, company.currency_id, company, call.today, False)
-        least = offer[UNIT]._compute_quantity(offer.min_qty, product.uom_id, round=False)
+        price, least = in_own_terms(call, offer, product)
         row = {
             "vendor": api.link(call, api.PARTNER, offer.partner_id.id, names),
-            "price": round(price, 6),
-            "min_quantity": round(least, 6),
+            "price": price,
+            "min_quantity": least,
             "lead_days": offer.delay,
         }
         if not offer.price:  # Odoo stores 0 where nobody has entered one.

@@ -38,7 +38,8 @@ SPEC = api.Document(
         "cancel": ["cancel"],
         "any": [*_OPEN, *_CONFIRMED, "cancel"],
     },
-    filters=A_PRODUCT,
+    due="date_planned",
+    to_invoice=True,
     options={"date_planned": "delivery_date"},
     report="purchase.report_purchaseorder",
     part="purchases",
@@ -46,7 +47,7 @@ SPEC = api.Document(
     terms=("fiscal_position_id", "payment_term_id"),
     pricing=("currency_id", "fiscal_position_id", "date_order"),
     signature="agent_name",
-    limits=api.Limits("purchase", ("max_amount", "max_quantity")),
+    limits=api.Limits("purchase", ("max_amount", "max_quantity", "propose_prices")),
     search=api.Named(
         "odoo_search_purchase_order",
         "Find RFQs and purchases, with the lines still awaited. on_order: still to come.",
@@ -59,6 +60,6 @@ SPEC = api.Document(
     ),
     update=api.Named(
         "odoo_update_rfq_draft",
-        "Revise a draft RFQ. Another's, or a limit, gives a proposal.",
+        "Revise an RFQ. Another's, a sent one or a limit gives a proposal.",
     ),
 )

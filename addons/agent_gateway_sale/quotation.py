@@ -16,7 +16,12 @@ SPEC = api.Document(
         model="sale.order.line",
         quantity="product_uom_qty",
         unit=compat.LINE_UNIT,
-        progress={"qty_delivered": "delivered", "qty_invoiced": "invoiced"},
+        progress={
+            "qty_delivered": "delivered",
+            "qty_invoiced": "invoiced",
+            "agent_customer_code": "customer_code",
+        },
+        party_code="agent_customer_code",
     ),
     products=api.Products(
         domain=[("sale_ok", "=", True)],
@@ -31,6 +36,10 @@ SPEC = api.Document(
         "validity_date": "valid_until",
         "partner_shipping_id": "delivery_address_id",
     },
+    arguments={"lead_id": api.schema.record_id(), "carrier": api.schema.text()},
+    links=("opportunity_id", "carrier_id"),
+    due="commitment_date",
+    to_invoice=True,
     addresses={"partner_invoice_id": "invoice_address", "partner_shipping_id": "delivery_address"},
     report="sale.report_saleorder",
     part="orders",
@@ -41,22 +50,21 @@ SPEC = api.Document(
     ),
     pricing=("pricelist_id", "currency_id", "fiscal_position_id", "date_order"),
     signature="agent_name",
-    limits=api.Limits("", ("max_discount", "max_amount", "max_quantity")),
+    limits=api.Limits("", ("max_discount", "max_amount", "max_quantity", "propose_prices")),
     draft_groups=("agent_gateway.group_agent_draft",),
     search=api.Named(
         "odoo_search_sale_order",
-        "Find quotations and orders, newest first. A customer includes its contacts.",
+        "Find quotations and orders, newest first.",
     ),
     get=api.Named(
         "odoo_get_sale_order",
-        "One order: lines, deliveries, invoices, addresses, PDF link.",
+        "One order, by number or customer's reference: lines, when they come, deliveries, invoices.",
     ),
-    preview=api.Named(
-        "odoo_preview_sale_order", "Price a quotation for a customer. Stores nothing."
-    ),
+    preview=api.Named("odoo_preview_sale_order", "Price a quotation. Stores nothing."),
     draft=api.Named(
         "odoo_create_sale_order_draft",
-        "Draft a quotation; Odoo sets prices and taxes. Beyond a limit you get a proposal.",
+        "Draft a quotation at Odoo's prices. A known customer_code needs no product."
+        " A price or a limit gives a proposal.",
     ),
     add_line=api.Named(
         "odoo_add_order_line",
@@ -64,13 +72,12 @@ SPEC = api.Document(
     ),
     update=api.Named(
         "odoo_update_sale_order_draft",
-        "Revise a draft quotation. Another's, or a limit, gives a proposal.",
+        "Revise a quotation. Another's, a sent one or a limit gives a proposal.",
     ),
     totals=api.Totals(
         tool=api.Named(
             "odoo_sales_summary",
-            "Sales totals in the company's currency."
-            " Counts confirmed orders unless state is given.",
+            "Sales totals in the company's currency. Default state: sale.",
         ),
         report="sale.report",
         date="date",

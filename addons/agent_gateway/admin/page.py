@@ -80,6 +80,8 @@ class _Page:
                 if grant.archived
                 else env._("Records: all.")
             )
+        if grant.own:
+            yield env._("Of these, only those of the person for whom it acts.")
         if domain and grant.archived:
             yield env._("Archived ones too.")
         clear = [name for name in facts["read"] if name not in ("id", *facts["masked"])]
@@ -169,6 +171,8 @@ class _Page:
         if most := limits.get("max_quantity"):
             quantity = formatLang(env, most, digits=0 if most == int(most) else 3)
             lines.append(env._("More than %s of one product.", quantity))
+        if limits.get("propose_prices"):
+            lines.append(env._("An agreed price, or a change to one that has been sent."))
         lines.append(env._("A change to what a person entered, or to somebody else's draft."))
         if unset := {"max_amount", "max_quantity"}.intersection(own.keys) - limits.keys():
             words = {"max_amount": env._("amount"), "max_quantity": env._("quantity")}

@@ -93,7 +93,7 @@ def values(proposal: Records, conflicts: Conflicts | None = None) -> Json:
         and proposal.state == "pending"
         and not (is_lost or proposal.obstacle),
         "has_one_field": len({row.label for section in change for row in section.rows}) == 1,
-        "messages": [_message(env, message) for message in plan.messages],
+        "messages": [_message(env, message) for message in plan.messages if "asked" not in message],
         "stays": sections(reader, plan.details.get("stays", ())),
         "not_undone": _not_undone(proposal, plan),
         "no_undo": _no_undo(proposal, plan),
@@ -224,6 +224,7 @@ def _concerns(env: Env) -> dict[str, str]:
         "rounding": env._(
             "A price is rounded in this unit, so a line is not worth what it should be."
         ),
+        "sent": env._("It changes a document that has already been sent."),
         "expected": env._("It has a side effect that always needs a person."),
     }
 

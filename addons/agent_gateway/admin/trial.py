@@ -64,7 +64,8 @@ def _is_lasting(error: Exception | None) -> bool:
     if not isinstance(error, Refusal):
         return isinstance(error, AccessError)
     is_denied = error.code == "policy_denied" and error.details.get("cause") != "operator_rights"
-    return is_denied or error.reason == "required"
+    # A figure that would be wrong under the operator's rights is so only for some records.
+    return (is_denied and error.reason != "partial") or error.reason == "required"
 
 
 def _tried(call: Call, work: Callable[[], object], *, writes: bool = False) -> Exception | None:

@@ -14,6 +14,7 @@ from ..kernel.declarations.document import Document
 from ..kernel.declarations.part import Part
 from ..kernel.declarations.tool import Tool
 from ..kernel.executor.sections import Caution
+from ..kernel.executor.trace import Trace
 from ..kernel.orm.types import Records
 from ..kernel.scope import parts
 from ..kernel.scope.call import Call
@@ -89,9 +90,36 @@ class DocumentPack(models.AbstractModel):
         """A new line, where Odoo's ``create`` would not complete it as the form does."""
         return values
 
+    def _resolved(self, call: Call, given: Json) -> Json:
+        """A draft's arguments, with ids in place of the declaration's further ``arguments``."""
+        return given
+
+    def _finish(self, call: Call, draft: Records, request: Json, trace: Trace | None) -> None:
+        """What needs the priced lines, such as freight. An unsaved draft has no trace."""
+
+    def _report(self, document: Records) -> str | None:
+        """The report that prints a document for its party."""
+        return self._spec.report
+
+    def _printed(self, document: Records) -> Records:
+        """Its PDF, as a file on it. It runs as the operator."""
+        reports, report = self.env["ir.actions.report"], self._report(document)
+        content, _kind = reports._render_qweb_pdf(report, document.ids)
+        name = f"{(document.name or document.display_name).replace('/', '_')}.pdf"
+        place = {"res_model": document._name, "res_id": document.id}
+        # sudo: as in Odoo's own mail composer. The right to post is all that sending takes.
+        return self.env["ir.attachment"].sudo().create({**place, "name": name, "raw": content})
+
+    def _mark_as_sent(self, document: Records) -> None:
+        """What sending a document by hand does to it. It runs as the operator."""
+
     def _filtered(self, call: Call, arguments: Json) -> Domain:
         """What the declaration's ``filters`` add to a search."""
         return []
+
+    def _due_by(self, call: Call, day: str) -> Domain:
+        """The documents that are due on a day or before it."""
+        return call.scope(self._spec.model).during(self._spec.due, None, day)
 
     def _new_values(self, call: Call) -> Json:
         """What every document gets that an agent creates, through a proposal too."""
@@ -147,7 +175,7 @@ class DocumentPack(models.AbstractModel):
 
     def _get_document(self, call: Call, **arguments: Any) -> Json:
         kit = Kit(call, self)
-        document = kit.documents.model.browse(finding.numbered(kit, arguments))
+        document = kit.documents.model.browse(finding.meant(kit, arguments))
         return {self._spec.key: replies.get(kit, document.id), **parts.of(call, document)}
 
     def _total_documents(self, call: Call, **arguments: Any) -> Json:

@@ -41,6 +41,10 @@ class ModelRule(models.Model):
     )
     domain = fields.Text("Records", help="The agent reaches only the records that match.")
     domain_problem = fields.Char(compute="_compute_domain_problem")
+    own = fields.Boolean(
+        "Only One's Own",
+        help="It reaches and creates only the records of the person for whom it acts.",
+    )
     archived = fields.Boolean(
         "Archived Records", help="The agent may ask for archived records, which come marked."
     )
@@ -49,6 +53,12 @@ class ModelRule(models.Model):
     chatter_note = fields.Boolean("Log Notes", help="Internal ones, with no approval.")
     chatter_activity = fields.Boolean(
         "Schedule Activities", help="For colleagues, with no approval."
+    )
+    chatter_attach = fields.Boolean(
+        "Attach Files", help="Copies of files that the agent may read, with no approval."
+    )
+    chatter_message = fields.Boolean(
+        "Propose Emails", help="To the record's own customer or vendor. A person approves each."
     )
     actions = fields.Char("Steps", help="Named steps that the agent may propose.")
     offered_actions = fields.Json(compute="_compute_offered_actions")

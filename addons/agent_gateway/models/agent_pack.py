@@ -13,6 +13,7 @@ from ..kernel.declarations.preset import Preset
 from ..kernel.declarations.profile import Profile
 from ..kernel.declarations.tool import Reads, Tool, all_reads, decorated
 from ..kernel.executor.operation import Operation
+from ..kernel.orm.types import Records
 from ..kernel.scope.call import Call
 
 
@@ -56,6 +57,10 @@ class Pack(models.AbstractModel):
     def _page_remarks(self, document: Json) -> list[str]:
         """What a policy key of this pack's addon means, for the agent's page."""
         return []
+
+    def _list_action(self, action: Json, records: Records) -> Json:
+        """The window that a ``list_url`` opens, where a model's usual list lacks its buttons."""
+        return action
 
     def _summary(self, tool: Tool) -> str:
         return self._summaries().get(tool.name, tool.description)

@@ -1,2 +1,2 @@
 from .chatter import pack
-from . import describe, partners, proposals, records
+from . import describe, employee, partners, proposals, records

@@ -26,6 +26,7 @@ MAX_CONTACTS = 10
 _PHONES = ("phone", "mobile")
 _SEARCHED = ("name", "ref", *PARTNER_MASKS, "parent_id.name")
 _NOT_SEARCHED = "The policy hides the fields in not_searched, so those arguments were not used."
+_TERMS = ("property_payment_term_id", "property_supplier_payment_term_id")
 _LOOKUP_TABLES = (
     *("res.partner.category", "res.partner.title", "res.partner.industry"),
     *("utm.source", "utm.medium", "hr.job", "hr.leave.type", "calendar.event.type"),
@@ -185,11 +186,14 @@ class Partners(models.AbstractModel):
 
     def _steward(self) -> Preset:
         details = ["function", "phone", "website", "street", "street2", "zip", "city", "country_id"]
+        further = ("state_id", "category_id", "comment", "vat", "ref", *_TERMS)
+        details += [name for name in further if name in self.env[PARTNER]._fields]
         return Preset(
             label=self.env._("Contact steward"),
             description=self.env._(
-                "Finds contacts, and proposes new ones and changes to addresses, phones and job"
-                " titles. Email and phone are masked. A person approves each change."
+                "Finds contacts, and proposes new ones and changes to addresses, phones, tags,"
+                " notes, tax ids and payment terms. Email and phone are masked. A person approves"
+                " each change."
             ),
             document={
                 "mode": "read-write",
@@ -206,13 +210,15 @@ class Partners(models.AbstractModel):
                 ],
                 "models": {
                     "res.partner": {
-                        "read": ["name", "is_company", "parent_id", "email", *details],
+                        "read": ["name", "is_company", "parent_id", "type", "email", *details],
                         "write": details,
-                        "create": ["name", "is_company", "parent_id", "email", *details],
+                        "create": ["name", "is_company", "parent_id", "type", "email", *details],
                         "mask": {"email": "email", "phone": "last4"},
                         "lookup": ["email", "phone"],
                     },
                     "res.country": {"read": ["name", "code"]},
+                    "res.country.state": {"read": ["name", "code", "country_id"]},
+                    "res.partner.category": {"read": ["name"], "create": ["name"]},
                 },
             },
         )

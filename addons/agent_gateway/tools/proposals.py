@@ -15,15 +15,16 @@ from ..kernel.scope.call import Call
 from .records import MODEL
 
 _VALUES = schema.json_text(
-    'JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":"…"}, which keeps'
-    ' what is there; tags take {"add":[ids],"remove":[ids]}.'
+    'JSON, as in {"phone":"+1 555 0100"}. Long text takes {"append":text};'
+    ' tags take {"add":[ids],"remove":[ids]}.'
 )
-_REASON = schema.text("For the approver.", max_length=1000)
+_REASON = schema.text(max_length=1000)
 _PROPOSAL_ID = {"proposal_id": schema.record_id()}
 _EDITS = ("write", "create", "after_confirmation")
-_WRITES = (*_EDITS, "actions")
+_WRITES = (*_EDITS, "actions", "chatter.message")
 _CHANGES = schema.json_text(
-    'JSON list of {"op":"write","model","id","values"} and {"op":"create","model","ref","values"}.'
+    'JSON list of {"op":"write","model","id","values"}, {"op":"create","model","ref","values"}'
+    ' and {"op":"action","model","id","action","arguments"}.'
     ' A value {"ref":NAME} is the record that an earlier step creates.'
 )
 PROPOSAL = schema.result(
@@ -116,7 +117,7 @@ class Proposals(models.AbstractModel):
     @tool(
         "erp_propose_changes",
         level=Level.DRAFT,
-        needs=_EDITS,
+        needs=(*_EDITS, "actions"),
         by_name=True,
         show="_show_proposal",
         arguments=schema.arguments(
@@ -125,7 +126,7 @@ class Proposals(models.AbstractModel):
         result=PROPOSAL,
     )
     def _propose_changes(self, call: Call, changes: Any, reason: str | None = None) -> Json:
-        """Propose up to 200 writes and creates for one approval, which may leave some out."""
+        """Propose up to 200 steps for one approval, which may leave some out."""
         steps = lists.parse(call, changes)
         if not call.is_keyed and any(step["op"] == "create" for step in steps):
             raise invalid("idempotency_key is required, since a step creates a record.")
@@ -176,7 +177,7 @@ class Proposals(models.AbstractModel):
         ),
     )
     def _commit_proposal(self, call: Call, proposal_id: int) -> Json:
-        """Apply a proposal that a person has approved."""
+        """Apply an approved proposal."""
         proposal = filing.owned(self.env["agent.proposal"], call, proposal_id)
         call.facts.update(stored.facts(proposal))
         applying.commit(proposal, call)
@@ -226,6 +227,6 @@ class Proposals(models.AbstractModel):
         result=PROPOSAL,
     )
     def _withdraw_proposal(self, call: Call, proposal_id: int) -> Json:
-        """Take back a proposal that has not been applied."""
+        """Take back a waiting proposal."""
         filing.withdraw(filing.owned(self.env["agent.proposal"], call, proposal_id))
         return self._show_proposal(call, proposal_id)

@@ -96,11 +96,14 @@
                                         <field name="domain" widget="domain" options="{'model': 'model'}" invisible="not model"/>
                                         <div class="alert alert-danger" role="alert" colspan="2" invisible="not domain_problem"><field name="domain_problem"/></div>
                                         <field name="searchable"/>
+                                        <field name="own"/>
                                         <field name="archived"/>
                                         <field name="chatter_read"/>
                                         <field name="chatter_attachments"/>
                                         <field name="chatter_note"/>
                                         <field name="chatter_activity"/>
+                                        <field name="chatter_attach"/>
+                                        <field name="chatter_message"/>
                                         <field name="offered_actions" invisible="1"/>
                                         <field name="actions" widget="agent_ticks" options="{'choices': 'offered_actions'}" invisible="not offered_actions and not actions"/>
                                     </group>

@@ -1,16 +1,18 @@
-"""The invoicing pack. It answers questions, and writes nothing."""
+"""The invoicing pack. It answers questions, and changes no invoice."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from .. import balances, settlement
+from .. import balances, finance, settlement
 from ..invoice import ITEM, MOVE, PARTIAL, SPEC, TYPES
 
 _NOTHING = api.Reads(())
 _SEARCH = "odoo_search_invoice"
+_READING = ["odoo_receivables", _SEARCH, "odoo_get_invoice"]
 # From an invoice's line to the order that it bills, by the order's model.
 _ORDERS = {"sale.order": "sale_line_ids", "purchase.order": "purchase_line_id"}
 _SETTLED, _UNSETTLED = ["paid", "in_payment"], ["not_paid", "partial", "blocked"]
@@ -51,7 +53,10 @@ class Invoicing(models.AbstractModel):
             api.Profile(
                 model="account.move.line",
                 parents=("move_id",),
-                apart=(api.Apart("move_type", ("quantity", "price_subtotal", "price_total")),),
+                apart=(
+                    api.Apart("move_type", ("quantity", "price_subtotal", "price_total")),
+                    api.Apart("parent_state", ("balance",)),  # A draft is not in the books.
+                ),
             ),
             api.Profile(
                 model="account.payment",
@@ -82,14 +87,38 @@ class Invoicing(models.AbstractModel):
         if state in ("paid", "unpaid", "overdue"):
             domain.append(("payment_state", "in", _SETTLED if state == "paid" else _UNSETTLED))
         if state == "overdue":
-            call.needs(MOVE, "invoice_date_due")
-            late = [("display_type", "=", "payment_term"), ("reconciled", "=", False)]
-            items = call.scope(ITEM).query([*late, ("date_maturity", "<", call.today)])
-            domain += [
-                ("move_type", "not in", ["out_refund", "in_refund"]),
-                ("line_ids", "in", items),
-            ]
+            domain += self._due_by(call, str(call.today - timedelta(days=1)))
         return domain
+
+    def _due_by(self, call: api.Call, day: str) -> api.Domain:
+        """Those with an open instalment that is due by then."""
+        call.needs(MOVE, "invoice_date_due")
+        unpaid = [("display_type", "=", "payment_term"), ("reconciled", "=", False)]
+        items = call.scope(ITEM).query([*unpaid, ("date_maturity", "<=", day)])
+        return [
+            ("state", "=", "posted"),
+            ("move_type", "not in", ["out_refund", "in_refund"]),
+            ("line_ids", "in", items),
+        ]
+
+    def _report(self, document: api.Records) -> str | None:
+        """A draft is no invoice yet, and a bill is the vendor's own document."""
+        is_ours = document.state == "posted" and document.move_type in TYPES["receivable"]
+        return SPEC.report if is_ours else None
+
+    def _printed(self, document: api.Records) -> api.Records:
+        """One that has been issued is sent as it was."""
+        return document.invoice_pdf_report_id or super()._printed(document)
+
+    def _list_action(self, action: api.Json, records: api.Records) -> api.Json:
+        """Invoices and bills each have a list of their own, from which they are paid and sent."""
+        kinds = set(records.mapped("move_type")) if records._name == MOVE else None
+        for kind, view in (("receivable", "out"), ("payable", "in")):
+            if kinds and kinds <= set(TYPES[kind]):
+                views = [(self.env.ref(f"account.view_{view}_invoice_tree").id, "list")]
+                context = {**action["context"], "default_move_type": TYPES[kind][0]}
+                return {**action, "views": [*views, (False, "form")], "context": context}
+        return action
 
     def _get_document(self, call: api.Call, **arguments: Any) -> api.Json:
         reply = super()._get_document(call, **arguments)
@@ -137,6 +166,7 @@ class Invoicing(models.AbstractModel):
             limit=given.get("limit"),
             offset=given.get("offset", 0),
         )
+        api.hand_over.total(ledger.items, ledger.domain, ["partner_id"], ["amount_residual"])
         if partner_id:
             names = api.record_names(call, api.PARTNER, [partner_id])
             page["customer"] = api.link(call, api.PARTNER, partner_id, names)
@@ -180,13 +210,22 @@ class Invoicing(models.AbstractModel):
     def _presets(self) -> dict[str, api.Preset]:
         invoice = {
             "read": ["name", "partner_id", "state"],
-            "chatter": list(api.policy_format.CHATTER),
+            "chatter": [*api.policy_format.CHATTER, "message"],
         }
         receivables = api.Preset(
             label=self.env._("Receivables"),
             description=self.env._(
                 "Says who owes what and whether an invoice was paid, and logs notes and reminders."
+                " An email that chases an invoice needs a person's approval."
             ),
-            document=api.role(["odoo_receivables", _SEARCH, "odoo_get_invoice"], {MOVE: invoice}),
+            document=api.role([*_READING, "odoo_propose_message"], {MOVE: invoice}),
         )
-        return {"receivables": receivables}
+        return {
+            "receivables": receivables,
+            "finance": finance.preset(self.env, _READING),
+            "sales": api.Preset(document={"tools": [_SEARCH, "odoo_receivables"]}),
+            "buyer": api.Preset(document={"tools": [_SEARCH]}),
+            "steward": api.Preset(
+                document={"models": {"account.payment.term": {"read": ["name"]}}}
+            ),
+        }

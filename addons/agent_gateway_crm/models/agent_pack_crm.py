@@ -158,10 +158,12 @@ class Crm(models.AbstractModel):
         return api.parts.first(call, "leads", page, _SEARCH)
 
     def _presets(self) -> dict[str, api.Preset]:
-        edited = ["name", "expected_revenue", "date_deadline", "priority", "user_id"]
+        edited = ["name", "expected_revenue", "date_deadline", "priority", "user_id", "tag_ids"]
+        contact = ["contact_name", "partner_name", "email_from", "phone", "city", "description"]
         rule = {
             "read": [*edited, "partner_id", "stage_id", "probability", "lost_reason_id", "active"],
             "write": edited,
+            "create": [*edited, *contact, "partner_id"],
             "archived": True,
             "lookup": ["email_from", "phone"],
             "actions": [action.name for action in ACTIONS],
@@ -173,13 +175,17 @@ class Crm(models.AbstractModel):
             "odoo_create_lead",
             "erp_propose_action",
             "erp_propose_write",
+            "erp_propose_changes",
+            "erp_search_read",
         ]
         crm = api.Preset(
             label=self.env._("CRM"),
             description=self.env._(
-                "Reports the pipeline and creates leads. Moving, winning or losing a deal needs a"
-                " person's approval."
+                "Reports the pipeline and creates leads. A list of leads, or moving, winning or"
+                " losing a deal, needs a person's approval."
             ),
-            document=api.role(tools, {LEAD: rule}),
+            document=api.role(
+                tools, {LEAD: rule, "crm.tag": {"read": ["name"], "create": ["name"]}}
+            ),
         )
         return {"crm": crm}

@@ -45,6 +45,9 @@ class Projects(models.AbstractModel):
 
     def _presets(self) -> dict[str, api.Preset]:
         edited = ["name", "description", "user_ids", "date_deadline", "priority", "tag_ids"]
+        fields = self.env["project.task"]._fields
+        edited.append("allocated_hours")
+        hours = [name for name in ("effective_hours", "remaining_hours") if name in fields]
         chatter = list(api.policy_format.CHATTER)
         rules = {
             "project.project": {
@@ -53,7 +56,10 @@ class Projects(models.AbstractModel):
             },
             "project.task": {
                 "domain": [["project_id", "!=", False]],  # The others are people's private to-dos.
-                "read": [*edited, "project_id", "partner_id", "parent_id", "stage_id", "state"],
+                "read": [
+                    *(*edited, *hours, "project_id", "partner_id"),
+                    *("parent_id", "stage_id", "state"),
+                ],
                 "write": edited,
                 "create": [*edited, "project_id", "parent_id"],
                 "actions": [action.name for action in ACTIONS],
@@ -64,8 +70,8 @@ class Projects(models.AbstractModel):
         projects = api.Preset(
             label=self.env._("Projects"),
             description=self.env._(
-                "Finds and counts tasks. A new task, a change, or moving or finishing one needs a"
-                " person's approval."
+                "Finds and counts tasks and their hours. A new task, a change, or moving or"
+                " finishing one needs a person's approval."
             ),
             document=api.role(["erp_search_read", "erp_aggregate", *proposing], rules),
         )

@@ -12,3 +12,7 @@ class Agent(models.Model):
     purchase_max_quantity = fields.Float(
         "Quantity in a Request", help="Of one product, in its own unit. 0 sets no limit."
     )
+    purchase_propose_prices = fields.Boolean(
+        "Propose Vendors' Prices",
+        help="Quoted prices, and changes to sent requests. A person approves.",
+    )

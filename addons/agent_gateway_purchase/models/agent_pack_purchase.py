@@ -113,9 +113,18 @@ class Purchases(models.AbstractModel):
         return [("product_id", "=", self._the_product(call, arguments))] if named else []
 
     def _filtered(self, call: api.Call, arguments: api.Json) -> api.Domain:
-        wanted = self._asked_product(call, arguments)
-        wanted += awaited.domain(call) if arguments.get("state") == "on_order" else []
-        return [("order_line", "in", call.scope(SPEC.lines.model).query(wanted))] if wanted else []
+        if arguments.get("state") != "on_order":
+            return []
+        wanted = [*self._asked_product(call, arguments), *awaited.domain(call)]
+        return [("order_line", "in", call.scope(SPEC.lines.model).query(wanted))]
+
+    def _report(self, document: api.Records) -> str | None:
+        """A request shows no prices."""
+        is_request = document.state in SPEC.states["rfq"]
+        return "purchase.report_purchasequotation" if is_request else SPEC.report
+
+    def _mark_as_sent(self, document: api.Records) -> None:
+        document.filtered(lambda order: order.state == "draft").state = "sent"
 
     def _search_documents(self, call: api.Call, **arguments: Any) -> api.Json:
         page = super()._search_documents(call, **arguments)
@@ -160,17 +169,19 @@ class Purchases(models.AbstractModel):
         order = {
             "read": ["name", "partner_id", "state", *late],
             "after_confirmation": late,
-            "chatter": list(api.policy_format.CHATTER),
+            "chatter": list(api.policy_format.CHATTER_WORDS),
         }
         tools = [
             *("odoo_search_product", "odoo_vendor_prices", *SPEC.pricing_tools),
             *("odoo_search_purchase_order", "odoo_get_purchase_order", "erp_propose_write"),
+            *("odoo_attach_file", "odoo_propose_message"),
         ]
         buyer = api.Preset(
             label=self.env._("Buyer"),
             description=self.env._(
-                "Compares vendors' prices, says what is on order, and drafts requests for"
-                " quotation, which a person sends."
+                "Compares vendors' prices, says what is on order and what to reorder, checks bills,"
+                " and drafts requests for quotation. An email, a price or a new minimum needs a"
+                " person's approval."
             ),
             document=api.role(tools, {SPEC.model: order}, SPEC.limits),
         )

@@ -8,6 +8,7 @@
                 <group name="purchases" string="Requests for Quotation">
                     <field name="purchase_max_amount" string="Untaxed Amount"/>
                     <field name="purchase_max_quantity" string="Quantity"/>
+                    <field name="purchase_propose_prices" string="Propose Prices"/>
                 </group>
             </xpath>
         </field>

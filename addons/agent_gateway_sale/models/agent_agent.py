@@ -13,3 +13,6 @@ class Agent(models.Model):
         "Untaxed Amount", help="Of one order, in the company's currency. 0 sets no limit."
     )
     max_quantity = fields.Float("Quantity", help="Of one product in one order. 0 sets no limit.")
+    propose_prices = fields.Boolean(
+        "Propose Prices", help="Agreed prices, and changes to sent quotations. A person approves."
+    )

@@ -3,7 +3,7 @@
 from odoo import models
 from odoo.addons.agent_gateway import api
 
-from .. import compat
+from .. import compat, deals, freight
 from ..quotation import SPEC
 
 _READING = ["odoo_search_sale_order", "odoo_get_sale_order", "odoo_sales_summary"]
@@ -12,7 +12,8 @@ _DRAFTING = [
     "odoo_create_sale_order_draft",
     "odoo_update_sale_order_draft",
 ]
-_CHATTER = list(api.policy_format.CHATTER)
+_CHATTER = list(api.policy_format.CHATTER_WORDS)
+_DEALS = {"read": ["name", "partner_id"], "chatter": ["read", "attachments"]}
 
 
 def _is_flagged(line: api.Records, name: str) -> bool:
@@ -92,11 +93,11 @@ class Sales(models.AbstractModel):
     def _carried_over(self, call: api.Call, request: api.Json) -> api.Json:
         """The carrier and its freight, which were chosen for one customer's address."""
         source = call.env[SPEC.model].browse(request["copy_from"])
-        freight = source.order_line.filtered(lambda line: _is_flagged(line, "is_delivery"))
-        freight = call.scope(SPEC.lines.model).among(freight.ids)
-        offered = call.scope(SPEC.products.model).among(freight.product_id.ids)
-        if not (
-            freight and freight.product_id <= offered and self._is_for_same_party(call, request)
+        lines = source.order_line.filtered(lambda line: _is_flagged(line, "is_delivery"))
+        lines = call.scope(SPEC.lines.model).among(lines.ids)
+        offered = call.scope(SPEC.products.model).among(lines.product_id.ids)
+        if freight.FIELD in request or not (
+            lines and lines.product_id <= offered and self._is_for_same_party(call, request)
         ):
             return {}
         if (
@@ -104,7 +105,34 @@ class Sales(models.AbstractModel):
             != call.env[SPEC.model].new(self._header_values(call, request)).currency_id
         ):
             return {}
-        return {"carrier_id": source.carrier_id.id, SPEC.lines.field: freight.copy_data()}
+        return {"carrier_id": source.carrier_id.id, SPEC.lines.field: lines.copy_data()}
+
+    def _resolved(self, call: api.Call, given: api.Json) -> api.Json:
+        given = deals.resolved(call, given) if "lead_id" in given else given
+        return freight.resolved(call, given) if "carrier" in given else given
+
+    def _header_values(self, call: api.Call, request: api.Json) -> api.Json:
+        own = deals.header_values(call, request[deals.FIELD]) if deals.FIELD in request else {}
+        return {**super()._header_values(call, request), **own}
+
+    def _finish(
+        self, call: api.Call, draft: api.Records, request: api.Json, trace: api.Trace | None
+    ) -> None:
+        if deals.FIELD in request:
+            deals.link(call, draft, request[deals.FIELD])
+        if freight.FIELD in request:
+            freight.add(call, draft, request[freight.FIELD], trace)
+
+    def _mark_as_sent(self, document: api.Records) -> None:
+        document.filtered(lambda order: order.state == "draft").action_quotation_sent()
+
+    def _list_action(self, action: api.Json, records: api.Records) -> api.Json:
+        """Orders have a list of their own, with their invoicing status."""
+        if records._name != SPEC.model:
+            return action
+        is_sold = all(order.state == "sale" for order in records)
+        view = self.env.ref("sale.view_order_tree" if is_sold else "sale.view_quotation_tree")
+        return {**action, "views": [(view.id, "list"), (False, "form")]}
 
     def _draft_fields(self) -> tuple[str, ...]:
         return (*super()._draft_fields(), "partner_credit_warning")
@@ -130,6 +158,8 @@ class Sales(models.AbstractModel):
             *("amount_untaxed", "amount_total", "currency_id"),
         ]
         late = ["client_order_ref", "commitment_date"]
+        links = [name for name in SPEC.links if name in self.env[SPEC.model]._fields]
+        writing = ["odoo_attach_file", "odoo_propose_message", "erp_propose_write"]
         analyst = api.Preset(
             description=self.env._("It also searches and sums sales orders."),
             document={"tools": _READING, "models": {SPEC.model: {"read": orders}}},
@@ -137,25 +167,36 @@ class Sales(models.AbstractModel):
         assistant = api.Preset(
             label=self.env._("Sales assistant"),
             description=self.env._(
-                "Finds customers, products and orders, reads their chatter, logs notes and"
-                " reminders, and drafts quotations at your prices."
-                " A discount, or a new phone or job title for a contact, needs a person's approval."
+                "Finds customers, products and orders with their deliveries and invoices, reads"
+                " their mail, logs notes and reminders, and drafts quotations at your prices."
+                " An email, a discount, an agreed price, or a new phone or job title for a contact"
+                " needs a person's approval."
             ),
             document=api.role(
-                ["odoo_search_product", *_READING, *_DRAFTING, "erp_propose_write"],
+                ["odoo_search_product", *_READING, *_DRAFTING, *writing],
                 {
                     api.PARTNER: {
                         "read": ["phone", "function"],
                         "write": ["phone", "function"],
                         "mask": {"phone": "last4"},
+                        "chatter": ["message"],
                     },
                     SPEC.model: {
-                        "read": [*orders, *late],
+                        "read": [*orders, *late, *links],
                         "after_confirmation": late,
                         "chatter": _CHATTER,
                     },
+                    **({deals.LEAD: _DEALS} if deals.FIELD in links else {}),
                 },
                 SPEC.limits,
             ),
         )
-        return {"analyst": analyst, "sales": assistant}
+        return {"analyst": analyst, "sales": assistant, "finance": self._margins()}
+
+    def _margins(self) -> api.Preset:
+        """Odoo keeps them only with its app Margins in Sales Orders."""
+        figures = ("price_subtotal", "margin", "product_uom_qty", "product_uom", "product_uom_id")
+        names = ("date", "state", "partner_id", "product_id", "user_id", "currency_id", *figures)
+        read = [name for name in names if name in self.env["sale.report"]._fields]
+        rules = {"sale.report": {"read": read}} if "margin" in read else {}
+        return api.Preset(document={"tools": _READING, "models": rules})

@@ -9,6 +9,7 @@
                     <field name="max_discount"/>
                     <field name="max_amount"/>
                     <field name="max_quantity"/>
+                    <field name="propose_prices"/>
                     <div colspan="2" class="text-muted">Beyond one of these, a draft waits for a person's approval. An amount or quantity of 0 sets no limit.</div>
                 </group>
             </xpath>

@@ -8,6 +8,9 @@
                 <field name="agent_name" invisible="not agent_name"/>
                 <field name="agent_shows_discount" invisible="1" groups="!sale.group_discount_per_so_line"/>
             </group>
+            <xpath expr="//field[@name='order_line']/list//field[@name='product_uom_qty']" position="before">
+                <field name="agent_customer_code" width="120px" column_invisible="not parent.agent_name"/>
+            </xpath>
             <!-- An agent can give a discount while the setting Discounts hides that column. -->
             <xpath expr="//field[@name='order_line']/list//field[@name='discount']" position="after">
                 <field name="discount" groups="!sale.group_discount_per_so_line" width="90px" column_invisible="not parent.agent_shows_discount"/>

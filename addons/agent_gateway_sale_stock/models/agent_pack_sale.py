@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from odoo import models
 from odoo.addons.agent_gateway import api
+
+from .. import expected
 
 _RULE = "stock.rule"
 _ROUTES = dict.fromkeys((_RULE, "stock.route", "product.category"), api.Reads(()))
@@ -18,6 +21,19 @@ class Sales(models.AbstractModel):
         own = {**self._stock_reads(), **(_ROUTES if self._has_dropship() else {})}
         is_pricing = tool in self._spec.pricing_tools
         return api.all_reads(super()._further_reads(tool), own if is_pricing else {})
+
+    def _get_document(self, call: api.Call, **arguments: Any) -> api.Json:
+        reply = super()._get_document(call, **arguments)
+        if self._shows_stock(call) and self._shows_forecast(call):
+            expected.add_to(call, reply["order"]["lines"], self._permitted_warehouses(call))
+        return reply
+
+    def _presets(self) -> dict[str, api.Preset]:
+        """With the tool, an order shows its deliveries."""
+        presets = super()._presets()
+        rules = {expected.MOVE: {"read": [expected.FORECAST], "search": False}}
+        own = api.Preset(document={"tools": ["odoo_search_transfer"], "models": rules})
+        return {**presets, "sales": api.add_up([presets["sales"], own])}
 
     def _has_dropship(self) -> bool:
         return "dropship_picking_count" in self.env[self._spec.model]._fields

@@ -39,6 +39,9 @@ class StockFigures(models.AbstractModel):
             and call.scope(WAREHOUSE).shows("code")
         )
 
+    def _shows_forecast(self, call: api.Call) -> bool:
+        return "forecast" in shown_figures(call)
+
     def _stocked(self) -> api.Domain:
         """The products that have stock figures. A kit has those of its parts."""
         storable = ("is_storable", "=", True)

@@ -81,7 +81,7 @@ def _is_price_or_beyond_limits(own: Records) -> bool:
         meaning.sounds_like_a_price(env[model]._fields[name])
         or any(model == s.lines.model or (model == s.model and name in s.pricing) for s in specs)
         for model, name in {(entry["model"], n) for entry in plan.diff for n in entry["changes"]}
-        if model in env and name in env[model]._fields
+        if model in env and name in env[model]._fields and name not in meaning.harmless(env[model])
     )
 
 

@@ -135,7 +135,7 @@ def _take(proposal: Records, rows: list[int]) -> str | None:
         if own.op == stored.UNDO:
             applying.check_sound(own)
             forecast.compare(own, found, None)
-        else:
+        elif stored.operation_of(own).diffs_fields:
             with forecast.as_agent(own) as call:
                 forecast.compare(own, found, call)
         if stale := found.stale_rows.keys() & rows:

@@ -18,7 +18,8 @@ def sentence(env: Env, reason: str, told: str) -> str:
         "message": env._("Odoo would now send a message that this page does not show."),
         "needs_person": env._("The change has come to need a person's approval."),
         "not_found": env._("A record that it names is deleted, archived or closed to the agent."),
-        "invalid_state": env._("The document is no longer a draft."),
+        **dict.fromkeys(("invalid_state", "closed"), env._("The document is no longer a draft.")),
+        "no_address": env._("A sender or a recipient has no email address."),
         "invalid_arguments": env._("One of its values is no longer valid."),
         "policy_denied": env._("The agent's policy or rights no longer allow this change."),
         "never_possible": env._(

@@ -15,11 +15,14 @@ from ..orm.types import Env, Records
 from ..scope.call import Call
 from . import stored
 
+# The key of a request's rows, by its op.
+_ROWS = {"write": "ids", "changes": "steps", "message": "messages"}
+
 
 def count(proposal: Records) -> int:
     """A change that cannot be taken in part has one row, whatever its diff holds."""
     own = proposal._gateway_sudo()
-    is_list = own.op in ("write", "changes", stored.UNDO)
+    is_list = own.op in (*_ROWS, stored.UNDO)
     return len(stored.proposed_plan_of(own).diff) if is_list else 1
 
 
@@ -68,7 +71,7 @@ def checked(proposal: Records, sent: object) -> list[int]:
 def rehearse(own: Records, call: Call, rows: Sequence[int]) -> tuple[Json, Plan]:
     """The request for these rows alone, and its plan. It does nothing that the page left out."""
     payload, shown = stored.proposed_payload_of(own), stored.proposed_plan_of(own)
-    key = "steps" if own.op == "changes" else "ids"
+    key = _ROWS[own.op]
     payload[key] = [payload[key][row - 1] for row in rows]
     plan = executor.rehearse(call, stored.operation_for(own.env, own.op, own.model, payload))
     plan.lang = shown.lang
@@ -100,7 +103,8 @@ def _narrowed(env: Env, plan: Plan, rows: Sequence[int]) -> Plan:
 
     def renumbered(model: str, name: str, both: Json) -> Json:
         value: Any = both["to"]
-        if not (value and env[model]._fields[name].relational):
+        field = env[model]._fields.get(name)
+        if not (value and field and field.relational):
             return both
         if isinstance(value, list):
             return {**both, "to": sorted(numbers.get(one, one) for one in value)}

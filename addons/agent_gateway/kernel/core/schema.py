@@ -74,7 +74,7 @@ def brief(schema: Json) -> Json:
         word: value
         for word, value in schema.items()
         if word not in ("minimum", "minItems", "maxLength", "contentMediaType")
-        and not (word in ("maximum", "maxItems") and value > 50)
+        and not (word in ("maximum", "maxItems") and value >= 10)
     }
     if "items" in schema:
         kept["items"] = brief(schema["items"])
@@ -92,7 +92,8 @@ def page(name: str, description: str, **properties: Json) -> Json:
     """The output schema of a list."""
     rows = {name: _typed("array", description)}
     counts = {"returned": {"type": "integer"}, "has_more": {"type": "boolean"}}
-    return {**result(**rows, **counts, **properties), "required": [name, *counts]}
+    link = {"list_url": _typed("string", "opens these in Odoo, where the user can act on them")}
+    return {**result(**rows, **counts, **link, **properties), "required": [name, *counts]}
 
 
 def found(name: str, description: str, **properties: Json) -> Json:
@@ -104,4 +105,4 @@ def found(name: str, description: str, **properties: Json) -> Json:
 
 PAGING = {"limit": integer(minimum=1), "offset": integer(minimum=0, maximum=1_000_000)}
 PERIOD = {"date_from": day(), "date_to": day()}
-IDEMPOTENCY_KEY = text("Reuse only to retry.")
+IDEMPOTENCY_KEY = text()

@@ -45,6 +45,8 @@ class Lines:
     """What a stored line shows besides, such as the quantity delivered."""
     domain: Domain = dataclasses.field(default_factory=list)
     """Where the model has other rows too, such as an invoice's tax lines."""
+    party_code: str = ""
+    """A Char field for the party's own code of the product. ``progress`` gives it its key."""
 
     @property
     def keys(self) -> Keys:
@@ -108,6 +110,14 @@ class Document:
     """Where the model has other records too, such as journal entries beside invoices."""
     filters: Json = dataclasses.field(default_factory=dict)
     """Further arguments of the search, which the hook ``_filtered`` turns into a domain."""
+    due: str = ""
+    """The field that the argument ``due_by`` compares."""
+    to_invoice: bool = False
+    """Whether it has an ``invoice_status`` to search by."""
+    arguments: Json = dataclasses.field(default_factory=dict)
+    """Further arguments of a draft, which the hooks ``_resolved`` and ``_finish`` deal with."""
+    links: tuple[str, ...] = ()
+    """The fields that those set. ``_resolved`` puts each into the request under its own name."""
     columns: Keys = dataclasses.field(default_factory=dict)
     """What a list shows besides."""
     amounts: tuple[str, ...] = AMOUNTS
@@ -151,6 +161,11 @@ class Document:
     def party_id(self) -> str:
         """The argument that names the party."""
         return f"{self.party.key}_id"
+
+    @property
+    def code_key(self) -> str:
+        """The argument for the party's own code of a product."""
+        return f"{self.party.key}_code"
 
     @property
     def own_id(self) -> str:

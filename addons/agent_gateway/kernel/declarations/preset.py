@@ -24,13 +24,14 @@ class Preset:
     """An agent's section of a policy file."""
 
 
-LIMITS = {"max_amount": 100_000, "max_quantity": 10_000}
-"""For a role that drafts. They catch a slip, such as a barcode taken for a quantity."""
+LIMITS = {"max_amount": 100_000, "max_quantity": 10_000, "propose_prices": True}
+"""For a role that drafts. The figures catch a slip, such as a barcode taken for a quantity."""
 
 
 def role(tools: Iterable[str], models: Json, limits: Limits = NO_LIMITS) -> Json:
     """A role's own tools and rules, with what every role has: contacts, chatter and proposals."""
     tools = ["odoo_search_partner", "odoo_get_partner", *tools, *CHATTER_TOOLS, "erp_describe"]
+    tools.append("odoo_update_activity")
     if any("propose" in name for name in tools):
         tools += ["erp_commit", "erp_proposal_status", "erp_withdraw_proposal"]
     contacts = {

@@ -12,7 +12,7 @@ from ..declarations.installed import installed
 from ..declarations.tool import Level
 from ..orm.types import Env
 from ..scope.caller import Caller
-from . import callers, gates, recorder, summary
+from . import callers, gates, onward, recorder, summary
 from .attempt import Attempt
 from .running import Run, roll_back
 
@@ -39,7 +39,7 @@ def serve(
     except Exception as error:
         if caller:
             attempt.target = summary.target(env, attempt.tool, sent)
-        return _refuse(env, attempt, error)
+        return _refuse(env, attempt, error, sent)
     if refusal := recorder.outcome(env, attempt):
         return compact({"refusal": refusal.reply(attempt.id)})
     return f'{{"result":{reply}}}'
@@ -85,7 +85,7 @@ def _inform(env: Env, request: Json, method: str) -> str:
     return compact({"result": greeting})
 
 
-def _refuse(env: Env, attempt: Attempt, error: Exception) -> str:
+def _refuse(env: Env, attempt: Attempt, error: Exception, sent: object = None) -> str:
     if isinstance(error, Refusal):
         refusal = error
         if error.__cause__:
@@ -95,6 +95,7 @@ def _refuse(env: Env, attempt: Attempt, error: Exception) -> str:
         refusal = Refusal("internal_error", "Odoo failed. Its log has the details, by call_id.")
     try:
         roll_back(env)
+        onward.add_link(env, attempt, refusal, sent)
         if refusal.withheld or refusal.wanted:
             env["agent.explanation"]._keep(attempt.id, refusal)
             env.cr.commit()

@@ -14,7 +14,7 @@ from ..core.canonical import Json, compact, keyed
 from ..core.errors import Refusal
 from ..executor.trace import only_through_the_executor
 from ..orm.types import Env, Records
-from ..scope import borrowing, faults
+from ..scope import borrowing, faults, hand_over
 from ..scope.call import Call
 from . import recorder, slots, writes
 from .attempt import Attempt
@@ -75,6 +75,9 @@ class Run:
             result = self._invoke(self.tool.method, {**self.arguments, "limit": limit})
             following = self.arguments.get("offset", 0) + limit
             self.call.remarks.notes.append(f"Shortened to fit. Go on at offset {following}.")
+        if self.call.listing:
+            asked = self.tool.name, self.arguments
+            result["list_url"] = hand_over.list_url(self.call, self.call.listing, *asked)
         return result
 
     def write(self) -> str:

@@ -20,10 +20,8 @@ def of_operator(call: Call, model: Records) -> Json:
         if field.base_field.store and name not in MAGIC_COLUMNS and _may_set(model, name)
     ]
     zone = model.env.user.tz if call.caller.operator_id else call.timezone.zone
-    offered = model.with_context(tz=zone).default_get(names)
-    values = {
-        name: offered[name] for name in offered if name in model._fields
-    }  # Time Off adds one.
+    given = model.with_context(tz=zone).default_get(names)
+    values = {name: given[name] for name in given if name in model._fields}  # Time Off adds one.
     if call.operator_env is None:
         named = [name for name in _people_fields(model) if values.get(name)]
         values |= _replacements(call, model.new({name: values[name] for name in named}), named)

@@ -51,9 +51,8 @@ def _execution(
     ``plan`` is what a proposal promised, if the change comes from one.
     """
     call = actor if isinstance(actor, Call) else None
-    is_real = trace.mode is not Mode.REHEARSAL
     hooks.check(actor.env)
-    with all_or_nothing(actor.env, keep=is_real), _as_agent(call), outgoing.explained(trace):
+    with all_or_nothing(actor.env, keep=trace.is_real), _as_agent(call), outgoing.explained(trace):
         # 1. Lock the records, and check the rights to them. `form.py` checks the form's locks.
         operation.lock(actor)
         operation.check(actor)
@@ -72,7 +71,7 @@ def _execution(
         verdicts.judge(trace, call)
         if call:
             guards.check_new_records(call, trace)
-        if not is_real:
+        if not trace.is_real:
             trace.plan = operation.describe(actor, trace.written)
             return
         if plan:

@@ -80,7 +80,7 @@ def check_open(records: Records) -> None:
     """Refuse a document, or a line of one, that has left its draft states."""
     if model := meaning.closed_document(records):
         message = f"This {model} is no longer a draft. Only a person can change it."
-        raise Refusal("invalid_state", message)
+        raise Refusal("invalid_state", message).because("closed")
 
 
 def check_itself(records: Records, names: Collection[str]) -> None:

@@ -33,7 +33,10 @@ def note_queued(trace: Trace) -> None:
         if ids := trace.created.get(model):
             # sudo: the queues are closed to users. What they hold is shown to the approver only.
             for row in trace.env[model].sudo().browse(sorted(ids)).exists():
-                trace.report(queue.describe(row), trace.automated.get((model, row.id)))
+                message = queue.describe(row)
+                if message and model == "mail.mail" and row.id in trace.asked_mails:
+                    message["asked"] = True
+                trace.report(message, trace.automated.get((model, row.id)))
 
 
 def _mail(mail: Records) -> Message | None:

@@ -11,7 +11,7 @@ from ..core.errors import Refusal
 class Step:
     """The same values for some existing records, or one new record. They are as the agent sent."""
 
-    op: Literal["write", "create"]
+    op: Literal["write", "create", "action"]
     model: str
     values: Json
     ids: tuple[int, ...] = ()
@@ -35,12 +35,14 @@ class Effect(Entry):
     """The fields that its code overwrites. It derives the others."""
 
 
-class _Trusted(TypedDict, total=False):
+class _Origin(TypedDict, total=False):
+    asked: bool
+    """Set where the message is itself what was proposed, and is shown as that."""
     trusted: str
     """The name of the trusted automation that sends it, if one does."""
 
 
-class Message(_Trusted):
+class Message(_Origin):
     """What Odoo's own code would send."""
 
     channel: str

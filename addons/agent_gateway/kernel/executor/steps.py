@@ -15,6 +15,7 @@ from ..policy import meaning, patterns
 from ..scope import faults
 from ..scope.call import Call
 from . import diffs, form, guards, lists, notices, snapshots, weight, writing
+from .actions import NamedAction
 from .operation import (
     Operation,
     check_created,
@@ -44,6 +45,11 @@ class Steps(Operation[Call]):
             Step(s["op"], s["model"], s["values"], tuple(s.get("ids", ())), s.get("ref"))
             for s in listed
         ]
+        self._actions = {
+            number: NamedAction(s["model"], s)
+            for number, s in enumerate(listed, 1)
+            if s["op"] == "action"
+        }
         self.can_be_foreseen = all(
             step.op == "create" and not any(named_in(step.values)) for step in self.steps
         )
@@ -53,8 +59,10 @@ class Steps(Operation[Call]):
         weight.check(call, self.steps)
 
     def title(self, env: Env, plan: Plan) -> str:
-        kinds = {(s.op, s.model, len(s.ids), *s.values): s for s in self.steps}
-        return "; ".join(dict.fromkeys(_title(env, step) for step in kinds.values()))
+        kinds = {(s.op, s.model, len(s.ids), *s.values): s for s in self.steps if s.op != "action"}
+        titles = [_title(env, step) for step in kinds.values()]
+        titles += [action.title(env, plan) for action in self._actions.values()]
+        return "; ".join(dict.fromkeys(titles))
 
     def lock(self, call: Call) -> None:
         """A record outside the scope is left alone here, and refused by its step."""
@@ -73,14 +81,22 @@ class Steps(Operation[Call]):
         written, self._born = [], Born()
         for number, step in enumerate(self.steps, 1):
             with lists.naming(number) if self.is_list else nullcontext(), faults.explained(call):
-                resolved = self._born.resolved(call.env[step.model], step)
-                written.append(writing.run(call, resolved, trace))
+                if action := self._actions.get(number):
+                    action.lock(call)
+                    action.check(call)
+                    written += action.run(call, trace)
+                else:
+                    resolved = self._born.resolved(call.env[step.model], step)
+                    written.append(writing.run(call, resolved, trace))
             self._born.add(number, step, written[-1])
         return written
 
     def describe(self, call: Call, written: list[Records]) -> Plan:
         plan = Plan(diff=[])
-        for step, records in zip(self.steps, written, strict=True):
+        for number, (step, records) in enumerate(zip(self.steps, written, strict=True), 1):
+            if action := self._actions.get(number):
+                plan.diff += action.describe(call, [records]).diff
+                continue
             # sudo: these values go into the plan, and from there only to those who may read them.
             stored = snapshots.take(records.sudo(), step.values)
             plan.diff += [
@@ -146,6 +162,10 @@ class Steps(Operation[Call]):
     def show_step(self, call: Call, plan: Plan, place: int) -> Json:
         """One step's part of each list in the reply. Only a list's steps have one entry each."""
         step = self.steps[place]
+        if action := self._actions.get(place + 1):
+            named = {"step": place + 1, "model": step.model, "action": action.name}
+            shown = action.show(call, Plan([plan.diff[place]]))
+            return {"diff": [{**named, **entry} for entry in shown["diff"]]}
         scope, entries = (
             call.rule_scope(step.model),
             [plan.diff[place]] if self.is_list else plan.diff,
@@ -182,7 +202,9 @@ class Steps(Operation[Call]):
         return None
 
     def is_intact(self, env: Env, plan: Plan) -> bool:
-        return names_what_exists(env, plan.diff) and names_what_exists(env, overwritten_alike(plan))
+        return names_what_exists(env, [*plan.diff, *overwritten_alike(plan)]) and all(
+            action.is_intact(env, plan) for action in self._actions.values()
+        )
 
     def check_approver(self, env: Env, plan: Plan) -> None:
         new = [entry for entry in plan.diff if not entry["id"]]

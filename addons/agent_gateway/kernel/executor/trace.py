@@ -64,6 +64,8 @@ class Trace:
     automated: dict[tuple[str, int], Automation] = field(default_factory=dict)
     """The records that an automation created, assigned or deleted."""
     messages: list[Message] = field(default_factory=list)
+    asked_mails: set[int] = field(default_factory=set)
+    """The ids of the mails that are themselves what was proposed."""
     later_work: list[Callable[[], object]] = field(default_factory=list)
     """The after-commit functions that have been looked at."""
     looked_up: tuple[str, str] = ("", "")
@@ -81,6 +83,10 @@ class Trace:
     _assigned: defaultdict[tuple[str, int], set[str]] = field(
         default_factory=lambda: defaultdict(set)
     )
+
+    @property
+    def is_real(self) -> bool:
+        return self.mode is not Mode.REHEARSAL
 
     def about(self, operation: str, records: Records, names: Iterable[str]) -> None:
         """Say what was asked for. All else in the trace is a side effect."""

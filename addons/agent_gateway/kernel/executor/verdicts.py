@@ -17,6 +17,8 @@ from .plan import Effect
 from .trace import Trace
 
 _PARTIES = ("res.partner", "res.company", "res.currency", "product.product", "uom.uom")
+SENDING = "message"
+"""The operation that mails a record to its customer or vendor."""
 _GUARDED = (*patterns.LEDGERS, *patterns.ACCESS_CONTROL)
 
 
@@ -92,7 +94,9 @@ def _of_created(trace: Trace) -> Iterator[Finding]:
             records -= _opening_costs(trace, records)
         if not records:
             continue
-        if _is_closed_to_writes(model):
+        if model == patterns.TIMESHEETS and _are_asked_hours(trace, records):
+            yield _needs_person("figure")
+        elif _is_closed_to_writes(model):
             yield _refused(records, "a record would be created", "create")
         elif model == patterns.BANK_ACCOUNTS:
             yield _needs_person("bank")
@@ -111,6 +115,12 @@ def _opening_costs(trace: Trace, values: Records) -> Records:
     )
 
 
+def _are_asked_hours(trace: Trace, entries: Records) -> bool:
+    """An entry on a project is a timesheet. Any other is a cost in a ledger."""
+    is_asked = set(entries.ids) <= trace.own(entries._name) and "project_id" in entries._fields
+    return is_asked and all(entry.project_id for entry in entries)
+
+
 def _of_deleted(trace: Trace) -> Iterator[Finding]:
     for model, ids in trace.deleted.items():
         gone = ids - trace.created.get(model, set()) - trace.own(model)
@@ -121,8 +131,27 @@ def _of_deleted(trace: Trace) -> Iterator[Finding]:
 def _by_model(trace: Trace) -> dict[str, list[Effect]]:
     effects: defaultdict[str, list[Effect]] = defaultdict(list)
     for effect in trace.changed:
-        effects[effect["model"]].append(effect)
+        effects[effect["model"]].append(_less_being_sent(trace, effect))
     return effects
+
+
+def _less_being_sent(trace: Trace, effect: Effect) -> Effect:
+    """A document that is mailed is printed, and goes from one open state to another."""
+    sent = (s for s in trace.subjects if (s.operation, s.model) == (SENDING, effect["model"]))
+    if not any(effect["id"] in subject.ids for subject in sent):
+        return effect
+    usual, flow = set(patterns.SET_BY_PRINTING), meaning.workflow(trace.env[effect["model"]])
+    if flow and set(effect["changes"].get(flow.state, {}).values()) <= set(flow.open_states):
+        usual.add(flow.state)
+    changes = {name: both for name, both in effect["changes"].items() if name not in usual}
+    return {**effect, "changes": changes, "copied": sorted(changes.keys() & effect["copied"])}
+
+
+def _asked_exceptions(trace: Trace, model: str, effects: list[Effect]) -> set[str]:
+    """The fields of a closed model that may be proposed, if no other record gets them."""
+    if any(effect["copied"] and effect["id"] not in trace.own(model) for effect in effects):
+        return set()
+    return set(patterns.PROPOSABLE.get((model, "write"), ()))
 
 
 def _of_changed(trace: Trace) -> Iterator[Finding]:
@@ -130,8 +159,12 @@ def _of_changed(trace: Trace) -> Iterator[Finding]:
         model = trace.env[name]
         changed = {field for effect in effects for field in effect["changes"]}
         assigned = {field for effect in effects for field in effect["copied"]}
-        if _is_closed_to_writes(name) and (barred := assigned - confirmed.may_change(trace, model)):
-            yield _refused(model, f"{min(barred)} would be assigned", "assign")
+        if _is_closed_to_writes(name):
+            excepted = assigned & _asked_exceptions(trace, name, effects)
+            if barred := assigned - excepted - confirmed.may_change(trace, model):
+                yield _refused(model, f"{min(barred)} would be assigned", "assign")
+            if excepted:
+                yield _needs_person("figure")
         if name == patterns.BANK_ACCOUNTS:
             yield _needs_person("bank")
         if moved := changed.intersection(meaning.state_fields(model)) | assigned & {"company_id"}:

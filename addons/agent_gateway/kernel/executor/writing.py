@@ -1,9 +1,10 @@
 """One step, with its checks. The same code runs in the rehearsal and for real."""
 
+from odoo.fields import Command
 from odoo.models import MAGIC_COLUMNS
 
 from ..core.canonical import Json
-from ..core.errors import invalid
+from ..core.errors import Refusal, invalid
 from ..declarations.installed import installed
 from ..orm.types import Records
 from ..policy import denials, meaning
@@ -50,9 +51,22 @@ def new_values(call: Call, scope: Scope, step: Step) -> Json:
     for pack, spec in installed(call.env).documents.items():
         if spec.model == step.model:
             values = {**call.env[pack]._new_values(call), **values}
+    if scope.grant.own:
+        values |= _as_own(scope, values)
     for field in meaning.parent_fields(model):
         guards.check_open(model.env[field.comodel_name].browse(values.get(field.name)))
     return values
+
+
+def _as_own(scope: Scope, values: Json) -> Json:
+    """Odoo would take a new record for that of the agent's user."""
+    field, ids = scope.model._fields[scope.grant.own], scope.operator_ids()
+    if not ids:
+        message = "This is only for one's own records, and the key's operator is no employee here."
+        raise Refusal("policy_denied", f"{message} Ask an administrator.")
+    if field.type == "many2one":
+        return {field.name: values.get(field.name, ids[0])}
+    return {field.name: [*values.get(field.name, ()), Command.link(ids[0])]}
 
 
 def _create(call: Call, scope: Scope, step: Step) -> Records:

@@ -22,7 +22,7 @@ from .reader import Path, Problem
 
 GRANTS = ("read", "write", "create")
 FIELD_LISTS = (*GRANTS, "lookup", "after_confirmation")
-_OWN_GRANTS = {"write", "create", "after_confirmation", "actions", "chatter"}
+_OWN_GRANTS = {"write", "create", "after_confirmation", "actions", "chatter", "own"}
 
 
 def problems(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
@@ -104,6 +104,8 @@ def _check_models(env: Env, document: Json, stored: Json) -> Iterator[Problem]:
             yield from _check_grants(env[name], rule, held, deny, yielding, path)
             yield from _check_masks(env[name], rule, yielding, path)
             yield from _check_chatter_and_actions(env[name], rule, path)
+            if rule.get("own") and not meaning.person_field(env[name]):
+                yield Problem((*path, "own"), Joined(f"{name} ", _lt("belongs to nobody"), "."))
             yield from _check_domain(env[name], rule, document["timezone"], path)
 
 
@@ -146,7 +148,8 @@ def _check_grants(
 
 
 def _check_chatter_and_actions(model: Records, rule: Json, path: Path) -> Iterator[Problem]:
-    needed = {"note": "message_ids", "read": "message_ids", "activity": "activity_ids"}
+    needed = dict.fromkeys(("note", "read", "attach", "message"), "message_ids")
+    needed["activity"] = "activity_ids"
     for position, name in enumerate(rule.get("chatter", ())):
         if needed.get(name, "id") not in model._fields:
             lacking = _lt("has no activities") if name == "activity" else _lt("has no chatter")

@@ -17,6 +17,8 @@ class Grant:
     masks: Mapping[str, str]
     domain: Domain
     """That of the model's rule."""
+    own: str | None = None
+    """If only the operator's own records are in reach, the field that says whose each is."""
     active: str | None = None
     """The flag that leaves archived records out, unless the domain names it."""
     archived: bool = False

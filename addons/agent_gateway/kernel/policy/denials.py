@@ -78,6 +78,8 @@ def write_denial(env: Env, field: Field, deny: Json, *, creating: bool) -> str |
     model, name = env[field.model_name], field.name
     if reason := read_denial(env, field, deny):
         return reason
+    if name in patterns.PROPOSABLE.get((model._name, "create" if creating else "write"), ()):
+        return None
     if patterns.matches(model._name, _UNCHANGEABLE) or not model._auto:
         return _lt("belongs to %(model)s, which no agent may change", model=model._name)
     if field.type in SHOWN_ONLY_TYPES:

@@ -10,7 +10,7 @@ from ..core.arguments import parse_structure
 from ..core.canonical import Json
 from ..core.errors import Refusal
 from ..declarations.installed import installed
-from ..declarations.limits import RANGES
+from ..declarations.limits import FLAGS, RANGES
 from ..orm.types import Env, Records
 from . import groups, policy_format, roles, trust
 from .checks import FIELD_LISTS, approver_candidates
@@ -23,7 +23,12 @@ def keys(env: Env) -> Json:
     """The format of a document, with the limits of the installed packs."""
     limits: Json = {}
     for spec in installed(env).documents.values():
-        own = {key: policy_format.number(*RANGES[key], "number") for key in spec.limits.keys}
+        own = {
+            key: policy_format.FLAG
+            if key in FLAGS
+            else policy_format.number(*RANGES[key], "number")
+            for key in spec.limits.keys
+        }
         limits |= (
             {spec.limits.namespace: policy_format.keys(**own)} if spec.limits.namespace else own
         )
@@ -80,11 +85,15 @@ def _limits(agent: Records, tools: list[str]) -> Json:
     limits: Json = {}
     for spec in installed(agent.env).documents.values():
         stored = {key: agent[spec.limits.field(key)] for key in spec.limits.keys}
-        own = {key: int(n) if n.is_integer() else n for key, n in stored.items() if n}
+        own = {key: _as_written(value) for key, value in stored.items() if value}
         if "max_discount" in stored and (own or set(spec.pricing_tools).intersection(tools)):
             own = {"max_discount": 0, **own}  # The one limit that holds without being set.
         limits |= spec.limits.placed(own)
     return limits
+
+
+def _as_written(limit: float | bool) -> float | bool:
+    return int(limit) if isinstance(limit, float) and limit.is_integer() else limit
 
 
 def _of_rule(rule: Records) -> Json:
@@ -99,8 +108,9 @@ def _of_rule(rule: Records) -> Json:
         **{grant: sorted(present.filtered(f"can_{grant}").mapped("name")) for grant in FIELD_LISTS},
         "mask": {own.name: own.mask for own in present.filtered("mask").sorted("name")},
         "domain": domain,
+        "own": rule.own,
         "archived": rule.archived,
-        "chatter": [name for name in policy_format.CHATTER if rule[f"chatter_{name}"]],
+        "chatter": [name for name in policy_format.CHATTER_WORDS if rule[f"chatter_{name}"]],
         "actions": sorted(set((rule.actions or "").lower().replace(",", " ").split())),
     }
     closed = {} if rule.searchable else {"search": False}
@@ -142,7 +152,7 @@ def agent_values(env: Env, document: Json) -> Json:
         "tool_rule_ids": [Command.clear(), *map(Command.create, tool_rules)],
         "model_rule_ids": [Command.clear(), *map(Command.create, model_rules)],
         **{
-            spec.limits.field(key): spec.limits.of(document).get(key, 0)
+            spec.limits.field(key): spec.limits.of(document).get(key, False)
             for spec in installed(env).documents.values()
             for key in spec.limits.keys
         },
@@ -162,8 +172,12 @@ def _rule_values(rule: Json) -> Json:
         "mode": rule.get("mode", "read-write"),
         "searchable": rule.get("search", True),
         "domain": _python_spelling(rule["domain"]) if rule.get("domain") else False,
+        "own": rule.get("own", False),
         "archived": rule.get("archived", False),
-        **{f"chatter_{name}": name in rule.get("chatter", ()) for name in policy_format.CHATTER},
+        **{
+            f"chatter_{name}": name in rule.get("chatter", ())
+            for name in policy_format.CHATTER_WORDS
+        },
         "actions": " ".join(rule.get("actions", ())),
     }
 

@@ -45,7 +45,7 @@ def rule_grant(env: Env, document: Json, model_name: str, declared: Reads) -> Gr
     offered = (tool.reads[model_name] for tool in tools if model_name in tool.reads)
     known = {name for reads in offered for name in (*reads.fields, *reads.optional)}
     chatter = [
-        word for word in rule.get("chatter", ()) if writable or word not in ("note", "activity")
+        word for word in rule.get("chatter", ()) if writable or word in ("read", "attachments")
     ]
     if {"read", "activity"}.intersection(rule.get("chatter", ())):
         chatter.append("activities")
@@ -151,6 +151,7 @@ def _grant(model: Records, document: Json, rule: Json, declared: Reads) -> Grant
         active=None
         if any(term[0] == model._active_name for term in written)
         else model._active_name,
+        own=meaning.person_field(model) or "id" if rule.get("own") else None,
         archived=rule.get("archived", False),
         lookup=tuple(name for name in lookup if name in fields and name not in denied),
         label=candidates[0] if candidates else None,

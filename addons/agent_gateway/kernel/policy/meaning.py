@@ -102,6 +102,12 @@ def has_unknown_workflow(model: Records) -> bool:
     return any(workflow(one) and not has_profile(one) for one in (model, *above))
 
 
+def person_field(model: Records) -> str | None:
+    """The field that says whose a record is: its employee, its user, or a meeting's attendees."""
+    names = ("partner_ids",) if model._name == "calendar.event" else patterns.PERSON_FIELDS
+    return next((name for name in names if name in model._fields), None)
+
+
 def archive_flags(model: Records) -> list[str]:
     names = (model._active_name, "active", *profile(model).archive)
     return [name for name in dict.fromkeys(names) if name in model._fields]

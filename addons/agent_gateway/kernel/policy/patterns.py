@@ -119,6 +119,15 @@ ACCESS_CONTROL = (
     "agent.*.rule",
 )
 BANK_ACCOUNTS = "res.partner.bank"
+TIMESHEETS = "account.analytic.line"
+# The exceptions to the lists above, by model and operation. Each always needs a person.
+PROPOSABLE = {
+    ("stock.warehouse.orderpoint", "write"): ("product_min_qty", "product_max_qty"),
+    (TIMESHEETS, "create"): ("name", "date", "unit_amount", "project_id", "task_id"),
+}
+# What Odoo stores on a document as it prints it.
+SET_BY_PRINTING = ("access_token", "qr_code_method", "message_main_attachment_id")
+PERSON_FIELDS = ("employee_id", "user_id", "user_ids")
 
 # Not even Odoo's own code reads these for an agent that has no operator, unless it uses sudo.
 NEVER_LENT = (

@@ -15,6 +15,8 @@ MAX_TTL_DAYS = 90
 LOOKUPS_PER_DAY = 200
 STORED_MB_PER_DAY = 50
 CHATTER = ("read", "attachments", "note", "activity")
+"""What most roles may do in a record's chatter."""
+CHATTER_WORDS = (*CHATTER, "attach", "message")
 _MAX_COUNT = 2**31 - 1
 
 
@@ -37,16 +39,16 @@ def _choice(*values: str) -> Json:
 TEXT = {"type": "string", "keep_case": True}
 TEXTS = {"type": "array", "items": TEXT}
 _NAMES = {"type": "array", "items": {"type": "string"}}
-_FLAG = {"type": "boolean"}
+FLAG = {"type": "boolean"}
 _MODE = _choice("read-only", "read-write")
 _DENY = keys(models=_NAMES, fields=_NAMES)
 _APPROVAL = keys(
-    required=_FLAG,
+    required=FLAG,
     by=_choice("approvers", "operator", "operator_first"),
     ttl_seconds=number(1, MAX_TTL_DAYS * 86400),
     apply=_choice("on_approval", "on_commit"),
-    operator_may_approve=_FLAG,
-    ask_password=_FLAG,
+    operator_may_approve=FLAG,
+    ask_password=FLAG,
     secret_env=TEXT,
 )
 _DEFAULTABLE = {
@@ -65,15 +67,16 @@ _DEFAULTABLE = {
 }
 _RULE = keys(
     mode=_MODE,
-    search=_FLAG,
+    search=FLAG,
     read=_NAMES,
     write=_NAMES,
     create=_NAMES,
     mask=named(_choice(*STRATEGIES)),
     domain={"type": "any"},
-    archived=_FLAG,
+    own=FLAG,
+    archived=FLAG,
     lookup=_NAMES,
-    chatter={"type": "array", "items": _choice(*CHATTER)},
+    chatter={"type": "array", "items": _choice(*CHATTER_WORDS)},
     actions=_NAMES,
     after_confirmation=_NAMES,
 )

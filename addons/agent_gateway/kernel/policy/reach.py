@@ -13,7 +13,7 @@ from ..orm.types import Env
 from . import meaning, needs, text_masks
 from .compiled import Grant, Policy
 from .patterns import REFERENCE_MODELS
-from .policy_format import CHATTER
+from .policy_format import CHATTER_WORDS
 
 _NAMES_COLLEAGUES = ("odoo_search_user", "odoo_read_messages", "odoo_list_activities")
 _FIELD_WRITES = ("write", "create", "after_confirmation")
@@ -61,8 +61,9 @@ def of_model(env: Env, policy: Policy, grant: Grant) -> Json:
     entry = _entry(list(grant.read), masked, list(writes(env, policy, grant)))
     further = {
         "lookup": list(grant.lookup),
+        "own": bool(grant.own),
         "archived": grant.archived,
-        "chatter": [word for word in grant.chatter if word in CHATTER],
+        "chatter": [word for word in grant.chatter if word in CHATTER_WORDS],
     }
     closed = {} if grant.searchable else {"search": False}
     return {**entry, **{key: value for key, value in further.items() if value}, **closed}

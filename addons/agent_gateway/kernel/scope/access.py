@@ -42,6 +42,10 @@ class Access:
         self.readings: list[Json] = []
         """The outside text that it returns, as ``readings.py`` keeps it."""
         self.remarks = ReplyNotes()
+        self.listing: Any = None
+        """The ``hand_over.Listing`` that its ``list_url`` opens."""
+        self.listed_key = ""
+        """The key of the page that is its reply, if it is a search."""
         self.text_masks: dict[str, Masks] = {}
         """Those for free text, by the model that it is on, once they are worked out."""
 

@@ -15,12 +15,16 @@ MAX_NOTE = 300
 
 def page(call: Call, domain: Domain, limit: int | None, offset: int = 0) -> Json:
     size = call.page_size(limit)
-    # sudo: activities are closed to agents. Each domain names only records in scope.
-    activities = call.env["mail.activity"].sudo()
-    found = activities.search(domain, order="date_deadline, id", limit=size + 1, offset=offset)
+    found = search(call, domain, size + 1, offset)
     rows = _rows(call, found[:size])
     call.rows_read += len(rows)
     return {"activities": rows, "returned": len(rows), "has_more": len(found) > size}
+
+
+def search(call: Call, domain: Domain, limit: int | None = None, offset: int = 0) -> Records:
+    # sudo: activities are closed to agents. Each domain names only records in scope.
+    activities = call.env["mail.activity"].sudo()
+    return activities.search(domain, order="date_deadline, id", limit=limit, offset=offset)
 
 
 def of_operator(call: Call, due_by: str | None) -> Domain:

@@ -41,7 +41,7 @@ def listed(scope: Scope, record: Records) -> list[Json]:
 
 
 def read(call: Call, attachment_id: int, offset: int) -> Json:
-    file = _in_scope(call, attachment_id)
+    file = in_scope(call, attachment_id)
     text, end, record = _text(file), offset + PAGE, call.env[file.res_model].browse(file.res_id)
     if len(text) > end:  # A page ends with a row, unless that is very long.
         end = text.rfind("\n", end - PAGE // 4, end) + 1 or end
@@ -58,7 +58,7 @@ def read(call: Call, attachment_id: int, offset: int) -> Json:
     }
 
 
-def _in_scope(call: Call, attachment_id: int) -> Records:
+def in_scope(call: Call, attachment_id: int) -> Records:
     file = _files(call).search([("id", "=", attachment_id), ("res_field", "=", False)])
     grant = call.policy.grants.get(file.res_model)
     if grant and "attachments" in grant.chatter:

@@ -157,6 +157,8 @@ class Bounds:
         caller, view = self.call.caller, self.call.remarks.view
         if caller.operator_id:
             view.append(f"Only what {caller.operator_name} ({caller.operator}) may see in Odoo.")
+        if self.grant.own:
+            view.append(f"Only their own {self.grant.model} records.")
         if self.grant.domain:
             view.append(f"Only the {self.grant.model} records that this agent's policy allows.")
         if self.grant.model in self.call.policy.narrowed:
@@ -167,6 +169,8 @@ class Bounds:
         bounds = list(self.grant.domain)
         if self.grant.active:
             bounds.append((self.grant.active, "=", True))
+        if self.grant.own:
+            bounds.append((self.grant.own, "in", self.operator_ids()))
         company = self.model._fields.get("company_id")
         if (
             company
@@ -183,6 +187,14 @@ class Bounds:
             )
             bounds.append(("id", "in", visible))
         return bounds
+
+    def operator_ids(self) -> list[int]:
+        """The operator as the field ``grant.own`` names people: a user, contact or employee."""
+        # sudo: only for the ids of the operator's own contact and employee.
+        user = self.call.env["res.users"].sudo().browse(self.call.caller.operator_id)
+        kind = self.model._fields[self.grant.own].comodel_name
+        paths = {"res.users": "id", "res.partner": "partner_id.id", "hr.employee": "employee_id.id"}
+        return list(user.mapped(paths[kind])) if kind in paths else []
 
     def search(
         self,

@@ -30,6 +30,7 @@ class Call(Access):
         self.id = call_id
         self.tool = tool.name
         self.declared = tool
+        self.listed_key = next(iter(tool.result.get("required", ())), "")
         self.is_keyed = False
         """Whether it has an idempotency key."""
         self.rows_cleared = 0

@@ -14,7 +14,7 @@ from ..core.errors import Refusal, invalid
 from ..core.text import quote
 from ..orm import values
 from ..orm.types import NUMBER_TYPES, TIME_TYPES
-from . import apart, figures, filters, rendering
+from . import apart, figures, filters, hand_over, rendering
 from .figures import COUNT, PARTS, Group
 from .scope import Scope
 
@@ -88,6 +88,7 @@ class Totals:
             call.remarks.notes.append(
                 f"Groups differ in {kept}. Nothing was converted to compare them."
             )
+        hand_over.total(self.scope, domain, self.keys, [m.split(":")[0] for m in self.measures])
         call.rows_read += len(shown)
         call.touched(self.scope.grant.model, [])
         self.scope.state_view()

@@ -9,7 +9,7 @@ from ..core.errors import invalid
 from ..orm.conditions import between
 from ..orm.types import Records
 from ..orm.values import day_bounds
-from . import rendering, search
+from . import hand_over, rendering, search
 from .bounds import Bounds
 
 
@@ -87,6 +87,9 @@ class Scope(Bounds):
         )
         rows = self._rows(found[:size], names)
         self.state_view()
+        if name == self.call.listed_key:
+            ids = None if offset or len(found) > size else [row["id"] for row in found]
+            self.call.listing = hand_over.Listing(self, domain, ids)
         return {name: rows, "returned": len(rows), "has_more": len(found) > size}
 
     def find(

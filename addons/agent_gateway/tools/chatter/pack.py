@@ -1,4 +1,4 @@
-"""Reading a record's chatter, logging a note and setting a reminder."""
+"""Reading a record's chatter, and adding notes, files, to-dos and emails to it."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from odoo import models
 
 from ...kernel.core import schema
 from ...kernel.core.canonical import Json
+from ...kernel.core.errors import invalid
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.declarations.part import Part
 from ...kernel.declarations.tool import Level, tool
@@ -13,12 +14,27 @@ from ...kernel.orm.types import Records
 from ...kernel.scope import activities as listing
 from ...kernel.scope import attachments, choosing, messages, parts
 from ...kernel.scope.call import Call, record_url
-from . import gate, writing
+from ..proposals import PROPOSAL
+from . import emails, gate, todos, writing
 
 _MODEL = {"model": schema.text("As in sale.order.")}
+_PLAIN_MODEL = {"model": schema.text()}
 _RECORD = {"id": schema.record_id(), "name": schema.text()}
 _KEY = {"idempotency_key": schema.IDEMPOTENCY_KEY}
 _WRITTEN = {"replayed": {"type": "boolean"}, "proposal": {"type": "object"}}
+_EMAIL = schema.arguments(
+    {
+        **_PLAIN_MODEL,
+        "id": schema.record_id(),
+        "subject": schema.text(),
+        "text": schema.text("Plain, unsigned.", max_length=10_000),
+    },
+    {
+        "to": schema.array(schema.record_id(), "Contacts' ids.", max_items=10),
+        "pdf": schema.flag(),
+        "attachment_ids": schema.array(schema.record_id(), max_items=10),
+    },
+)
 _MESSAGES_IN_A_PART, _LENGTH_IN_A_PART = 3, 200
 
 
@@ -35,6 +51,9 @@ class Chatter(models.AbstractModel):
             "odoo_log_note": self.env._("Log an internal note."),
             "odoo_schedule_activity": self.env._("Schedule an activity for a colleague."),
             "odoo_list_activities": self.env._("List the operator's activities."),
+            "odoo_update_activity": self.env._("Tick off or move the operator's activities."),
+            "odoo_attach_file": self.env._("Copy a file onto a record."),
+            "odoo_propose_message": self.env._("Email a record's own customer or vendor."),
         }
 
     @tool(
@@ -107,7 +126,7 @@ class Chatter(models.AbstractModel):
         needs=("chatter.activity",),
         show="_show_activity",
         arguments=schema.arguments(
-            {**_MODEL, "summary": schema.text(), "due": schema.day(), **_KEY},
+            {**_PLAIN_MODEL, "summary": schema.text(), "due": schema.day(), **_KEY},
             {
                 **_RECORD,
                 "user_id": schema.record_id("Default: your user."),
@@ -152,8 +171,89 @@ class Chatter(models.AbstractModel):
         """Your user's open to-dos, earliest first."""
         return listing.page(call, listing.of_operator(call, due_by), limit, offset)
 
+    @tool(
+        "odoo_update_activity",
+        level=Level.DRAFT,
+        needs=("chatter.activity",),
+        by_name=True,
+        show="_show_update",
+        arguments=schema.arguments(
+            {"activity_ids": schema.array(schema.record_id(), max_items=100), **_KEY},
+            {"done": schema.flag(), "feedback": schema.text(max_length=2000), "due": schema.day()},
+        ),
+        result=schema.result(activities={"type": "array"}, **_WRITTEN),
+    )
+    def _update_activity(self, call: Call, activity_ids: list[int], **given: Any) -> Json:
+        """Tick off or move your user's to-dos."""
+        given = {key: value for key, value in given.items() if value}
+        if ("done" in given) == ("due" in given) or ("feedback" in given and "due" in given):
+            raise invalid("Give either done, with any feedback, or due.")
+        found = todos.own(call, activity_ids)
+        payload, model = {"activity_ids": sorted(found.ids), **given}, found[0].res_model
+        call.touched(model, [one.res_id for one in found if one.res_model == model])
+        return dict(self.env["agent.proposal"]._submit(call, "activities", model, payload))
+
+    def _show_update(self, call: Call, **kept: Any) -> Json:
+        if "proposal_id" in kept:
+            return dict(self.env["agent.proposal"]._show(call, **kept))
+        if kept["done"]:
+            return {"activities": [{"id": one, "done": True} for one in kept["activity_ids"]]}
+        moved = [*listing.of_operator(call, None), ("id", "in", kept["activity_ids"])]
+        return {"activities": listing.page(call, moved, None)["activities"]}
+
+    @tool(
+        "odoo_attach_file",
+        level=Level.DRAFT,
+        needs=("chatter.attach",),
+        show="_show_file",
+        arguments=schema.arguments(
+            {**_PLAIN_MODEL, "id": schema.record_id(), "attachment_id": schema.record_id(), **_KEY}
+        ),
+        result=schema.result(attachment_id={"type": "integer"}, url={"type": "string"}, **_WRITTEN),
+    )
+    def _attach_file(self, call: Call, model: str, attachment_id: int, **given: Any) -> Json:
+        """Copy a file that you can read onto a record."""
+        record_id = gate.to_post_on(call, model, given, "attach")
+        name = attachments.in_scope(call, attachment_id).name
+        payload = {"id": record_id, "attachment_id": attachment_id, "name": name}
+        return dict(self.env["agent.proposal"]._submit(call, "attach", model, payload))
+
+    def _show_file(self, call: Call, **kept: Any) -> Json:
+        if "proposal_id" in kept:
+            return dict(self.env["agent.proposal"]._show(call, **kept))
+        record = call.env[kept["model"]].browse(kept["record_id"])
+        call.touched(record._name, record.ids)
+        return {"attachment_id": kept["attachment_id"], "url": record_url(record)}
+
+    @tool(
+        "odoo_propose_message",
+        title="Propose emails",
+        level=Level.DRAFT,
+        needs=("chatter.message",),
+        show="_show_emails",
+        arguments=schema.arguments(
+            {"messages": schema.array(_EMAIL, max_items=emails.MAX_MESSAGES), **_KEY}
+        ),
+        result=PROPOSAL,
+    )
+    def _propose_message(self, call: Call, messages: list[Json]) -> Json:
+        """Email records' own customer or vendor as your user, after approval."""
+        payload = {"messages": [emails.tidy(message) for message in messages]}
+        proposals, model = self.env["agent.proposal"], messages[0]["model"]
+        return {"proposal_id": proposals._propose(call, "message", model, payload).id}
+
+    def _show_emails(self, call: Call, proposal_id: int) -> Json:
+        return dict(self.env["agent.proposal"]._show(call, proposal_id=proposal_id)["proposal"])
+
     def _operations(self) -> Json:
-        return {**super()._operations(), "note": writing.Note, "activity": writing.Reminder}
+        return {
+            **super()._operations(),
+            "note": writing.Note,
+            "attach": writing.File,
+            "activity": writing.Reminder,
+            "activities": todos.Update,
+            "message": emails.Emails,
+        }
 
     def _parts(self) -> list[Part]:
         return [

@@ -1,26 +1,21 @@
-"""Logging a note and setting a reminder. Either waits for a person only if its verdict says so."""
+"""A note, a file or a reminder on a record. Each waits for a person only if its verdict says so."""
 
 from datetime import date
 
 from odoo.tools import format_date
 
 from ...kernel.core.canonical import Json
-from ...kernel.core.errors import Refusal, invalid, operator_lacks
+from ...kernel.core.errors import Refusal, invalid
 from ...kernel.core.text import inert, reveal
-from ...kernel.executor import notes
+from ...kernel.executor import copied_files, notes
 from ...kernel.executor.operation import Operation, model_label
 from ...kernel.executor.plan import Entry, Plan
 from ...kernel.executor.sections import Row, Section, name_of, url_of
 from ...kernel.executor.trace import Trace
-from ...kernel.orm.fetching import without_prefetch
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope import choosing, colleagues
 from ...kernel.scope.call import Call
 from . import gate
-
-
-def _right_to_post(record: Records) -> str:
-    return str(getattr(record, "_mail_post_access", "write"))
 
 
 class _Posting(Operation[Call]):
@@ -40,13 +35,7 @@ class _Posting(Operation[Call]):
         return True
 
     def check(self, call: Call) -> None:
-        """The record is in scope, and the operator could post on it by hand."""
-        record = gate.scope_for(call, self.model, self.word).get(self.payload["id"])
-        call.touched(self.model, record.ids)
-        if call.operator_env is not None:
-            own = without_prefetch(record.with_env(call.operator_env))
-            if not own.has_access(_right_to_post(record)):
-                raise operator_lacks(call.caller.operator, f"post on this {self.model}")
+        gate.to_write_on(call, self.model, self.payload["id"], self.word)
 
     def _record(self, env: Env) -> Records:
         return env[self.model].browse(self.payload["id"])
@@ -58,7 +47,7 @@ class _Posting(Operation[Call]):
     def check_approver(self, env: Env, plan: Plan) -> None:
         record = self._record(env).exists()
         record.check_access("read")
-        record.check_access(_right_to_post(record))
+        record.check_access(gate.right_to_post(record))
 
     def _rows(self, env: Env) -> list[Row]:
         raise NotImplementedError
@@ -89,6 +78,28 @@ class Note(_Posting):
 
     def _rows(self, env: Env) -> list[Row]:
         return [Row(env._("Note"), None, reveal(self.payload["text"]))]
+
+
+class File(_Posting):
+    word = "attach"
+
+    def check(self, call: Call) -> None:
+        super().check(call)
+        [self._file] = copied_files.permitted(call, self.model, [self.payload["attachment_id"]])
+
+    def run(self, call: Call, trace: Trace) -> list[Records]:
+        record = self._record(call.env)
+        self.posted_id = copied_files.attach(record, self._file).id
+        return [record]
+
+    def kept(self, written: list[Records]) -> Json:
+        return {"model": self.model, "record_id": written[0].id, "attachment_id": self.posted_id}
+
+    def title(self, env: Env, plan: Plan) -> str:
+        return str(env._("%s: a file", model_label(env, self.model)))
+
+    def _rows(self, env: Env) -> list[Row]:
+        return [Row(env._("Files"), None, reveal(self.payload["name"]))]
 
 
 class Reminder(_Posting):

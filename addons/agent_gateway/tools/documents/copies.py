@@ -55,6 +55,7 @@ def lines(kit: Kit, source_id: int, party_id: int | None) -> list[Json]:
     own, source = kit.spec.lines, _source(kit, source_id)
     kit.lines.state_view()
     is_same = bool(party_id and is_for_same_party(kit, source_id, kit.parties.get(party_id).id))
+    code = own.party_code if is_same and kit.lines.shows(own.party_code) else ""
     return [
         {"display_type": line.display_type, "text": line.name}
         if line.display_type
@@ -62,6 +63,7 @@ def lines(kit: Kit, source_id: int, party_id: int | None) -> list[Json]:
             "product_id": line.product_id.id,
             "quantity": line[own.quantity],
             "unit_id": line[own.unit].id,
+            **({kit.spec.code_key: line[code]} if code and line[code] else {}),
         }
         for line in _kept(kit, source, with_texts=is_same)
     ]

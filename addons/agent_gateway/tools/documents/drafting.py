@@ -1,24 +1,34 @@
 """From an agent's request to a draft, as the agent's user.
 
 A request holds ``lines``, and either the party's id for a new draft or the id of a draft to add
-them to. A revision has ``change`` and ``remove`` too. None holds a price, a tax, a state or a
-company.
+them to. A revision has ``change`` and ``remove`` too. None holds a tax, a state or a company.
 """
+
+from typing import NamedTuple
 
 from odoo.fields import Command
 
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid, operator_lacks
 from ...kernel.declarations.contacts import PARTNER
-from ...kernel.executor import authorship, form, notes, snapshots
+from ...kernel.executor import authorship, copied_files, form, notes, snapshots
 from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Records
 from ...kernel.policy import meaning
 from ...kernel.scope import colleagues
-from . import cautions, options, revising, units
+from . import cautions, options, party_codes, prices, revising, units
 from .kit import Kit
+from .problems import Problems
 
 MAX_LINES = 200
+
+
+class Built(NamedTuple):
+    draft: Records
+    agreed: list[prices.Comparison]
+    """The prices that the request proposes."""
+    differing: list[prices.Comparison]
+    """Those that it expected, and that Odoo does not give."""
 
 
 def existing(kit: Kit, request: Json) -> Records:
@@ -54,23 +64,39 @@ def check(kit: Kit, request: Json, *, writing: bool = False) -> None:
     count = len(draft[spec.lines.field]) + len(request["lines"]) - len(request.get("remove", ()))
     if request["lines"] and count > MAX_LINES:
         raise Refusal("too_large", f"An agent's draft takes at most {MAX_LINES} lines.")
-    _check_lines(kit, request["lines"])
+    prices.check(kit, request)
+    for line in (*request["lines"], *request.get("change", ())):
+        if spec.code_key in line:
+            party_codes.check(kit, line[spec.code_key])
+    check_lines(kit, dict(enumerate(request["lines"], 1)), Problems())
+    files(kit, request)
     if "change" in request:
         revising.check(kit, draft, request)
     if request["lines"] and not form.has_custom_onchange(kit.lines.model):
         options.check_required(kit.lines.model, {spec.lines.parent, spec.lines.quantity})
 
 
-def _is_draft(document: Records) -> bool:
-    return document.state == "draft" and not ("locked" in document and document.locked)
+def files(kit: Kit, request: Json) -> list[Records]:
+    ids = request.get("attachment_ids")
+    return copied_files.permitted(kit.call, kit.spec.model, ids) if ids else []
+
+
+def is_sent(draft: Records) -> bool:
+    return bool(draft) and draft.state == "sent"
+
+
+def _may_revise(kit: Kit, draft: Records) -> bool:
+    """What has been sent is an offer, so changing it is like agreeing on a price."""
+    is_open = draft.state == "draft" or (is_sent(draft) and kit.limits.get("propose_prices"))
+    return bool(is_open) and not ("locked" in draft and draft.locked)
 
 
 def _check_draft(kit: Kit, draft: Records) -> Records:
     """Returns the draft's party."""
     spec, operator = kit.spec, kit.call.operator_env
-    if not _is_draft(draft):
+    if not _may_revise(kit, draft):
         message = f"This {spec.key} is no longer a draft. Only a person can change it."
-        raise Refusal("invalid_state", message)
+        raise Refusal("invalid_state", message).because("closed")
     if operator is not None and not draft.with_env(operator).has_access("write"):
         raise operator_lacks(kit.call.caller.operator, f"change this {spec.key}")
     if party := kit.parties.among(draft[spec.party.field].ids):
@@ -79,24 +105,29 @@ def _check_draft(kit: Kit, draft: Records) -> Records:
     raise Refusal("policy_denied", message)
 
 
-def _check_lines(kit: Kit, lines: list[Json]) -> None:
+def check_lines(kit: Kit, lines: dict[int, Json], problems: Problems) -> None:
+    """``lines`` are by number. The refusal also has the problems that are known already."""
+    ids = [line["product_id"] for line in lines.values() if "product_id" in line]
+    found = {p.id: p for p in kit.products.search([("id", "in", ids), *kit.spec.products.domain])}
+    for number, line in lines.items():
+        if "display_type" not in line:
+            with problems.of_line(number, named=True):
+                _check_line(kit, number, line, found.get(line["product_id"]))
+    problems.refuse()
+
+
+def _check_line(kit: Kit, number: int, line: Json, product: Records | None) -> None:
     offered, model = kit.spec.products, kit.lines.model
-    ids = [line["product_id"] for line in lines if "product_id" in line]
-    found = {p.id: p for p in kit.products.search([("id", "in", ids), *offered.domain])}
-    quantity = model._fields[kit.spec.lines.quantity]
-    for number, line in enumerate(lines, 1):
-        if "display_type" in line:
-            continue
-        if line["product_id"] not in found:
-            raise Refusal(
-                "not_found",
-                f"No {offered.adjective} product with id {line['product_id']} is available to this"
-                f" agent (line {number}). Search for the product instead of guessing its id.",
-            )
-        if quantity.convert_to_cache(line["quantity"], model) <= 0:
-            raise invalid(f"The quantity of line {number} must be more than 0 when rounded.")
-        cautions.check(found[line["product_id"]], offered.caution, f"The product of line {number}")
-        kit.pack._check_product(found[line["product_id"]], number)
+    if not product:
+        raise Refusal(
+            "not_found",
+            f"No {offered.adjective} product with id {line['product_id']} is available to this"
+            f" agent (line {number}). Search for the product instead of guessing its id.",
+        )
+    if model._fields[kit.spec.lines.quantity].convert_to_cache(line["quantity"], model) <= 0:
+        raise invalid(f"The quantity of line {number} must be more than 0 when rounded.")
+    cautions.check(product, offered.caution, f"The product of line {number}")
+    kit.pack._check_product(product, number)
 
 
 def header_values(kit: Kit, request: Json) -> Json:
@@ -147,6 +178,8 @@ def _line_values(kit: Kit, document: Records, line: Json, shared: Json) -> Json:
     if line.get("discount"):  # Otherwise the pricelist's own discount stays.
         values["discount"] = line["discount"]
     values = {**kit.line_values(document, values), **shared}
+    if kit.spec.code_key in line:
+        values[own.party_code] = party_codes.tidy(line[kit.spec.code_key])
     if line.get("note"):
         values["name"] = revising.described(kit, document, values, line["note"])
     return values
@@ -176,34 +209,57 @@ def new_values(kit: Kit, request: Json) -> Json:
     return _with_lines(kit, header, [*lines, *taken_over])
 
 
-def unsaved(kit: Kit, request: Json) -> Records:
+def unsaved(kit: Kit, request: Json) -> Built:
     """A new draft in memory alone."""
-    return kit.documents.model.new(new_values(kit, request))
-
-
-def store(kit: Kit, request: Json, trace: Trace) -> Records:
-    if draft := existing(kit, request):
-        _revise(kit, draft, request, trace)
-        return draft
-    own = kit.spec.lines
     header, lines, taken_over = _new_draft(kit, request)
-    draft = kit.documents.model.create(_with_lines(kit, header, [*lines, *taken_over]))
-    if form.has_custom_onchange(draft):  # Odoo's own code has nothing to add to a new draft.
-        form.follow_lines(kit.call, draft, own.field)
-    trace.about("draft", draft, (kit.spec.party.field, *options.given(kit, request)))
-    asked = draft[own.field].sorted("id")[: len(lines)]
-    trace.about("draft", asked, ("product_id", own.quantity, "discount", "name"))
-    return draft
+    draft = kit.documents.model.new(_with_lines(kit, header, [*lines, *taken_over]))
+    return _finish(kit, draft, request, draft[kit.spec.lines.field][: len(lines)])
 
 
-def _revise(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
+def store(kit: Kit, request: Json, trace: Trace) -> Built:
+    own, draft = kit.spec.lines, existing(kit, request)
+    if draft:
+        new = _revise(kit, draft, request, trace)
+    else:
+        header, lines, taken_over = _new_draft(kit, request)
+        draft = kit.documents.model.create(_with_lines(kit, header, [*lines, *taken_over]))
+        if form.has_custom_onchange(draft):  # Odoo's own code has nothing to add to a new draft.
+            form.follow_lines(kit.call, draft, own.field)
+        trace.about("draft", draft, (kit.spec.party.field, *options.given(kit, request)))
+        new = draft[own.field].sorted("id")[: len(lines)]
+        trace.about("draft", new, ("product_id", own.quantity, "discount", "name"))
+    built = _finish(kit, draft, request, new, trace)
+    prices.note(kit, draft, built.differing)
+    for file in files(kit, request):
+        copied_files.attach(draft, file)
+    return built
+
+
+def _finish(
+    kit: Kit, draft: Records, request: Json, new: Records, trace: Trace | None = None
+) -> Built:
+    """``new`` has the new lines, of which a template's come before those of the request."""
+    own = list(new)[len(new) - len(request["lines"]) :]
+    changes = request.get("change", ())
+    asked = [
+        *map(prices.Asked, request["lines"], own),
+        *map(prices.Asked, changes, revising.touched(kit, request)),
+    ]
+    agreed = prices.agree(kit, draft, asked)
+    kit.pack._finish(kit.call, draft, request, trace)
+    return Built(draft, agreed, prices.differing(kit, draft, asked))
+
+
+def _revise(kit: Kit, draft: Records, request: Json, trace: Trace) -> Records:
+    """Returns the new lines."""
     call, own = kit.call, kit.spec.lines
     earlier, header = draft[own.field], options.given(kit, request)
     edits = revising.edits(kit, draft, request)
     form.write_header(call, draft, header)  # New lines follow the new terms.
     new = _new_lines(kit, request, draft, max(earlier.mapped("sequence"), default=10))
     form.write_lines(call, draft, own.field, [*edits, *map(Command.create, new)])
-    touched = revising.touched(kit, request) | (draft[own.field] - earlier).sorted("id")[: len(new)]
+    added = (draft[own.field] - earlier).sorted("id")[: len(new)]
+    touched = revising.touched(kit, request) | added
     trace.about("draft", draft, header)
     trace.about("draft", touched, ("product_id", own.quantity, "discount", "name"))
     if header:  # The lines follow a new day, and a new address's taxes.
@@ -214,6 +270,7 @@ def _revise(kit: Kit, draft: Records, request: Json, trace: Trace) -> None:
         if scope.grant.domain and len(scope.among(records.ids)) < len(records):
             message = f"This {kit.spec.noun} would lie outside this agent's scope."
             raise Refusal("policy_denied", message)
+    return added
 
 
 def hand_over(kit: Kit, draft: Records, request: Json) -> None:

@@ -1,10 +1,13 @@
 """Finding documents by party, state and period, and stating which were meant."""
 
+from odoo.tools import escape_psql
+
 from ...kernel.core.canonical import Json
 from ...kernel.core.domain import Domain
+from ...kernel.core.errors import Refusal
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.scope import choosing, filters, parts
-from ...kernel.scope.rendering import link, record_names
+from ...kernel.scope.rendering import link, record_names, renamed
 from ...kernel.scope.scope import Scope, rename_rows
 from . import parties
 from .kit import Kit
@@ -17,6 +20,9 @@ class Question:
         self.kit, self.state = kit, arguments.get("state", default_state)
         self.party_id = parties.meant(kit.parties, arguments, kit.spec.party.key)
         self.date_from, self.date_to = arguments.get("date_from"), arguments.get("date_to")
+        self.due_by, self.to_invoice = arguments.get("due_by"), arguments.get("to_invoice")
+        is_of_product = arguments.keys() & {"product_id", "product"}
+        self.product_id = kit.pack._the_product(kit.call, arguments) if is_of_product else None
         self.partner_ids = (
             parties.with_contacts(kit.parties, self.party_id) if self.party_id else []
         )
@@ -27,6 +33,20 @@ class Question:
         if self.party_id:
             domain.append((spec.party.field, "in", self.partner_ids))
         return [*spec.domain, *domain, *scope.during(date_field, self.date_from, self.date_to)]
+
+    def of_documents(self) -> Domain:
+        """With what only the documents themselves can be asked, and not their analysis."""
+        spec, scope = self.kit.spec, self.kit.documents
+        domain = self.domain(scope, spec.date)
+        if self.product_id:
+            lines = self.kit.lines.query([("product_id", "=", self.product_id)])
+            domain.append((spec.lines.field, "in", lines))
+        if self.to_invoice is not None:
+            domain.append(("invoice_status", "=" if self.to_invoice else "!=", "to invoice"))
+        return [
+            *domain,
+            *(self.kit.pack._due_by(self.kit.call, self.due_by) if self.due_by else ()),
+        ]
 
     def stated(self) -> Json:
         call, spec = self.kit.call, self.kit.spec
@@ -41,7 +61,7 @@ class Question:
 def search(kit: Kit, arguments: Json) -> Json:
     spec, scope = kit.spec, kit.documents
     question, key = Question(kit, arguments, "any"), f"{spec.key}s"
-    domain = [*question.domain(scope, spec.date), *kit.pack._filtered(kit.call, arguments)]
+    domain = [*question.of_documents(), *kit.pack._filtered(kit.call, arguments)]
     filters.check_can_match(scope, domain)
     page = scope.find(
         key,
@@ -62,6 +82,30 @@ def numbered(kit: Kit, given: Json, arguments: tuple[str, str] | None = None) ->
     arguments = arguments or (kit.spec.own_id, "number")
     return choosing.the_one(
         kit.documents, given, arguments, noun=kit.spec.key, domain=kit.spec.domain
+    )
+
+
+def meant(kit: Kit, given: Json) -> int:
+    """The same, or else the one that has the party's own reference."""
+    spec, scope = kit.spec, kit.documents
+    try:
+        return numbered(kit, given)
+    except Refusal as refusal:
+        theirs = [(spec.reference, "=ilike", escape_psql(given.get("number", "").strip()))]
+        if not (refusal.code == "not_found" and "number" in given and scope.shows(spec.reference)):
+            raise
+        if not scope.count([*spec.domain, *theirs], 1):
+            raise
+    # An order that was cancelled and entered again has the same reference twice.
+    live = [*spec.domain, ("state", "!=", "cancel")] if scope.shows("state") else spec.domain
+    return choosing.the_one(
+        scope,
+        given,
+        (spec.own_id, "number"),
+        noun=spec.key,
+        exact=("name", spec.reference),
+        domain=live if scope.count([*live, *theirs], 1) else spec.domain,
+        rows=lambda found: [renamed(row, spec.listed) for row in scope.read(found, [*spec.listed])],
     )
 
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ...kernel.core.canonical import Json
 from ...kernel.orm.types import Records
+from . import prices
 from .kit import Kit
 
 
@@ -11,9 +13,11 @@ def is_too_generous(kit: Kit, discounts: Iterable[float]) -> bool:
     return max(discounts, default=0) > kit.limits.get("max_discount", 0)
 
 
-def exceeded(kit: Kit, draft: Records, lines: Records, discounts: Iterable[float]) -> list[str]:
+def exceeded(
+    kit: Kit, request: Json, draft: Records, lines: Records, discounts: Iterable[float]
+) -> list[str]:
     """The limits that a draft exceeds. ``lines`` are those whose quantity the agent has given."""
-    limits, beyond = kit.limits, []
+    limits, beyond = kit.limits, ["price"] if prices.are_proposed(request) else []
     if is_too_generous(kit, discounts):
         beyond.append("max_discount")
     if (most := limits.get("max_quantity")) and _most_of_a_product(kit, draft, lines) > most:

@@ -7,18 +7,30 @@ from odoo.exceptions import AccessError
 
 from ...kernel.core.canonical import Json
 from ...kernel.declarations.document import AMOUNTS, Document
-from ...kernel.executor import snapshots
+from ...kernel.executor import copied_files, snapshots
 from ...kernel.executor.operation import Operation, would_allow
 from ...kernel.executor.plan import Entry, Plan
 from ...kernel.executor.sections import Caution, Section
 from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope.call import Call
-from . import copies, drafting, duplicates, limits, replies, revising, sections, units
+from . import (
+    copies,
+    drafting,
+    duplicates,
+    findings,
+    limits,
+    prices,
+    replies,
+    revising,
+    sections,
+    units,
+)
 from .kit import Kit
 
 _WHY = {
     "entered": "It changes something that a person entered or approved.",
+    "sent": "It has been sent already.",
     **dict.fromkeys(("job", "message", "service", "webhook"), "Odoo would send something out."),
 }
 _BOOKKEEPING = ("technical_price_unit",)
@@ -47,7 +59,9 @@ class Draft(Operation[Call]):
         """Its discounts are known before it is tried, and the other limits only after."""
         kit = self._kit(call)
         given = (line.get("discount", 0) for line in self.request["lines"])
-        return not limits.is_too_generous(kit, given) and drafting.is_own(kit, self.request)
+        if prices.are_proposed(self.request) or limits.is_too_generous(kit, given):
+            return False
+        return drafting.is_own(kit, self.request)
 
     def lock(self, call: Call) -> None:
         drafting.lock(self._kit(call), self.request)
@@ -58,7 +72,10 @@ class Draft(Operation[Call]):
     def run(self, call: Call, trace: Trace) -> list[Records]:
         kit, request = self._kit(call), self.request
         self._note_before(kit)
-        draft = drafting.store(kit, request, trace)
+        built = drafting.store(kit, request, trace)
+        draft, self._found = built.draft, findings.of(kit, request, built)
+        if drafting.is_sent(draft):
+            trace.concerns.append("sent")
         if units.lose_value(kit, draft, self._asked_lines(draft)):
             trace.concerns.append("rounding")
         if self.is_new:
@@ -80,11 +97,11 @@ class Draft(Operation[Call]):
         return self._new_lines(draft) + self._earlier.browse(ids)
 
     def _beyond_limits(self, kit: Kit, draft: Records) -> list[str]:
-        return limits.exceeded(kit, draft, self._asked_lines(draft), self._discounts)
+        return limits.exceeded(kit, self.request, draft, self._asked_lines(draft), self._discounts)
 
-    def _repriced(self, draft: Records) -> Json:
-        found = revising.repriced(draft[self.spec.lines.field], self._prices, self.request)
-        return {"repriced": found} if found else {}
+    def _findings(self, draft: Records) -> Json:
+        moved = revising.repriced(draft[self.spec.lines.field], self._prices, self.request)
+        return {**self._found, "repriced": moved} if moved else self._found
 
     def exceeds_limits(self, call: Call, written: list[Records]) -> bool:
         return bool(self._beyond_limits(self._kit(call), written[0]))
@@ -92,12 +109,14 @@ class Draft(Operation[Call]):
     def kept(self, written: list[Records]) -> Json:
         [draft], request = written, self.request
         copied = {"copy_from": request["copy_from"]} if "copy_from" in request else {}
-        return {self.spec.own_id: draft.id, **copied, **self._repriced(draft)}
+        return {self.spec.own_id: draft.id, **copied, **self._findings(draft)}
 
     def describe(self, call: Call, written: list[Records]) -> Plan:
         kit, spec, [draft] = self._kit(call), self.spec, written
         lines = self._new_lines(draft)
         after, priced = self._approved(draft, lines), replies.of_draft(kit, draft, lines)
+        if files := drafting.files(kit, self.request):
+            after[sections.FILES] = copied_files.described(files)
         if self.is_new:
             priced.update(id=None, name=None)
         changes = snapshots.changes(self._old, after)
@@ -105,7 +124,7 @@ class Draft(Operation[Call]):
             "order": {**priced, spec.lines.field: after[spec.lines.field]},
             "beyond_limits": self._beyond_limits(kit, draft),
             "limits": kit.limits,
-            **self._repriced(draft),
+            **self._findings(draft),
         }
         return Plan([Entry(model=spec.model, id=priced["id"], changes=changes)], details=details)
 
@@ -123,7 +142,9 @@ class Draft(Operation[Call]):
 
     def foresee(self, call: Call) -> Plan:
         self._note_before(kit := self._kit(call))
-        return self.describe(call, [drafting.unsaved(kit, self.request)])
+        built = drafting.unsaved(kit, self.request)
+        self._found = findings.of(kit, self.request, built)
+        return self.describe(call, [built.draft])
 
     def rebased(self, env: Env, plan: Plan, later: Plan, applied: Sequence[Plan]) -> Plan:
         """Totals that moved by just what the latest approved changes to this draft add up to."""
@@ -144,7 +165,8 @@ class Draft(Operation[Call]):
         return self._header(drafting.existing(kit, self.request))
 
     def _header(self, draft: Records) -> Json:
-        given = (name for name, key in self.spec.options.items() if key in self.request)
+        given = [name for name, key in self.spec.options.items() if key in self.request]
+        given += [name for name in self.spec.links if name in self.request]
         values = replies.plain(draft, (*sections.terms(self.spec), *given, "currency_id", *AMOUNTS))
         del values["id"]
         return values
@@ -152,7 +174,7 @@ class Draft(Operation[Call]):
     def _approved(self, draft: Records, lines: Records) -> Json:
         """What a person approves."""
         own = self.spec.lines
-        plain = [{**replies.plain(line, own.keys), "id": None} for line in lines]
+        plain = [{**line, "id": None} for line in replies.plain_lines(own, lines)]
         return {**self._header(draft), own.field: plain, "internal_note": self.request.get("note")}
 
     def show(self, call: Call, plan: Plan) -> Json:
@@ -164,7 +186,7 @@ class Draft(Operation[Call]):
         kit.products.get([n["product_id"] for n in values[spec.lines.field] if n["product_id"]])
         shown = replies.masked(kit, values)
         warnings = copies.warnings(kit, values, self.request.get("copy_from"))
-        warnings += copies.price_changes(kit, plan.details.get("repriced", ()))
+        warnings += findings.warnings(kit, plan.details)
         warnings += [units.WARNING] if "rounding" in plan.concerns else []
         before: Json = {}
         names = [spec.party.key, "lines", *AMOUNTS]

@@ -17,6 +17,13 @@ def with_contacts(partners: Scope, party_id: int) -> list[int]:
     return list(partners.search([("id", "in", filters.below(partners, [party_id]))]).ids)
 
 
+def family(partners: Scope, party_id: int) -> list[int]:
+    """A contact's company with all of its contacts, as far as the agent sees that they belong."""
+    party = partners.with_archived().get(party_id)
+    company = party.commercial_partner_id if partners.shows("parent_id") else party
+    return with_contacts(partners, (partners.among(company.ids) or party).id)
+
+
 def meant(partners: Scope, given: Json, key: str, argument: str | None = None) -> int | None:
     """The contact that ``given`` has under ``KEY_id``, or names under ``argument`` or ``KEY``.
 

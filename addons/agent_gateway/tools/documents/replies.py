@@ -9,6 +9,7 @@ from typing import Any
 
 from ...kernel.core.canonical import Json
 from ...kernel.declarations.contacts import PARTNER
+from ...kernel.declarations.document import Lines
 from ...kernel.orm.types import Records
 from ...kernel.scope.call import record_url
 from ...kernel.scope.rendering import link
@@ -38,8 +39,14 @@ def of_draft(kit: Kit, document: Records, lines: Records) -> Json:
     own = kit.spec.lines
     return {
         **plain(document, kit.pack._draft_fields()),
-        own.field: [plain(line, own.keys) for line in lines],
+        own.field: plain_lines(kit.spec.lines, lines),
     }
+
+
+def plain_lines(own: Lines, lines: Records) -> list[Json]:
+    has_codes = own.party_code and any(lines.mapped(own.party_code))
+    names = (*own.keys, own.party_code) if has_codes else own.keys
+    return [plain(line, names) for line in lines]
 
 
 def stored(kit: Kit, document_id: int, names: Iterable[str], line_names: Iterable[str]) -> Json:
@@ -115,8 +122,11 @@ def _lines(kit: Kit, lines: list[Json]) -> list[Json]:
     ids = {line["product_id"] for line in lines if line.get("product_id")}
     names = kit.pack._product_names(kit.call, ids) if named else {}
     described = kit.pack._described_products(kit.call, ids, names) if named else set()
-    rows = kit.lines.masked(lines, keys)
+    code = kit.spec.lines.party_code
+    rows = kit.lines.masked([{code: None, **line} for line in lines], keys)
     for row, line in zip(rows, lines, strict=True):
+        if not line.get(code):
+            row.pop(kit.spec.code_key, None)
         product = line.get("product_id")
         if named:
             row["product"] = product and link(kit.call, kit.spec.products.model, product, names)

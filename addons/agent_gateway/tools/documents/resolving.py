@@ -1,13 +1,14 @@
 """From the names in an agent's arguments to the ids that a request holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid
 from ...kernel.scope import choosing
-from . import copies, finding, parties
+from . import copies, drafting, finding, parties, party_codes
 from .kit import Kit
+from .problems import Problems
 
 _SOURCE = ("copy_from", "copy_from_number")
 
@@ -16,16 +17,16 @@ Party = Callable[[], int | None]
 
 
 def new_draft(kit: Kit, given: Json) -> Json:
-    spec = kit.spec
+    spec, given = kit.spec, kit.pack._resolved(kit.call, given)
     request = {key: given[key] for key in given if key not in (spec.party.key, *_SOURCE)}
     party_id, lines = parties.meant(kit.parties, given, spec.party.key), []
     if given.keys() & set(_SOURCE):
         request["copy_from"] = finding.numbered(kit, given, _SOURCE)
         party_id = party_id or copies.party_id(kit, request["copy_from"])
         lines = copies.lines(kit, request["copy_from"], party_id)
-    lines = [*lines, *_lines(kit, given, "lines", lambda: party_id)]
     if not party_id:
         raise invalid(f"{spec.party_id} is required, or the name as {spec.party.key}.")
+    lines = [*lines, *_lines(kit, given.get("lines", ()), lambda: party_id)]
     if not any("product_id" in line for line in lines):
         raise invalid("lines must not be empty, unless copy_from gives some.")
     return {**request, spec.party_id: party_id, "lines": lines}
@@ -35,16 +36,16 @@ def further_line(kit: Kit, given: Json) -> Json:
     line = {key: given[key] for key in given if key not in (kit.spec.own_id, "number")}
     draft_id = finding.numbered(kit, given)
     party = partial(copies.party_id, kit, draft_id)
-    return {kit.spec.own_id: draft_id, "lines": [_line(kit, line, party)]}
+    return {kit.spec.own_id: draft_id, "lines": [_line(kit, line, party, {})]}
 
 
 def revision(kit: Kit, given: Json) -> Json:
-    own_id = kit.spec.own_id
+    own_id, given = kit.spec.own_id, kit.pack._resolved(kit.call, given)
     request = {key: given[key] for key in given if key not in (own_id, "number", "add")}
     if not (request or "add" in given):
         raise invalid("Give add, change, remove or a header field: there is nothing to revise.")
     draft_id = finding.numbered(kit, given)
-    lines = _lines(kit, given, "add", partial(copies.party_id, kit, draft_id))
+    lines = _lines(kit, given.get("add", ()), partial(copies.party_id, kit, draft_id))
     changes = [_change(kit, draft_id, one) for one in given.get("change", ())]
     return {"remove": [], **request, "change": changes, own_id: draft_id, "lines": lines}
 
@@ -90,20 +91,41 @@ def _described_as(kit: Kit, lines: list[Json], text: str) -> list[Json]:
     return alike or whole
 
 
-def _lines(kit: Kit, given: Json, key: str, party: Party) -> list[Json]:
-    lines = []
-    for number, line in enumerate(given.get(key, ()), 1):
-        try:
-            lines.append(_line(kit, line, party))
-        except Refusal as refusal:
-            refusal.message = f"Line {number}: {refusal.message}"
-            raise
-    return lines
+def _lines(kit: Kit, given: Sequence[Json], party: Party) -> list[Json]:
+    """A refusal has every line that is wrong, so that one more call can settle them all."""
+    alone = [line[kit.spec.code_key] for line in given if _has_only_a_code(kit, line)]
+    codes = party_codes.known(kit, party(), alone) if alone else {}
+    lines, problems = {}, Problems()
+    for number, line in enumerate(given, 1):
+        with problems.of_line(number):
+            lines[number] = _line(kit, line, party, codes)
+    if problems.found:
+        drafting.check_lines(kit, lines, problems)
+    return list(lines.values())
 
 
-def _line(kit: Kit, given: Json, party: Party) -> Json:
+def _has_only_a_code(kit: Kit, line: Json) -> bool:
+    return kit.spec.code_key in line and line.keys().isdisjoint(("product_id", "product"))
+
+
+def _line(kit: Kit, given: Json, party: Party, codes: party_codes.Known) -> Json:
+    line = {key: value for key, value in given.items() if key not in ("product", "unit")}
+    if _has_only_a_code(kit, given):
+        party_codes.check(kit, given[kit.spec.code_key])
+        # The party's code can stand for a box as well as for a piece.
+        line |= party_codes.the_one(kit, codes, given[kit.spec.code_key])._asdict()
+    else:
+        line["product_id"] = _product_id(kit, given, party)
+    if "unit" in given:
+        line["unit_id"] = choosing.unit(
+            kit.call, kit.products.get(line["product_id"]), given["unit"]
+        )
+    return line
+
+
+def _product_id(kit: Kit, given: Json, party: Party) -> int:
     offered = kit.spec.products
-    product_id = choosing.the_one(
+    return choosing.the_one(
         kit.products,
         given,
         ("product_id", "product"),
@@ -112,10 +134,3 @@ def _line(kit: Kit, given: Json, party: Party) -> Json:
         aliases=kit.pack._product_aliases(kit.call, party),
         **kit.pack._product_search(kit.call),
     )
-    line = {
-        **{k: v for k, v in given.items() if k not in ("product", "unit")},
-        "product_id": product_id,
-    }
-    if "unit" in given:
-        line["unit_id"] = choosing.unit(kit.call, kit.products.get(product_id), given["unit"])
-    return line

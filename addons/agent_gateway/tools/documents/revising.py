@@ -7,6 +7,7 @@ from odoo.fields import Command
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import Refusal, invalid, operator_lacks
 from ...kernel.orm.types import Records
+from . import party_codes
 from .kit import Kit
 
 
@@ -28,7 +29,7 @@ def check(kit: Kit, draft: Records, request: Json) -> None:
         raise Refusal("business_rule", message)
     for change, line in zip(request["change"], lines, strict=False):
         if len(change) == 1:
-            raise invalid(f"Line {line.id}: give the quantity, discount or note that is to change.")
+            raise invalid(f"Line {line.id}: give the quantity, price or note that is to change.")
         if line.display_type and change.keys() != {"line_id", "note"}:
             raise invalid(f"Line {line.id} is a section or a note, which has only its text: note.")
         if line._fields[own.quantity].convert_to_cache(change.get("quantity", 1), line) <= 0:
@@ -68,10 +69,12 @@ def edits(kit: Kit, draft: Records, request: Json) -> list[Any]:
         values = {own.quantity: change["quantity"]} if "quantity" in change else {}
         if line.id in typed:
             values["discount"] = typed[line.id]
+        if code := change.get(kit.spec.code_key):
+            values[own.party_code] = party_codes.tidy(code)
         if note := change.get("note"):
             kept = {"product_id": line.product_id, own.quantity: line[own.quantity], **values}
             values["name"] = described(kit, draft, kept, note) if line.product_id else note
-        commands.append(Command.update(line.id, values))
+        commands += [Command.update(line.id, values)] if values else []
     return [*commands, *map(Command.delete, request.get("remove", ()))]
 
 
@@ -83,7 +86,8 @@ def repriced(lines: Records, before: dict[int, tuple[float, float]], request: Js
     """For each line whose price has moved unasked: its product, and the price before and after."""
     asked = {one["line_id"] for one in request.get("change", ()) if "discount" in one}
     found = []
-    for line in (line for line in lines if line.id in before):
+    agreed = {one["line_id"] for one in request.get("change", ()) if "price" in one}
+    for line in (line for line in lines if line.id in before.keys() - agreed):
         price, discount = before[line.id]
         was = net_price(price, line.discount if line.id in asked else discount)
         if was != (now := net_price(line.price_unit, line.discount)):

@@ -22,7 +22,7 @@ class Revision(Draft):
         return str(env._("%s: revision of a draft", model_label(env, self.spec.model)))
 
     def _lines(self, lines: Records) -> Json:
-        return {REVISED: [replies.plain(line, self.spec.lines.keys) for line in lines]}
+        return {REVISED: replies.plain_lines(self.spec.lines, lines)}
 
     def _before(self, kit: Kit) -> Json:
         return {**super()._before(kit), **self._lines(revising.touched(kit, self.request))}

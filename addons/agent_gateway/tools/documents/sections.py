@@ -13,6 +13,8 @@ from ...kernel.executor.plan import Entry, Plan
 from ...kernel.executor.sections import Caution, Row, Section, name_of, sections, url_of
 from ...kernel.orm.types import Env, Records
 
+FILES = "attached_files"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Wording:
@@ -50,6 +52,12 @@ def caution(env: Env, spec: Document, warning: Json) -> Caution:
         prices = {side: f"{warning[side]:.15g}" for side in ("was", "now")}
         text = env._("%(product)s cost %(was)s in the document that is copied, and %(now)s now.")
         return Caution(text % {"product": name_of(product), **prices})
+    if code == "price_differs":
+        figures = {key: f"{warning[key]:.15g}" for key in ("line", "expected_price", "price")}
+        text = env._("Line %(line)s: %(expected_price)s was expected, and the price is %(price)s.")
+        return Caution(text % figures)
+    if code == "code_changed":
+        return Caution(env._("The code of line %s meant another product before.", warning["line"]))
     if code == "lines_left_out":
         return Caution(env._("Some lines of the document that is copied are left out."))
     return Caution(message)
@@ -65,9 +73,11 @@ def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
     reasons = "\n".join(_reasons(env, plan.details))
     rows = [
         *([Row(env._("Needs approval"), None, reasons)] if reasons else []),
+        *_agreed(env, spec, currency, plan),
         *(_line(env, spec.lines, currency, number, line) for number, line in lines),
         *(_amount(env[spec.model], currency, n, changes[n], is_new=is_new) for n in AMOUNTS),
         *head.rows[1:],
+        *_files(env, changes),
     ]
     if note := changes["internal_note"]["to"]:
         rows.append(Row(env._("Agent's note"), None, reveal(note), note=env._("not verified")))
@@ -77,6 +87,24 @@ def priced(env: Env, spec: Document, wording: Wording, plan: Plan) -> Section:
         return Section(wording.new_for, party, None, rows, is_new=True, gist=gist)
     title = f"{head.title}, {party}"
     return Section(env._("New line on"), title, head.url, rows, is_new=True, gist=gist)
+
+
+def _agreed(env: Env, spec: Document, currency: Records, plan: Plan) -> Iterator[Row]:
+    """Each proposed price beside Odoo's own."""
+    for _number, product_id, named, odoos in plan.details.get("agreed", ()):
+        text = env._(
+            "%(product)s: %(price)s, where Odoo's price is %(own)s",
+            product=name_of(env[spec.products.model].browse(product_id)),
+            price=format_amount(env, named, currency),
+            own=format_amount(env, odoos, currency),
+        )
+        gap = f" ({named / odoos - 1:+.1%})" if odoos else ""
+        yield Row(env._("Proposed price"), None, text + gap)
+
+
+def _files(env: Env, changes: Json) -> list[Row]:
+    names = [reveal(file["name"]) for file in changes.get(FILES, {}).get("to", ())]
+    return [Row(env._("Files"), None, "\n".join(names))] if names else []
 
 
 def _gist(env: Env, currency: Records, total: Json, lines: list[Json]) -> str:
@@ -108,12 +136,14 @@ def revised(env: Env, spec: Document, plan: Plan, touched: Json) -> Section:
     reasons = "\n".join(_reasons(env, plan.details))
     rows = [
         *([Row(env._("Needs approval"), None, reasons)] if reasons else []),
+        *_agreed(env, spec, currency, plan),
         *(
             Row(labels[old["id"] in after], text(old), text(after.get(old["id"])))
             for old in touched["from"]
         ),
         *(Row(env._("New line"), None, text(line)) for line in changes[own.field]["to"]),
         *head.rows[1:],
+        *_files(env, changes),
     ]
     for name in AMOUNTS:
         old, new = (format_amount(env, changes[name][side], currency) for side in ("from", "to"))
@@ -127,9 +157,8 @@ def revised(env: Env, spec: Document, plan: Plan, touched: Json) -> Section:
 
 
 def _shown(spec: Document, entry: Entry) -> list[str]:
-    return [
-        name for name in dict.fromkeys((*terms(spec), *spec.options)) if name in entry["changes"]
-    ]
+    names = dict.fromkeys((*terms(spec), *spec.options, *spec.links))
+    return [name for name in names if name in entry["changes"]]
 
 
 def _head(env: Env, spec: Document, entry: Entry) -> Entry:
@@ -148,6 +177,8 @@ def _head(env: Env, spec: Document, entry: Entry) -> Entry:
 
 def _reasons(env: Env, details: Json) -> Iterator[str]:
     limits, beyond = details["limits"], details["beyond_limits"]
+    if "price" in beyond:
+        yield env._("The agent proposes a price.")
     if "max_discount" in beyond:
         limit = f"{limits.get('max_discount', 0):g}%"
         yield env._("A discount is above the agent's limit of %s.", limit)
@@ -169,7 +200,8 @@ def _line(env: Env, own: Lines, currency: Records, number: int, line: Json) -> R
     discount = " " + env._("less %s", f"{line['discount']:g}%") if line["discount"] else ""
     quantity = f"{line[own.quantity]:.15g} {unit}"
     figures = f"{quantity} \N{MULTIPLICATION SIGN} {price}{discount} = {subtotal}"
-    return Row(env._("Line %s", number), None, f"{reveal(line['name'])}\n{figures}")
+    code = f" ({reveal(line[own.party_code])})" if line.get(own.party_code) else ""
+    return Row(env._("Line %s", number), None, f"{reveal(line['name'])}{code}\n{figures}")
 
 
 def _amount(model: Records, currency: Records, name: str, values: Json, *, is_new: bool) -> Row:

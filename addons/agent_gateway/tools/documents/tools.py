@@ -36,7 +36,7 @@ def of(spec: Document, product_reads: Mapping[str, Reads]) -> Iterator[Tool]:
     whole = all_reads(own, product_reads)
     if spec.search:
         listed = {spec.model: Reads(tuple(spec.listed)), spec.lines.model: Reads(())}
-        yield _search(spec, spec.search, {**own, **listed})
+        yield _search(spec, spec.search, {**whole, **listed})
     if spec.get:
         result = schema.result(
             **{spec.key: _document(spec, *spec.lines.progress.values())},
@@ -87,7 +87,10 @@ def _party(spec: Document) -> Json:
 
 
 def _question(spec: Document) -> Json:
-    return {**_party(spec), "state": schema.choice(*spec.states), **schema.PERIOD}
+    product = {"product_id": schema.record_id(), "product": schema.text()}
+    further = {"to_invoice": schema.flag()} if spec.to_invoice else {}
+    state = {"state": schema.choice(*spec.states)}
+    return {**_party(spec), **state, **schema.PERIOD, **product, **further}
 
 
 def _stated(spec: Document) -> Json:
@@ -103,8 +106,9 @@ def _document(spec: Document, *line_keys: str) -> Json:
 
 def _search(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
     optional = {
-        "query": schema.text("A number or reference."),
+        "query": schema.text("Number or reference."),
         **_question(spec),
+        **({"due_by": schema.day()} if spec.due else {}),
         **spec.filters,
         **schema.PAGING,
     }
@@ -129,15 +133,33 @@ def _totals(spec: Document, named: Named, reads: Mapping[str, Reads]) -> Tool:
     return _tool(named, "_total_documents", reads, wanted, result)
 
 
+def _terse(arguments: Json) -> Json:
+    """For a tool that repeats the draft's arguments, which a model has read once already."""
+    return {
+        name: {word: value for word, value in own.items() if word != "description"}
+        for name, own in arguments.items()
+    }
+
+
 def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
     options = {"note": schema.text("Printed.", max_length=1000)}
     if "max_discount" in spec.limits.keys:
         options = {"discount": schema.number("Percent.", minimum=0, maximum=100), **options}
-    lines = schema.array(schema.arguments(_QUANTITY, {**_PRODUCT, **options}), max_items=MAX_LINES)
+    further = dict(options)
+    if "propose_prices" in spec.limits.keys:
+        further["price"] = schema.number("Agreed.", minimum=0, maximum=10**12)
+    if spec.lines.party_code:
+        further[spec.code_key] = schema.text(max_length=64)
+        further["expected_price"] = schema.number("Only compared.", minimum=0, maximum=10**12)
+    lines, terse = (
+        schema.array(schema.arguments(_QUANTITY, {**_PRODUCT, **own}), max_items=MAX_LINES)
+        for own in (further, _terse(further))
+    )
     header = {
         key: schema.record_id() if key.endswith("_id") else schema.day()
         for key in spec.options.values()
     }
+    header |= {**spec.arguments, "attachment_ids": schema.array(schema.record_id(), max_items=10)}
     reference = {spec.reference: schema.text()}
     request = {
         **_party(spec),
@@ -150,7 +172,7 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
     if spec.preview:
         beyond = {"type": "array", "description": "why a draft would need approval"}
         result = schema.result(**document, beyond_limits=beyond, warnings=_WARNINGS)
-        wanted = schema.arguments(optional=request)
+        wanted = schema.arguments(optional={**_terse(request), "lines": terse})
         yield _tool(
             spec.preview,
             "_preview_document",
@@ -183,9 +205,9 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
     if spec.update:
         line_id = schema.record_id()
         which = {"line_id": line_id, "product": schema.text()}
-        change = schema.arguments(optional={**which, **_QUANTITY, **options})
+        change = schema.arguments(optional={**which, **_QUANTITY, **_terse(further)})
         edits = {
-            "add": lines,
+            "add": terse,
             "change": schema.array(change, max_items=MAX_LINES),
             "remove": schema.array(line_id, "Line ids.", max_items=MAX_LINES),
         }

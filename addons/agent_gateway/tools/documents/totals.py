@@ -8,7 +8,7 @@ from ...kernel.core.domain import Domain
 from ...kernel.core.errors import Refusal, not_in_policy
 from ...kernel.declarations.contacts import PARTNER
 from ...kernel.declarations.document import Document, Totals
-from ...kernel.scope import filters, grouping, rendering
+from ...kernel.scope import filters, grouping, hand_over, rendering
 from .finding import Question
 from .kit import Kit
 
@@ -24,11 +24,11 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
     if kit.hides_money:
         raise Refusal("policy_denied", "Amounts are masked or denied, so they have no total.")
     call.needs(kit.spec.model, "amount_untaxed", "amount_total")
-    if "product" in arguments.get("group_by", ()):
+    if "product" in arguments.get("group_by", ()) or arguments.keys() & {"product", "product_id"}:
         call.needs(kit.spec.lines.model, "price_subtotal", "price_total")
     _check_lines_are_whole(kit)
     question = Question(kit, arguments, totals.state)
-    filters.check_can_match(kit.documents, question.domain(kit.documents, kit.spec.date))
+    filters.check_can_match(kit.documents, question.of_documents())
     keys = {name: _report_key(kit, totals, name) for name in arguments.get("group_by", ())}
     report, domain = call.scope(totals.report), _report_domain(kit, totals, question, keys)
     measures = (f"{totals.untaxed}:sum", f"{totals.total}:sum", f"{totals.document}:count_distinct")
@@ -58,6 +58,9 @@ def summary(kit: Kit, totals: Totals, arguments: Json) -> Json:
         for n, row in enumerate(shown)
     ]
     _add_quantity_and_date(kit, totals, list(keys), groups, shown)
+    if question.to_invoice:
+        call.remarks.notes.append("The amounts are those ordered, with what is invoiced already.")
+    hand_over.total(report, domain, list(keys.values()), [totals.untaxed])
     call.rows_read += len(groups)
     call.touched(kit.spec.model, [])
     kit.documents.state_view()
@@ -119,8 +122,9 @@ def _report_domain(kit: Kit, totals: Totals, question: Question, keys: dict[str,
     """The report's rows for the lines in scope of the documents in scope."""
     spec, documents, lines = kit.spec, kit.documents, kit.lines
     sources = {relations(spec).get(name, spec.date) for name in keys}
-    chosen = documents.query(question.domain(documents, spec.date), sources - {"product_id"})
-    line_ids = lines.query([(spec.lines.parent, "in", chosen)], sources & {"product_id"})
+    chosen = documents.query(question.of_documents(), sources - {"product_id"})
+    goods = [("product_id", "=", question.product_id)] if question.product_id else []
+    line_ids = lines.query([(spec.lines.parent, "in", chosen), *goods], sources & {"product_id"})
     # The filter is repeated, since PostgreSQL applies `id` only after it has built every row.
     return [*question.domain(kit.call.scope(totals.report), totals.date), ("id", "in", line_ids)]
 

@@ -45,6 +45,7 @@ class TestMatrix(BusinessCase):
         cls.operator = cls.make_user(*MANAGER[1:])
         cls.lead = cls.env["crm.lead"].create({"name": "Deal", "type": "opportunity"})
         cls.bystander = cls.make_order()
+        cls.bystanders_contact = cls.customer.create({"name": "Bystander"})
         cls.tools = [t for t in installed(cls.env).tools.values() if t.level is Level.DRAFT]
         cls.key = cls.make_key(
             mode="read-write",
@@ -56,7 +57,7 @@ class TestMatrix(BusinessCase):
                     "read": ["name", "function"],
                     "write": ["function"],
                     "create": ["name", "function"],
-                    "chatter": ["note", "activity"],
+                    "chatter": ["note", "activity", "attachments", "attach", "message"],
                 },
                 "crm.lead": {"read": ["name", "stage_id"], "actions": ["won"]},
             },
@@ -86,7 +87,14 @@ class TestMatrix(BusinessCase):
             "values": {**values, "name": "New"} if tool.needs == ("create",) else values,
             "idempotency_key": f"matrix-{number}",
         }
-        schema = tool.arguments.schema
+        schema, place = tool.arguments.schema, {"model": "res.partner", "id": self.customer.id}
+        samples["messages"] = [{**place, "subject": "Hello", "text": "Hi"}]
+        if "attachment_id" in schema["properties"]:
+            on = {"res_model": "res.partner", "res_id": self.bystanders_contact.id}
+            samples["attachment_id"] = self.env["ir.attachment"].create({"name": "a", **on}).id
+        if "activity_ids" in schema["properties"]:
+            todo = self.customer.activity_schedule(user_id=self.operator.id)
+            samples["activity_ids"] = todo.ids
         if "name" in schema.get("required", ()):
             samples["name"] = f"Lead {number}"
         if spec and spec.own_id in schema["properties"]:

@@ -16,11 +16,13 @@ ROLES = {
     "sales": ("sales_team.group_sale_salesman", "base.group_partner_manager"),
     "analyst": ("sales_team.group_sale_salesman",),
     "steward": ("base.group_user", "base.group_partner_manager"),
-    "buyer": ("purchase.group_purchase_user",),
+    "buyer": ("purchase.group_purchase_manager", "stock.group_stock_manager"),
     "receivables": ("account.group_account_invoice",),
     "warehouse": ("stock.group_stock_user",),
     "crm": ("sales_team.group_sale_salesman",),
     "projects": ("project.group_project_user",),
+    "finance": ("account.group_account_manager", "stock.group_stock_manager"),
+    "employee": ("base.group_user",),
 }
 FIVE = ("sales", "buyer", "receivables", "warehouse", "crm")
 
@@ -32,11 +34,13 @@ class TestRoles(BusinessCase):
         seen = [{n: tool[n] for n in ("name", "description", "inputSchema")} for tool in tools]
         return len(json.dumps(seen).encode())
 
-    def test_each_role_works_for_its_people_with_no_group_and_is_described_in_10_kb(self):
+    def test_each_role_works_for_its_people_with_no_group_and_is_described_in_14_kb(self):
         self.assertEqual({name for name, _ in self.env["agent.preset"]._choices()}, set(ROLES))
         for role, groups in ROLES.items():
             with self.subTest(role):
-                agent = self.agent_of(key := self.role_key(role, operator=self.make_user(*groups)))
+                operator = self.make_user(*groups)
+                operator.action_create_employee()
+                agent = self.agent_of(key := self.role_key(role, operator=operator))
                 found = [
                     f for f in access_check.findings(agent) if f.kind in access_check.NEED_ACTION
                 ]
@@ -45,11 +49,11 @@ class TestRoles(BusinessCase):
                 )
                 [partner] = self.call(key, "odoo_search_partner", email="a@example.com")["partners"]
                 self.assertEqual(partner["email"], "***@example.com")
-                self.assertLessEqual(self.size(key), 10_000)
+                self.assertLessEqual(self.size(key), 14_000)
 
-    def test_five_roles_take_20_kb_and_one_call_gives_the_whole_order_or_customer(self):
+    def test_five_roles_take_25_kb_and_one_call_gives_the_whole_order_or_customer(self):
         key = self.role_key(*FIVE)
-        self.assertLessEqual(self.size(key), 20_000)
+        self.assertLessEqual(self.size(key), 25_000)
         self.product.write({"is_storable": True, "invoice_policy": "order"})
         order = self.make_order()
         order.action_confirm()
@@ -70,7 +74,7 @@ class TestRoles(BusinessCase):
         self.assertEqual((whole["balance"]["due"], whole["omitted"]), (order.amount_total, []))
         self.assertEqual([len(whole[n]) for n in ("orders", "purchases", "transfers")], [1, 1, 2])
         alone = self.call(self.role_key("sales"), "odoo_get_sale_order", order_id=order.id)
-        self.assertEqual(sorted(alone["omitted"]), ["invoices", "transfers"])
+        self.assertEqual(alone["omitted"], [])
 
     def test_the_summary_has_quantities_in_the_products_unit_and_the_last_order(self):
         dozen, unit = self.env.ref("uom.product_uom_dozen"), "product_uom" + "_id" * compat.ODOO_19

@@ -55,6 +55,33 @@ class TestSales(CompatCase):
         )
         self.assertEqual(order.amount_untaxed, 170)
 
+    def test_an_agreed_price_and_a_customers_code(self):
+        typed = {"product_id": self.lantern, "product_uom_qty": 2, "price_unit": 88}
+        lines = [{"product_id": self.lantern.id, "quantity": 2, "price": 88}]
+        order = self.assert_as_by_hand(
+            lambda: self.typed("sale.order", {"partner_id": self.customer}, typed),
+            lambda: self.approved(DRAFT, customer_id=self.customer.id, lines=lines),
+        )
+        change = [{"line_id": order.order_line.id, "customer_code": "H-1"}]
+        self.approved(REVISE, order_id=order.id, change=change)
+        self.assertEqual((order.amount_untaxed, order.order_line.agent_customer_code), (176, "H-1"))
+
+    def test_freight_a_file_and_an_email(self):
+        fee = self.env["product.product"].create({"name": "Fee", "type": "service"})
+        self.env["delivery.carrier"].create(
+            {"name": "Barge", "product_id": fee.id, "fixed_price": 7}
+        )
+        on = {"res_model": "res.partner", "res_id": self.customer.id}
+        file = self.env["ir.attachment"].create({"name": "po.txt", "raw": b"2", **on})
+        order = self.draft(
+            self.customer, (self.lantern, 2), carrier="Barge", attachment_ids=file.ids
+        )
+        self.assertEqual(order.order_line.filtered("is_delivery").price_unit, fee.list_price)
+        message = {"model": order._name, "id": order.id, "subject": "Offer", "text": "Here"}
+        self.approved("odoo_propose_message", messages=[message])
+        mail = self.env["mail.mail"].search([("subject", "=", "Offer")])
+        self.assertEqual((order.state, mail.recipient_ids), ("sent", self.customer))
+
     def test_a_new_quantity_and_reference_on_its_own_draft(self):
         order = self.draft(self.trader, (self.lantern, 2), (self.wick, 1))
         change = [{"line_id": order.order_line[0].id, "quantity": 12}]
@@ -185,6 +212,41 @@ class TestCrm(CompatCase):
                     lambda: [click(deal.with_user(self.operator)), deal][1],  # noqa: B023
                     lambda: self.approved("erp_propose_action", **step),  # noqa: B023
                 )
+
+
+class TestEmployee(CompatCase):
+    role, groups = "employee", ("hr_timesheet.group_hr_timesheet_user",)
+
+    def test_hours_an_expense_and_a_to_do(self):
+        employee = self.env["hr.employee"].create({"name": "Ida", "user_id": self.operator.id})
+        project = self.env["project.project"].create({"name": "House"})
+
+        def own(model, **values):
+            reply = self.write("erp_propose_create", model=model, values=values)
+            self.approve(reply["proposal_id"], self.operator)
+            return self.env[model].search([("employee_id", "=", employee.id)])
+
+        hours = own("account.analytic.line", name="Paint", project_id=project.id, unit_amount=2)
+        self.assertEqual((hours.unit_amount, hours.user_id), (2, self.operator))
+        meal = self.env.ref("hr_expense.expense_product_meal")
+        expense = own("hr.expense", name="Lunch", product_id=meal.id, total_amount_currency=12)
+        self.assertEqual((expense.state, expense.total_amount), ("draft", 12))
+        todo = self.customer.activity_schedule(
+            "mail.mail_activity_data_todo", user_id=self.operator.id
+        )
+        self.write("odoo_update_activity", activity_ids=todo.ids, done=True)
+        self.assertNotIn(todo, self.customer.activity_ids)
+
+
+class TestFinance(CompatCase):
+    role, groups = "finance", ("account.group_account_manager", *SELLER)
+
+    def test_the_margin_of_an_order(self):
+        order = self.quotation(self.customer, (self.lantern, 2))
+        order.action_confirm()
+        question = {"domain": [["partner_id", "=", self.customer.id]], "measures": ["margin:sum"]}
+        [group] = self.call(self.key, "erp_aggregate", model="sale.report", **question)["groups"]
+        self.assertEqual(group["margin:sum"], order.margin)
 
 
 class TestProjects(CompatCase):
