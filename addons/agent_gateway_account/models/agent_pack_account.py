@@ -55,7 +55,7 @@ class Invoicing(models.AbstractModel):
                 parents=("move_id",),
                 apart=(
                     api.Apart("move_type", ("quantity", "price_subtotal", "price_total")),
-                    api.Apart("parent_state", ("balance",)),  # A draft is not in the books.
+                    api.Apart("parent_state", ("balance",), if_readable=True),
                 ),
             ),
             api.Profile(

@@ -65,6 +65,8 @@ class Apart:
     by: str
     """A selection, such as a document's type, or a path to a unit."""
     fields: tuple[str, ...]
+    if_readable: bool = False
+    """Whether an agent that cannot read ``by`` gets one sum, in place of a refusal."""
 
 
 @dataclass(frozen=True, kw_only=True)

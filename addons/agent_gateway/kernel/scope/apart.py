@@ -43,7 +43,11 @@ def separators(scope: Scope, numbers: Sequence[str]) -> list[Separator]:
 
 def _paths(scope: Scope, field: Field) -> Iterator[str]:
     model, name = scope.model, field.name
-    declared = [one.by for one in meaning.profile(model).apart if name in one.fields]
+    declared = [
+        one.by
+        for one in meaning.profile(model).apart
+        if name in one.fields and (scope.shows(one.by) or not one.if_readable)
+    ]
     yield from declared
     if field.type == "monetary":
         yield field.get_currency_field(model)
