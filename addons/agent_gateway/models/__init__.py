@@ -35,7 +35,6 @@ from . import (
     agent_touch,
     agent_write_ledger,
     base,
-    field_groups,
     ir_actions_actions,
     ir_actions_server,
     ir_attachment,

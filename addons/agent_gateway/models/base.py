@@ -51,6 +51,11 @@ class Base(models.AbstractModel):
             is_lent = loan and loan.opens(self, field, operation)
             return bool(is_lent or super()._has_field_access(field, operation))
 
+        def _check_field_access(self, field: Field, operation: Any) -> None:
+            """Odoo's own code uses further fields during a change, which no scope shows."""
+            if not ((loan := borrowing.current()) and loan.lends(self, field, operation)):
+                super()._check_field_access(field, operation)
+
     else:
 
         @api.model

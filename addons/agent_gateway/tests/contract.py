@@ -135,7 +135,8 @@ class Replays:
     def counts(self, ignored=("mail.message", "mail.followers", "mail.activity")):
         record = self.fixture.record
         lines = (f.comodel_name for f in record._fields.values() if f.type == "one2many")
-        names = {record._name, *lines, *LEDGERS}.intersection(self.env)
+        kept = () if ignored else ("ir.attachment", "agent.proposal")
+        names = {record._name, *lines, *LEDGERS, *kept}.intersection(self.env)
         return {n: self.env[n].search_count([]) for n in names if n not in ignored}
 
     def test_contract_a_repeated_call_writes_once(self):

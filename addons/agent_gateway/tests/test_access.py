@@ -119,9 +119,10 @@ class TestAccess(ProposalCase):
             open_call open_proposal open_records pause preview reject restore_rights resume revoke
             open_approval revoke_and_keep_proposals try undo verify waiting_proposals
             agent_connections connector disconnect new_secret export review rotate
-            allow print_page
+            allow print_page ask_reason dismiss
         """
-        self.assertEqual(public, {"approve", "reject", *(f"action_{b}" for b in buttons.split())})
+        others = ("approve", "reject", "waiting_on", "open")  # The web client calls the last two.
+        self.assertEqual(public, {*others, *(f"action_{b}" for b in buttons.split())})
 
     def test_a_deleted_agent_leaves_a_user_without_rights(self):
         user = self.agent.user_id

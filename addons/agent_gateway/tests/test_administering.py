@@ -80,7 +80,7 @@ class TestAdministering(GatewayCase):
             {"max_records": 7, "approver_ids": [Command.link(local.id)]},
             {"approver_ids": {}, "state": {}},
         )
-        self.assertEqual((saved["approver_ids"], saved["state"]), (local.ids, "ready"))
+        self.assertEqual((saved["approver_ids"], saved["state"]), (local.ids, "partial"))
         for button in ("action_check_access", "action_restore_rights", "action_export_policy"):
             getattr(agent.with_env(self.ticked(self.boss)), button)()
         exported = files.dump(agent.with_env(self.ticked(self.boss)))

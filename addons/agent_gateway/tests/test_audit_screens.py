@@ -71,7 +71,8 @@ class TestAuditScreens(AuditCase):
         self.assertIn("Refused:", entry.summary)
 
     def test_a_search_is_logged_whole_where_the_policy_masks_nothing(self):
-        key = self.make_key(tools=["odoo_search_partner"])
+        rules = {"res.partner": {"read": ["name", "email"]}}
+        key = self.make_key(tools=["odoo_search_partner"], models=rules, exact=True)
         self.call(key, "odoo_search_partner", query="Deco")
         self.assertIn("Deco", self.head().summary)
 

@@ -187,6 +187,10 @@ class TestContract(contract.Contract, contract.Replays, ChatterCase):
         self.partner.write({"email": "contract@example.com"})
         self.cr.precommit.run()
         file, day = self.attach("a.txt", b"text"), {"summary": "Call", "due": "2099-01-01"}
+        todos, serial = iter(self.partner.activity_ids), iter(range(9))
+        on = {"res_model": "res.partner", "res_id": self.partner.create({"name": "Other"}).id}
+        files = iter(file.create([{"name": f"{n}.txt", "raw": b"x", **on} for n in range(3)]))
+        words = [*ALL, "attach", "message"]
         self.fixture = contract.Fixture(
             pack="agent.pack.chatter",
             calls={
@@ -195,12 +199,17 @@ class TestContract(contract.Contract, contract.Replays, ChatterCase):
                 LIST: lambda size: {"limit": size},
                 NOTE: lambda _: {**self.on, "text": "x"},
                 REMIND: lambda _: {**self.on, **day},
+                "odoo_update_activity": lambda _: {"activity_ids": [next(todos).id], "done": True},
+                "odoo_attach_file": lambda _: {**self.on, "attachment_id": next(files).id},
+                "odoo_propose_message": lambda _: {
+                    "messages": [{**self.on, "subject": "Hello", "text": f"{next(serial)}"}]
+                },
             },
             record=self.partner,
             secret="email",
             groups=("base.group_user",),
             operator=self.rep,
-            policy={"models": {"res.partner": {"read": ["name", "email"], "chatter": ALL}}},
+            policy={"models": {"res.partner": {"read": ["name", "email"], "chatter": words}}},
         )
 
 

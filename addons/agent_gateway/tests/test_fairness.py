@@ -3,7 +3,7 @@
 from datetime import datetime
 from unittest.mock import patch
 
-from odoo.addons.agent_gateway.kernel.executor.steps import Steps
+from odoo.addons.agent_gateway.kernel.executor import executor
 
 from .common import ProposalCase
 
@@ -12,7 +12,7 @@ LINES = "a\n" * 5000
 
 class TestFairness(ProposalCase):
     def assert_too_large(self, key, tool, **request):
-        with patch.object(Steps, "rehearse") as rehearse:
+        with patch.object(executor, "rehearse") as rehearse:
             self.refusal("too_large", key, tool, **request)
         rehearse.assert_not_called()
         self.assertFalse(self.agent_of(key).proposal_ids)
@@ -68,8 +68,9 @@ class TestFairness(ProposalCase):
 
     def test_old_closed_proposals_and_old_values_go_once_a_period_is_set(self):
         applied = self.approve(self.propose().id, self.approver)
-        waiting, recent = self.propose(function="Waits"), self.propose(function="Recent")
+        recent = self.propose(function="Recent")
         self.call(self.key, "erp_withdraw_proposal", proposal_id=recent.id)
+        waiting = self.propose(function="Waits")
         for old in (applied, waiting):
             self.tamper(old, write_date=datetime(2020, 1, 1))
         touch = self.env["agent.touch"]._gateway_sudo().search([("res_id", "=", self.partner.id)])

@@ -28,7 +28,8 @@ class TestConnect(GatewayCase):
     def test_every_preset_gives_a_key_whose_tools_work_and_lack_no_right(self):
         for name, preset in presets(self.env).items():
             with self.subTest(name):
-                key = self.connect(preset=name)
+                needs_one = name in ("employee", "finance")
+                key = self.connect(preset=name, operator_id=needs_one and self.admin.id)
                 self.assertEqual(set(self.tools(key)), set(preset.document["tools"]))
                 self.assertTrue(self.call(key, "odoo_search_partner", limit=1)["partners"])
                 findings = access_check.findings(self.agent_of(key))

@@ -165,20 +165,19 @@ class Supply(models.AbstractModel):
                 "invalid_state", "This purchase is not confirmed, so nothing is owed."
             )
         own = call.scope(SPEC.lines.model).search([("order_id", "=", order.id)]).product_id
-        lines = [
-            {**line, "product_id": self._billed_product(call, order, own, line)}
-            for line in given["lines"]
-        ]
+        names = {line["product"] for line in given["lines"]}
+        ids = {name: self._billed_product(call, order, own, name) for name in sorted(names)}
+        lines = [{**line, "product_id": ids[line["product"]]} for line in given["lines"]]
         return order, bills.typed(call, order, given.get("ref", ""), lines)
 
     def _billed_product(
-        self, call: api.Call, order: api.Records, ordered: api.Records, line: api.Json
+        self, call: api.Call, order: api.Records, ordered: api.Records, name: str
     ) -> int | None:
         """One of the order's own, by our name or the vendor's. Anything else was not ordered."""
         try:
             return api.choosing.the_one(
                 call.scope(SPEC.products.model),
-                line,
+                {"product": name},
                 ("product_id", "product"),
                 noun="product",
                 domain=[("id", "in", ordered.ids)],

@@ -56,6 +56,14 @@ class Loan:
         operator = model.with_user(self.operator_id)
         return is_granted and compat.may_access_field(operator, field, operation)
 
+    def lends(self, model: Records, field: Field, operation: str) -> bool:
+        """Whether Odoo's code may use such a field while it makes a change."""
+        if not (self.is_for_writing and self.is_to(model.env)):
+            return False
+        if self.operator_id:
+            return compat.may_access_field(model.with_user(self.operator_id), field, operation)
+        return operation == "read" and field.groups not in (".", "base.group_system")
+
 
 _LOAN: ContextVar[Loan | None] = ContextVar("agent_gateway_loan", default=None)
 current = _LOAN.get

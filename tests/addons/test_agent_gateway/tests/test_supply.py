@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from odoo import Command
+from odoo.addons.agent_gateway.tests import contract
 
 from .common import BusinessCase
 
@@ -84,6 +85,25 @@ class TestReordering(SupplyCase):
         line = self.purchase(10).order_line
         self.apply(self.key, line, self.buyer, date_planned="2099-01-05")
         self.assertEqual(str(line.date_planned.date()), "2099-01-05")
+
+
+class TestContract(contract.Contract, SupplyCase):
+    def setUp(self):
+        super().setUp()
+        self.product.write({"name": "Contract Chair", "company_id": self.company.id})
+        rule = {"product_id": self.product.id, "product_min_qty": 50, "product_max_qty": 50}
+        self.env["stock.warehouse.orderpoint"].create({**rule, "trigger": "manual"})
+        line, number = {"product": "M-1", "quantity": 1, "price": 9}, self.purchase(10).name
+        self.fixture = contract.Fixture(
+            pack="agent.pack.supply",
+            calls={
+                "odoo_replenishment": lambda size: {"vendor": "Mill", "limit": size},
+                "odoo_check_bill": lambda size: {"purchase": number, "lines": [line] * size},
+            },
+            record=self.product,
+            secret="name",
+            groups=("purchase.group_purchase_user", "stock.group_stock_user"),
+        )
 
 
 class TestBills(SupplyCase):
