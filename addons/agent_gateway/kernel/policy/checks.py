@@ -141,7 +141,9 @@ def _check_grants(
             elif field.name in held.get(grant, ()):
                 reason = denials.read_denial(model.env, field, deny)
             else:
-                reason = denials.write_denial(model.env, field, deny, creating=grant == "create")
+                # A denial takes one of a tool's own fields back, also where a role would write it.
+                own = denials.NO_DENIALS if field.name in yielding else deny
+                reason = denials.write_denial(model.env, field, own, creating=grant == "create")
             if reason:
                 yield Problem(place, Joined(f"{field.name} ", reason, "."))
     rule["mask"] = {spelling.get(n.lower(), n): how for n, how in rule.get("mask", {}).items()}
