@@ -21,6 +21,7 @@ from devtools.tally import Tally, from_odoo_log, from_pytest
 from devtools.templates import TEMPLATE_VARIABLE, addons_template
 
 ADDONS, END_TO_END, BRIDGE = "addons", "tests", "bridge"
+AT_ONCE = (os.cpu_count() or 1) + 1  # More would starve the browsers, which have timeouts.
 RUN_PYTEST = ROOT / "devtools/run_pytest.py"
 # Inside Odoo's process, its limits would apply to the test runner and to Chromium.
 IN_PROCESS = {
@@ -48,8 +49,8 @@ def test(arguments: list[str]) -> int:
 
 def _everything() -> dict[str, list[str]]:
     return {
-        ADDONS: [str(a / "tests") for a in find_addons() if (a / "tests").is_dir()],
         END_TO_END: [str(ROOT / "tests")],
+        ADDONS: [str(a / "tests") for a in find_addons() if (a / "tests").is_dir()],
         BRIDGE: [str(ROOT / "bridge/tests")],
     }
 
@@ -98,17 +99,17 @@ def _under_pytest(arguments: list[str]) -> Tally:
         runs: list[Callable[[], Tally]] = []
         for suite, paths in suites.items():
             label = suite if len(suites) > 1 else ""
-            if suite == ADDONS and not named:  # The longest suite, which one core would hold up.
-                for half in (1, 2):
-                    share = [*paths, *options, f"--half={half}"]
-                    runs.append(partial(addon_tests, odoo, template, share, f"{label} {half}"))
-            elif suite == ADDONS:
-                runs.append(partial(addon_tests, odoo, template, [*paths, *options], label))
-            else:
-                runs.append(partial(_pytest, client_python(), [*paths, *options], env, label))
+            # The long suites are halved, or one core would hold everything up.
+            for half in (1, 2) if suite != BRIDGE and not named else (None,):
+                share = [*paths, *options, *([f"--half={half}"] if half else [])]
+                own = f"{label} {half}" if half else label
+                if suite == ADDONS:
+                    runs.append(partial(addon_tests, odoo, template, share, own))
+                else:
+                    runs.append(partial(_pytest, client_python(), share, env, own))
         if len(runs) == 1:
             return runs[0]()
-        with ThreadPoolExecutor(max_workers=len(runs)) as pool:
+        with ThreadPoolExecutor(max_workers=AT_ONCE) as pool:
             return sum(pool.map(lambda run: run(), runs), Tally())
 
 

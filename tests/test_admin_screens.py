@@ -184,7 +184,7 @@ def test_a_policy_is_shaped_with_tags_ticks_and_refusals_and_read_on_its_page(od
     [agent_id] = odoo.admin("agent.agent", "search", [("name", "=", "shaped")])
     odoo.admin("res.partner", "create", {"name": "Shaped Lamps", "function": "Clerk"})
     with pytest.raises(Refused, match="policy_denied"):
-        agent.call("odoo_search_invoice")
+        agent.call("odoo_get_invoice", number="1")
     page = browser.sign_in(odoo, boss.login, boss.password, viewport=(1280, 900))
     page.goto(f"{odoo.url}/odoo/agents/{agent_id}")
 
@@ -218,8 +218,8 @@ def test_a_policy_is_shaped_with_tags_ticks_and_refusals_and_read_on_its_page(od
     page.click(".modal button[special=cancel]")
 
     page.get_by_role("button", name="Recent Refusals").click()
-    row = page.locator(".o_data_row", has_text="Find invoices and bills")
+    row = page.locator(".o_data_row", has_text="Show one invoice")
     row.get_by_role("button", name="Allow This").click()
     page.click(".modal .btn-primary")
     expect(row.get_by_role("button", name="Allow This")).to_have_count(0)
-    assert "odoo_search_invoice" in [tool["name"] for tool in agent.tools()]
+    assert "odoo_get_invoice" in [tool["name"] for tool in agent.tools()]

@@ -27,9 +27,7 @@ def test_a_list_opens_its_orders_and_a_total_its_pivot(odoo, browser):
     expect(page.locator(".o_list_view .o_data_row")).to_have_count(3, timeout=90_000)
     page.click(".o_list_view thead .o_list_record_selector input")
     expect(page.get_by_role("button", name="Create Invoices")).to_be_visible()
-    page.screenshot(path="/tmp/list.png")
 
     page.goto(link("odoo_sales_summary", group_by=["product"]))
     expect(page.locator(".o_pivot table")).to_contain_text("333.00", timeout=90_000)
     expect(page.locator(".o_pivot table")).to_contain_text("Kite")
-    page.screenshot(path="/tmp/pivot.png")

@@ -126,6 +126,15 @@ def changed(agents, call):
     return list(reach.differences(call["reply"], answer))
 
 
+def without_own_duplicate(call):
+    """Those releases called an approved quotation a duplicate of itself."""
+    reply = call["reply"]
+    if "proposal" not in reply:
+        return call
+    others = [warning for warning in reply["warnings"] if warning["code"] != "likely_duplicate"]
+    return {**call, "reply": {**reply, "warnings": others}}
+
+
 def counts(site):
     return {table: site.sql(f"SELECT count(*) FROM {table}") for table in BUSINESS}
 
@@ -287,6 +296,7 @@ def test_old_idempotency_keys_replay_and_write_nothing(site, before, agents):
     settled = {k: call for k, call in before["writes"].items() if k.startswith("applied")}
     stored = counts(site)
 
+    settled = {k: without_own_duplicate(call) for k, call in settled.items()}
     assert {k: changed(agents, call) for k, call in settled.items()} == {k: [] for k in settled}
     assert all(call["reply"]["replayed"] for call in settled.values())
     draft = settled["applied draft"]["arguments"]

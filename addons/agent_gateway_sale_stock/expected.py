@@ -11,12 +11,14 @@ _OPEN = ("state", "not in", ["draft", "done", "cancel"])
 _USED = ("sale_line_id", "date", "product_id", "product_qty", "picking_id", "state")
 
 
+def is_shown(call: api.Call) -> bool:
+    scope = call.open_scope(MOVE)
+    return bool(scope and scope.shows(FORECAST) and all(map(scope.can_filter, _USED)))
+
+
 def add_to(call: api.Call, lines: list[api.Json], warehouses: api.Records) -> None:
     """Each open line gets its day, and the receipt that covers it if stock does not."""
-    scope = call.open_scope(MOVE)
-    if not (scope and scope.shows(FORECAST) and all(map(scope.can_filter, _USED))):
-        return
-    by_id = {line["id"]: line for line in lines}
+    scope, by_id = call.scope(MOVE), {line["id"]: line for line in lines}
     own = ("picking_type_id.warehouse_id", "in", [*warehouses.ids, False])
     not_a_return = ("location_usage", "!=", "customer")
     moves = defaultdict(list)

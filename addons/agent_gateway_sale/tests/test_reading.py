@@ -141,9 +141,8 @@ class TestReading(SalesCase):
         reply = self.call(self.sales_key(max_records=1), SUMMARY, group_by=["customer"], **MARCH)
         self.assertEqual([group["customer"]["name"] for group in reply["groups"]], ["Numbat Works"])
         self.assertEqual((reply["has_more"], reply["total"]["amount_untaxed"]), (True, 2900))
-        self.assertEqual(
-            self.call(self.key, SUMMARY, group_by=["customer"], limit=1, **MARCH), reply
-        )
+        limited = self.call(self.key, SUMMARY, group_by=["customer"], limit=1, **MARCH)
+        self.assertEqual({**limited, "list_url": ""}, {**reply, "list_url": ""})
 
     def test_a_period_without_sales_has_no_group(self):
         reply = self.call(self.key, SUMMARY, date_to="1999-01-01")

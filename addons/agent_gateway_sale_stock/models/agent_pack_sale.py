@@ -24,7 +24,7 @@ class Sales(models.AbstractModel):
 
     def _get_document(self, call: api.Call, **arguments: Any) -> api.Json:
         reply = super()._get_document(call, **arguments)
-        if self._shows_stock(call) and self._shows_forecast(call):
+        if expected.is_shown(call) and self._shows_stock(call) and self._shows_forecast(call):
             expected.add_to(call, reply["order"]["lines"], self._permitted_warehouses(call))
         return reply
 
