@@ -60,6 +60,6 @@ SPEC = api.Document(
     ),
     update=api.Named(
         "odoo_update_rfq_draft",
-        "Revise an RFQ. Another's, a sent one or a limit gives a proposal.",
+        "Revise an RFQ. It may become a proposal.",
     ),
 )

@@ -58,13 +58,13 @@ SPEC = api.Document(
     ),
     get=api.Named(
         "odoo_get_sale_order",
-        "One order, by number or customer's reference: lines, when they come, deliveries, invoices.",
+        "One order, by number or customer's reference: lines and dates, deliveries, invoices.",
     ),
     preview=api.Named("odoo_preview_sale_order", "Price a quotation. Stores nothing."),
     draft=api.Named(
         "odoo_create_sale_order_draft",
         "Draft a quotation at Odoo's prices. A known customer_code needs no product."
-        " A price or a limit gives a proposal.",
+        " With price, or over a limit, it is a proposal.",
     ),
     add_line=api.Named(
         "odoo_add_order_line",
@@ -72,7 +72,7 @@ SPEC = api.Document(
     ),
     update=api.Named(
         "odoo_update_sale_order_draft",
-        "Revise a quotation. Another's, a sent one or a limit gives a proposal.",
+        "Revise a quotation. It may become a proposal.",
     ),
     totals=api.Totals(
         tool=api.Named(

@@ -87,6 +87,8 @@ class Invoicing(models.AbstractModel):
         if state in ("paid", "unpaid", "overdue"):
             domain.append(("payment_state", "in", _SETTLED if state == "paid" else _UNSETTLED))
         if state == "overdue":
+            note = "Open credits are not taken off. Ask odoo_receivables before you chase anyone."
+            call.remarks.notes.append(note)
             domain += self._due_by(call, str(call.today - timedelta(days=1)))
         return domain
 

@@ -96,6 +96,11 @@ class Supply(models.AbstractModel):
             }
             for i in ids
         ]
+        if any(not line["quantity"] for one in vendors for line in one["lines"]):
+            call.remarks.notes.append(
+                "Draft nothing for a quantity of 0: requests cover it, which may still be unsent."
+                " odoo_search_purchase_order with state rfq and the product finds them."
+            )
         listed = [line["product"]["id"] for one in vendors for line in one["lines"]]
         own = [("warehouse_id", "in", places.ids), ("product_id", "in", listed)]
         call.listing = api.hand_over.Listing(call.scope(RULE), own)

@@ -135,6 +135,18 @@ def owned(proposals: Records, call: Call, proposal_id: int) -> Records:
     raise Refusal("not_found", f"You have no proposal {proposal_id}.")
 
 
+def waiting_changes(proposals: Records, call: Call, model: str, record_id: int) -> list[int]:
+    """The caller's own open proposals that would change a record."""
+    mine = [
+        ("owner", "=", call.caller.owner),
+        ("state", "in", stored.OPEN),
+        ("op", "!=", "message"),
+    ]
+    about = [("targets", "like", targets.tag(model, record_id))]
+    found = proposals._gateway_sudo().search([*mine, *about])
+    return [one.id for one in found if stored.status(one) in stored.OPEN]
+
+
 def recent(proposals: Records, call: Call, limit: int) -> Records:
     return proposals._gateway_sudo().search([("owner", "=", call.caller.owner)], limit=limit)
 

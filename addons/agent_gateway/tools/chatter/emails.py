@@ -114,7 +114,7 @@ class Emails(Operation[Call]):
                 names = rendering.record_names(call, PARTNER, ids)
                 to = [rendering.link(call, PARTNER, partner_id, names) for partner_id in ids]
                 diff.append({"model": entry["model"], "id": entry["id"], "to": to})
-                diff[-1]["subject"] = one["subject"]
+                diff[-1] |= {"subject": one["subject"], "pdf": bool(one.get("pdf"))}
         return {"diff": diff}
 
     def check_approver(self, env: Env, plan: Plan) -> None:

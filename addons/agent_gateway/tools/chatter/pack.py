@@ -4,6 +4,7 @@ from typing import Any
 
 from odoo import models
 
+from ...kernel.approval import filing
 from ...kernel.core import schema
 from ...kernel.core.canonical import Json
 from ...kernel.core.errors import invalid
@@ -240,7 +241,16 @@ class Chatter(models.AbstractModel):
         """Email records' own customer or vendor as your user, after approval."""
         payload = {"messages": [emails.tidy(message) for message in messages]}
         proposals, model = self.env["agent.proposal"], messages[0]["model"]
-        return {"proposal_id": proposals._propose(call, "message", model, payload).id}
+        proposal = proposals._propose(call, "message", model, payload)
+        for about in dict.fromkeys((one["model"], one["id"]) for one in messages):
+            for other in filing.waiting_changes(proposals, call, *about):
+                message = (
+                    f"Your proposal {other} would still change this record, and the email does not"
+                    " wait for it. Withdraw the email, and propose it once that is decided."
+                )
+                warning = {"code": "change_waits", "message": message, "proposal_id": other}
+                call.remarks.warnings.append(warning)
+        return {"proposal_id": proposal.id}
 
     def _show_emails(self, call: Call, proposal_id: int) -> Json:
         return dict(self.env["agent.proposal"]._show(call, proposal_id=proposal_id)["proposal"])

@@ -74,6 +74,8 @@ def search(kit: Kit, arguments: Json) -> Json:
         offset=arguments.get("offset", 0),
     )
     rename_rows(page, spec.listed)
+    if question.to_invoice:
+        kit.call.remarks.notes.append("No agent can invoice. Give the user list_url to do it.")
     return {**page, **question.stated()}
 
 

@@ -107,6 +107,14 @@ class TestEmails(BusinessCase):
         [status] = self.call(self.key, "erp_proposal_status", proposal_id=proposal.id)["proposals"]
         self.assertEqual([one["step"] for one in status["left_out"]], [2])
 
+    def test_the_agent_is_warned_while_its_change_to_the_record_waits(self):
+        change = [{"line_id": self.order.order_line.id, "price": 5}]
+        request = {"order_id": self.order.id, "change": change, "idempotency_key": "price"}
+        waiting = self.call(self.key, "odoo_update_sale_order_draft", **request)["proposal"]
+        reply = self.call(self.key, TOOL, messages=[self.message(self.order)], idempotency_key="m")
+        found = [(one["code"], one["proposal_id"]) for one in reply["warnings"]]
+        self.assertEqual(found, [("change_waits", waiting["proposal_id"])])
+
     def test_a_request_for_quotation_counts_as_sent(self):
         line = Command.create({"product_id": self.product.id})
         rfq = self.env["purchase.order"].create(
