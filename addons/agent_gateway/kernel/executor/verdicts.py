@@ -92,7 +92,8 @@ def _of_created(trace: Trace) -> Iterator[Finding]:
         records = _elevated(trace, model, ids - trace.deleted.get(model, set()))
         if model == "product.value":
             records -= _opening_costs(trace, records)
-        if not records:
+        is_printing = any(subject.operation == SENDING for subject in trace.subjects)
+        if not records or (records._transient and is_printing):  # As for a link to pay by.
             continue
         if model == patterns.TIMESHEETS and _are_asked_hours(trace, records):
             yield _needs_person("figure")
