@@ -15,6 +15,8 @@ class TestErrors(BusinessCase):
         reply = self.send("call_tool", key=key, tool="erp_propose_write", arguments=arguments)
         for name in ("call_id", "proposal_id", "digest", "url", "expires_at"):
             next(iter(reply.values())).pop(name, None)
+        for warning in reply.get("result", {}).get("warnings", ()):
+            warning.pop("proposal_ids", None)
         return reply
 
     def test_a_repeated_input_gives_the_same_reply_whatever_the_hidden_price(self):

@@ -220,7 +220,8 @@ class TestForm(ExecutorCase):
             form.name, form.parent_id = values["name"], self.customer
             form.phone = values["phone"]
         names = [n for n, f in self.customer._fields.items() if f.store and not f.readonly]
-        names = [n for n in names if self.customer._fields[n].type not in ("one2many", "binary")]
+        kinds = ("one2many", "binary", "datetime")  # A time of creation is not the same twice.
+        names = [n for n in names if self.customer._fields[n].type not in kinds]
         ours, theirs = self.customer.child_ids.sorted("id").read(names)
         self.assertEqual({**ours, "id": 0}, {**theirs, "id": 0})
 
