@@ -165,7 +165,7 @@ class Steps(Operation[Call]):
         if action := self._actions.get(place + 1):
             named = {"step": place + 1, "model": step.model, "action": action.name}
             shown = action.show(call, Plan([plan.diff[place]]))
-            return {"diff": [{**named, **entry} for entry in shown["diff"]]}
+            return {"diff": [{**named, **entry} for entry in shown["diff"]], "warnings": []}
         scope, entries = (
             call.rule_scope(step.model),
             [plan.diff[place]] if self.is_list else plan.diff,
