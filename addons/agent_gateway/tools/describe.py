@@ -30,7 +30,7 @@ class Describe(models.AbstractModel):
         title="Describe what is allowed",
         level=Level.READ,
         needs=(),
-        arguments=schema.arguments(optional={"model": schema.text("For its fields' types.")}),
+        arguments=schema.arguments(optional={"model": schema.text()}),
         result=schema.result(
             agent={"type": "string"},
             today={"type": "string", "description": "in the agent's timezone"},
@@ -41,7 +41,7 @@ class Describe(models.AbstractModel):
         ),
     )
     def _describe(self, call: Call, model: str | None = None) -> Json:
-        """Today's date, whom you act for, your limits and your rights."""
+        """Today's date, whom you act for, your limits and rights, or a model's fields."""
         document = call.policy.document
         scopes = [call.rule_scope(name) for name in ([model] if model else call.policy.grants)]
         return {

@@ -109,7 +109,7 @@ class Partners(models.AbstractModel):
         ),
     )
     def _get_partner(self, call: Call, **given: Any) -> Json:
-        """One customer or vendor: details, contacts, balance, latest orders, deals, messages."""
+        """One contact: details, balance, latest orders, deals, messages."""
         scope = call.scope(PARTNER)
         if not (partner_id := parties.meant(scope, given, "partner", "name")):
             raise invalid("partner_id or name is required.")
@@ -213,7 +213,7 @@ class Partners(models.AbstractModel):
                         "read": ["name", "is_company", "parent_id", "type", "email", *details],
                         "write": details,
                         "create": ["name", "is_company", "parent_id", "type", "email", *details],
-                        "mask": {"email": "email", "phone": "last4"},
+                        "mask": {"email": "email", "phone": "last4", "vat": "last4"},
                         "lookup": ["email", "phone"],
                     },
                     "res.country": {"read": ["name", "code"]},

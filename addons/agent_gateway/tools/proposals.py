@@ -81,7 +81,7 @@ class Proposals(models.AbstractModel):
     def _propose_write(
         self, call: Call, model: str, values: Any, reason: str | None = None, **which: Any
     ) -> Json:
-        """Propose new values, by ids or name. Nothing changes until a person approves."""
+        """Propose new values, by ids or name, for a person to approve."""
         if len(which) != 1:
             raise invalid("ids is required, or one record's name as name, but not both.")
         values = payloads.request(call, model, values, "write", which.get("ids", ()))

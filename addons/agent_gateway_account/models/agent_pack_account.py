@@ -158,7 +158,7 @@ class Invoicing(models.AbstractModel):
         ),
     )
     def _receivables(self, call: api.Call, kind: str = "receivable", **given: Any) -> api.Json:
-        """Who owes us, or with kind payable whom we owe: net of credits, by age, largest first."""
+        """Who owes us, or with kind payable whom we owe: net, by age, largest first."""
         partner_id = api.parties.meant(call.scope(api.PARTNER), given, "customer")
         ledger = balances.Ledger(
             call, kind, self._accounts_of(call, partner_id) if partner_id else ()

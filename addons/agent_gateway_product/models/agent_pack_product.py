@@ -71,7 +71,7 @@ class Products(models.AbstractModel):
         groups=("agent_gateway.group_agent_read",),
         arguments=api.schema.arguments(
             optional={
-                "query": api.schema.text("Name, internal reference or barcode."),
+                "query": api.schema.text("Name, reference or barcode."),
                 "warehouse": api.schema.text("Its code."),
                 **api.schema.PAGING,
             }

@@ -70,7 +70,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _read_messages(self, call: Call, model: str, **given: Any) -> Json:
-        """A record's mails, notes, changes and attachments, newest first."""
+        """A record's mails, notes, changes and files, newest first."""
         scope = gate.scope_for(call, model, "read", "attachments")
         readable, words = scope.as_readable(), scope.grant.chatter
         record = readable.get(choosing.any_record(readable, given))
@@ -96,7 +96,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _read_attachment(self, call: Call, attachment_id: int, offset: int = 0) -> Json:
-        """The text of a PDF, DOCX, Excel, CSV, EML, XML or text file."""
+        """The text of an attached file."""
         return attachments.read(call, attachment_id, offset)
 
     @tool(
@@ -105,7 +105,7 @@ class Chatter(models.AbstractModel):
         needs=("chatter.note",),
         show="_show_note",
         arguments=schema.arguments(
-            {**_MODEL, "text": schema.text(max_length=10_000), **_KEY}, _RECORD
+            {**_PLAIN_MODEL, "text": schema.text(max_length=10_000), **_KEY}, _RECORD
         ),
         result=schema.result(message_id={"type": "integer"}, url={"type": "string"}, **_WRITTEN),
     )
@@ -141,7 +141,7 @@ class Chatter(models.AbstractModel):
         ),
     )
     def _schedule_activity(self, call: Call, model: str, **given: Any) -> Json:
-        """Set a reminder (a to-do) on a record, at once."""
+        """Set a to-do on a record, at once."""
         payload: Json = {
             "id": gate.to_post_on(call, model, given, "activity"),
             "user_id": writing.assignee_id(call, given),

@@ -205,11 +205,12 @@ def _drafting(spec: Document, reads: Mapping[str, Reads]) -> Iterator[Tool]:
     if spec.update:
         line_id = schema.record_id()
         which = {"line_id": line_id, "product": schema.text()}
-        change = schema.arguments(optional={**which, **_QUANTITY, **_terse(further)})
+        changed = {name: own for name, own in _terse(further).items() if name != "expected_price"}
+        change = schema.arguments(optional={**which, **_QUANTITY, **changed})
         edits = {
             "add": terse,
             "change": schema.array(change, max_items=MAX_LINES),
-            "remove": schema.array(line_id, "Line ids.", max_items=MAX_LINES),
+            "remove": schema.array(line_id, max_items=MAX_LINES),
         }
         wanted = schema.arguments(_KEY, {**_which(spec), **edits, **header, **reference})
         yield _tool(

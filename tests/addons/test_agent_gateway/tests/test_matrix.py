@@ -23,9 +23,10 @@ from .common import MANAGER, BusinessCase
 _serial = itertools.count(1)
 # These change a proposal and nothing else, or apply what another tool has proposed.
 NO_WAYS = {"erp_commit", "erp_withdraw_proposal"}
+ACTIVITY = "mail.activity"
 LEFTOVERS = (
     *("sale.order", "sale.order.line", "purchase.order", "purchase.order.line", "crm.lead"),
-    *("res.partner", "stock.picking", "mail.mail", "agent.touch"),
+    *("res.partner", "stock.picking", "mail.mail", "agent.touch", "ir.attachment"),
 )
 
 
@@ -110,6 +111,9 @@ class TestMatrix(BusinessCase):
 
     def unattended_way(self, tool):
         arguments = self.arguments(tool)
+        if tool.needs == ("chatter.message",):  # It has no way but a person's click.
+            filed = self.call(self.key, tool.name, **arguments)["proposal_id"]
+            return self.clicked_way(tool.name, self.env["agent.proposal"].browse(filed))
 
         def start():
             reply = self.send("call_tool", key=self.key, tool=tool.name, arguments=arguments)
@@ -157,7 +161,8 @@ class TestMatrix(BusinessCase):
     def state(self):
         self.env.invalidate_all()
         counts = [self.env[model].search_count([]) for model in LEFTOVERS]
-        chatter = (self.customer.message_ids, self.customer.activity_ids)
+        todos = self.customer.activity_ids
+        chatter = (self.customer.message_ids, todos, todos.mapped("date_deadline"))
         return counts, chatter, self.customer.function, self.lead.stage_id, self.bystander.state
 
     @contextlib.contextmanager
@@ -264,7 +269,7 @@ class TestMatrix(BusinessCase):
     def test_the_operators_rights(self):
         @contextlib.contextmanager
         def reading_only():
-            for model in ("res.partner", "crm.lead", "sale.order", "purchase.order"):
+            for model in ("res.partner", "crm.lead", "sale.order", "purchase.order", ACTIVITY):
                 self.env["ir.rule"].create(
                     {
                         "model_id": self.env["ir.model"]._get_id(model),
