@@ -54,7 +54,7 @@ def all_trials(env, seed):
         records = _samples(model)
         for record in records:
             trials += [Trial(model._name, record.id, {n: _other(rng, record, n)}) for n in written]
-        trials.append(Trial(model._name, None, _new(rng, records[:1], created)))
+        trials += [Trial(model._name, None, _new(rng, records[:1], created))] if created else []
         empty += [] if records else [model._name]
     return trials, empty
 

@@ -90,7 +90,8 @@ class TestRoleTags(BusinessCase):
         section = yaml.safe_load(exported)["agents"][agent.name]
         other = self.make_agent(exact=True, **{**section, "roles": ["sales", "buyer"]})
         rules = other._policy_document()["models"]
-        self.assertEqual(rules.keys() & {LEAD, "purchase.order"}, {"purchase.order"})
+        self.assertEqual(rules.keys() & {"crm.tag", "purchase.order"}, {"purchase.order"})
+        self.assertNotIn("actions", rules[LEAD])
         self.assertNotIn("street", rules[PARTNER]["read"])
 
     def test_a_later_release_changes_no_agent_and_its_role_still_comes_off(self):

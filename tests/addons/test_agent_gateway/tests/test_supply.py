@@ -16,7 +16,10 @@ class SupplyCase(BusinessCase):
         offer = {"partner_id": cls.vendor.id, "price": 4, "min_qty": 10, "product_code": "M-1"}
         values = {"is_storable": True, "seller_ids": [Command.create(offer)]}
         cls.product.write({**values, "supplier_taxes_id": [Command.clear()]})
-        cls.buyer = cls.make_user("purchase.group_purchase_user", "stock.group_stock_manager")
+        cls.buyer = cls.make_user(
+            *("purchase.group_purchase_manager", "stock.group_stock_manager"),
+            "product.group_product_manager",
+        )
         cls.key = cls.role_key("buyer", operator=cls.buyer, tried=False)
 
     def purchase(self, quantity, **values):

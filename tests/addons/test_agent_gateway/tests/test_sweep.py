@@ -7,6 +7,7 @@ import os
 import random
 import socket
 from collections import Counter
+from unittest.mock import patch
 
 from odoo.addons.agent_gateway.kernel.executor import outgoing, verdicts
 from odoo.addons.agent_gateway.kernel.policy import denials
@@ -115,7 +116,10 @@ class TestSweep(VerdictCase):
     def test_the_judge_finds_the_known_faults_once_the_guards_are_off(self):
         known = self.known_faults()
         trials = [trial for _, trial in known]
-        key, _ = self.keys(trials, STAFF)
+        with patch.object(denials, "write_denial", return_value=None):  # Or it is not imported.
+            key, _ = self.keys(trials, STAFF)
+        self.registry.clear_cache()
+        self.registry.cache_invalidated.clear()
         self.assertEqual([self.attempt(key, trial)[1] for trial in trials], [[]] * len(trials))
         self.patch(verdicts, "judge", lambda *_: None)
         self.patch(denials, "write_denial", lambda *_, **__: None)
