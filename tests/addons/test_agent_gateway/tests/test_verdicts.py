@@ -7,10 +7,8 @@ from odoo import Command
 from odoo.addons.agent_gateway import api
 from odoo.addons.agent_gateway.kernel import compat
 from odoo.addons.agent_gateway.kernel.approval import stored
-from odoo.addons.agent_gateway.kernel.compat import ODOO_19
 from odoo.addons.agent_gateway.kernel.declarations.installed import installed
 from odoo.addons.agent_gateway.kernel.policy import denials, files
-from odoo.addons.agent_gateway.tests.common import Refused
 from odoo.exceptions import UserError
 
 from .common import BusinessCase
@@ -151,15 +149,9 @@ class TestNeedsPerson(VerdictCase):
         ):
             key = self.unattended({record._name: [name]})
             self.assert_waits(key, self.propose(key, record, **{name: 3}), "catalogue price")
-        groups = ["base.group_user"] if ODOO_19 else []  # Its create reads the cost.
-        key = self.unattended({"product.product": {"create": ["name", "list_price"]}}, *groups)
-        if ODOO_19:  # Each new product gets a row in the stock valuation.
-            with self.assertRaisesRegex(Refused, "product.value"):
-                self.create(key, "product.product", name="Stool")
-            self.assertFalse(self.product.search([("name", "=", "Stool")]))
-        else:
-            self.assert_waits(key, self.create(key, "product.product", name="Stool", list_price=3))
-            self.commit(key, self.create(key, "product.product", name="Stool"))
+        key = self.unattended({"product.product": {"create": ["name", "list_price"]}})
+        self.assert_waits(key, self.create(key, "product.product", name="Stool", list_price=3))
+        self.commit(key, self.create(key, "product.product", name="Stool"))
         self.assertEqual(self.product.list_price, 10)
 
     def test_a_name_that_reaches_a_bank_account_and_one_that_reaches_only_an_invoice(self):
