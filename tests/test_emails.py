@@ -80,6 +80,7 @@ def test_each_email_arrives_once_whatever_happens_to_the_server(lab, inbox):
     inbox.on_arrival = lambda: has_died.is_set() or (odoo.server.kill(), has_died.set())
     with pytest.raises(Exception, match=r"(?i)closed|disconnected|reset"):
         WebSession(odoo, seller.login, seller.password).approve(second)
+    assert has_died.wait(60)
     odoo.server.start()
     run_the_queue(odoo)
     run_the_queue(odoo)

@@ -164,6 +164,7 @@ def test_the_upgrade_logs_no_warning_and_leaves_no_addon_behind(upgrade, site):
     assert "Loading module agent_gateway_example" in upgrade.log
     unfinished = "SELECT name, state FROM ir_module_module WHERE state LIKE 'to %'"
     assert site.sql(unfinished) == []
+    assert "Loading module agent_gateway_sale_stock" in upgrade.log
 
 
 @for_each("agent", lambda work: [name for name in work.agent_names() if name != "planner"])

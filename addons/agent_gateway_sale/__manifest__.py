@@ -5,7 +5,8 @@
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
-    "depends": ["agent_gateway_product", "sale"],
+    # The core is named too, or its upgrade from 1.0 would pass this addon by.
+    "depends": ["agent_gateway", "agent_gateway_product", "sale"],
     "auto_install": True,
     "data": [
         "security/ir.model.access.csv",

@@ -5,6 +5,7 @@
     "category": "Sales/Sales",
     "author": "Odoo Agent Gateway maintainers",
     "license": "LGPL-3",
-    "depends": ["agent_gateway_sale", "agent_gateway_stock", "sale_stock"],
+    # The core is named too, or its upgrade from 1.0 would pass this addon by.
+    "depends": ["agent_gateway", "agent_gateway_sale", "agent_gateway_stock", "sale_stock"],
     "auto_install": True,
 }
