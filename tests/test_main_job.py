@@ -100,4 +100,4 @@ def approve_in_browser(browser, link, approver):
     expect(page.locator(".o_form_view")).to_contain_text(OLD_PHONE)
     expect(page.locator(".o_form_view")).to_contain_text(NEW_PHONE)
     page.click("button[name=approve]")
-    expect(page.locator("button[name=approve]")).to_have_count(0)
+    expect(page.locator(".o_notification")).to_contain_text("Approved and applied.")

@@ -36,6 +36,7 @@ def every_tool(odoo):
 def env(odoo, every_tool):
     rule = {"read": ["name", "function"], "write": ["function"], "create": ["name"]}
     deals = {"actions": ["won"], "chatter": ["read", "attachments", "note", "activity"]}
+    deals["chatter"] += ["attach", "message"]
     rules = {"res.partner": rule, "crm.lead": deals}
     policy = {"mode": "read-write", "tools": every_tool, "models": rules}
     return settings(odoo, odoo.make_agent(policy))

@@ -274,7 +274,7 @@ def test_a_runaway_discount_waits_for_a_person_who_then_finds_the_draft(shop, sp
     expect(page.locator(".o_agent_review")).to_contain_text("less 95%")
     expect(page.locator(".o_agent_review")).to_contain_text("12.10")
     page.click("button[name=approve]")
-    expect(page.locator("button[name=approve]")).to_have_count(0)
+    expect(page.locator(".o_notification")).to_contain_text("Approved and applied.")
 
     order_id = int(shop.odoo.admin.read("agent.proposal", proposal["proposal_id"], "written"))
     order = spanish("odoo_get_sale_order", order_id=order_id)["order"]
