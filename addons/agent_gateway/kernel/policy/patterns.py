@@ -126,7 +126,12 @@ PROPOSABLE = {
     (TIMESHEETS, "create"): ("name", "date", "unit_amount", "project_id", "task_id"),
 }
 # What Odoo stores on a document as it prints it.
-SET_BY_PRINTING = ("access_token", "qr_code_method", "message_main_attachment_id")
+SET_BY_PRINTING = (
+    "access_token",
+    "qr_code_method",
+    "message_main_attachment_id",
+    "is_manually_modified",
+)
 PERSON_FIELDS = ("employee_id", "user_id", "user_ids")
 
 # Not even Odoo's own code reads these for an agent that has no operator, unless it uses sudo.
