@@ -1,7 +1,7 @@
 """Writes as the operator's form would: with its defaults, its onchange values and its locks.
 
 The form is replayed on one record in memory. Odoo's own ``onchange`` would rebuild that record for
-each field that is typed; "Shortcuts" in ``docs/performance.md`` has the cost.
+each field that is typed.
 """
 
 import functools
