@@ -15,6 +15,7 @@
             "pypdfium2",
             "python-docx",
             "PyYAML",
+            "rapidfuzz",
         ]
     },
     "data": [

@@ -15,6 +15,7 @@ LIBRARIES = {
     "jsonschema": ("jsonschema", "4.10"),
     "phonenumbers": ("phonenumbers", "8.12"),
     "pypdfium2": ("pypdfium2", "5"),
+    "rapidfuzz": ("rapidfuzz", "2.13"),
     "yaml": ("PyYAML", "6"),
 }
 

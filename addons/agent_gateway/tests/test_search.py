@@ -3,11 +3,13 @@
 import json
 import re
 import unicodedata
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from odoo.addons.agent_gateway.kernel.core import phones, words
 from odoo.addons.agent_gateway.kernel.policy import files
+from odoo.addons.agent_gateway.kernel.scope import resembling
 from odoo.exceptions import UserError
 
 from .common import GatewayCase
@@ -218,3 +220,31 @@ class TestDuplicates(SearchCase):
     def test_a_contact_outside_the_scope_does_not_warn_the_agent(self):
         self.firm.ref = "hidden"
         self.assertEqual(self.propose({"name": "Dako Addict"})[0], [])
+
+    def test_a_list_finds_each_steps_duplicate_in_one_pass_over_the_contacts(self):
+        [listed] = self.contacts("Ledger", email="Desk <a@ledger.example>, b@ledger.example")
+        [abroad] = self.contacts("Quay", phone="+32 2 290 00 07 ext. 4")
+        twins = [
+            ({"name": "Muller, Cafe"}, self.cafe),
+            ({"name": "東京商事"}, self.city),
+            ({"name": "One", "email": "B@Ledger.example"}, listed),
+            ({"name": "Two", "phone": "02/290.00.07"}, abroad),
+            ({"name": "Three", "phone": "+1 603 996 3829"}, self.person),
+        ]
+        others = [{"name": "Four", "phone": "+33 1 290 00 07"}, {"name": "!!", "email": "b@l.ex"}]
+        fields = ["name", "ref", "email", "phone"]
+        rule = {"read": fields, "create": fields, "domain": OURS}
+        key = self.make_key(
+            mode="read-write", tools=["erp_propose_changes"], models={"res.partner": rule}
+        )
+        steps = [
+            {"op": "create", "model": "res.partner", "values": {"ref": "#", **values}}
+            for values in [*(values for values, _ in twins), *others]
+        ]
+        with (
+            patch.object(resembling, "_ROWS_AT_ONCE", 3),
+            patch.object(resembling, "_batches", wraps=resembling._batches) as passes,
+        ):
+            reply = self.call(key, "erp_propose_changes", changes=steps, idempotency_key="1")
+        self.assertEqual([w["id"] for w in reply["warnings"]], [twin.id for _, twin in twins])
+        self.assertEqual(passes.call_count, 1)

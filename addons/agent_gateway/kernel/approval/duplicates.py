@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from odoo.tools import escape_psql
+from odoo.tools import SQL
 
 from .. import quotas
 from ..core import phones, words
@@ -12,13 +12,12 @@ from ..core.canonical import Json
 from ..executor.plan import Entry, Plan
 from ..orm.types import Env, Records
 from ..policy import meaning
-from ..scope import lookups, rendering, search
+from ..scope import lookups, rendering, resembling
 from ..scope.call import Call
+from ..scope.resembling import MAX_FOUND
 from ..scope.scope import Scope
 
 CODE = "likely_duplicate"
-SAME = 0.86
-MAX_FOUND = 3
 _TELLING_DIGITS = 9  # The end of a phone number, which is the same with its country code.
 _KEY = "duplicates"
 
@@ -42,35 +41,41 @@ def _given(env: Env, entry: Entry) -> Json:
 
 def note(call: Call, plan: Plan) -> None:
     """Keep in the plan what the agent can find, by the field that is alike."""
-    found = {}
-    for place, entry in _new(call.env, plan).items():
-        if grant := call.policy.grants.get(entry["model"]):
-            found[place] = alike(call, Scope(call, grant), _given(call.env, entry))
+    new = _new(call.env, plan)
+    found: dict[str, Found] = {}
+    for model in dict.fromkeys(entry["model"] for entry in new.values()):
+        if grant := call.policy.grants.get(model):
+            given = {p: _given(call.env, e) for p, e in new.items() if e["model"] == model}
+            each = _alike(call, Scope(call, grant), list(given.values()))
+            found.update(zip(given, each, strict=True))
     if any(found.values()):
         plan.details[_KEY] = found
 
 
 def alike(call: Call, scope: Scope, values: Json) -> Found:
     """The records in scope that resemble a new one."""
-    names = (name for name in meaning.profile(scope.model).identity if values.get(name))
-    found = {name: _alike(call, scope, name, values[name]) for name in names}
-    return {name: ids and ids[:MAX_FOUND] for name, ids in found.items() if ids != []}
+    return _alike(call, scope, [values])[0]
 
 
-def _alike(call: Call, scope: Scope, name: str, text: str) -> list[int] | None:
-    if name == meaning.profile(scope.model).identity[0]:
-        near = search.candidates(scope, text, [name], [])
-        return [record_id for record_id, held in near if words.sameness(text, held) >= SAME]
-    query = scope.everything()
-    if scope.shows(name):
-        query.add_where(lookups.equals(scope, name, text, query))
-    elif lookups.offers(scope, name):
-        if not quotas.has_lookups_left(call):
-            return None
-        query.add_where(lookups.condition(scope, name, text, query))
-    else:
-        return []
-    return list(scope.search([("id", "in", query)], limit=MAX_FOUND).ids)
+def _alike(call: Call, scope: Scope, new: list[Json]) -> list[Found]:
+    label, *others = meaning.profile(scope.model).identity or ("",)
+    names = [label] if scope.shows(label) else []
+    names += [name for name in others if scope.shows(name) or lookups.offers(scope, name)]
+    given = [[(name, values[name]) for name in names if values.get(name)] for values in new]
+    wanted: defaultdict[str, list[str]] = defaultdict(list)
+    unchecked = set()
+    for name, text in dict.fromkeys(pair for pairs in given for pair in pairs):
+        if not scope.shows(name):
+            if not quotas.has_lookups_left(call):
+                unchecked.add((name, text))
+                continue
+            lookups.count(scope, name, text)
+        wanted[name].append(text)
+    found = resembling.find(scope, label, wanted)
+    return [
+        {pair[0]: found.get(pair) for pair in pairs if found.get(pair) or pair in unchecked}
+        for pairs in given
+    ]
 
 
 def for_agent(call: Call, plan: Plan) -> dict[int, list[Json]]:
@@ -142,12 +147,13 @@ def for_person(env: Env, plan: Plan) -> dict[int, Records]:
         }
         noted = {place: plan.details.get(_KEY, {}).get(place, {}).values() for place in given}
         warned = {place: [i for ids in noted[place] for i in ids or ()] for place in given}
-        terms = [(n, "=ilike", escape_psql(v)) for one in given.values() for n, v in one.items()]
-        any_warned = ("id", "in", [i for ids in warned.values() for i in ids])
-        domain = ["|"] * len(terms) + [any_warned, *terms]
+        wanted: defaultdict[str, set[str]] = defaultdict(set)
+        for field, text in (pair for one in given.values() for pair in one.items()):
+            wanted[field].add(text)
+        records = _holding(env[name], wanted, 20 * MAX_FOUND * len(given))
+        records |= records.search([("id", "in", [i for ids in warned.values() for i in ids])])
         holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        records = env[name].search(domain, limit=20 * MAX_FOUND * len(given))
-        for field in {term[0] for term in terms}:
+        for field in wanted:
             for record in records:
                 holders[field, str(record[field]).lower()].append(record.id)
         for place, values in given.items():
@@ -155,3 +161,18 @@ def for_person(env: Env, plan: Plan) -> dict[int, Records]:
             if same := records & records.browse([*warned[place], *equal]):
                 found[int(place) + 1] = same[: 2 * MAX_FOUND].with_prefetch(records.ids)
     return found
+
+
+def _holding(model: Records, wanted: Mapping[str, set[str]], limit: int) -> Records:
+    """The records that have one of these values, in any case."""
+    query = model._search([], limit=limit)
+    if query.is_empty():
+        return model.browse()
+    # Raw query: Odoo's own, with its access rules. A domain would try every value on every row.
+    among = "lower(%s) IN (SELECT lower(text) FROM unnest(%s::text[]) AS text)"
+    conditions = [
+        SQL(among, model._field_to_sql(model._table, name, query), sorted(texts))
+        for name, texts in wanted.items()
+    ]
+    query.add_where(lookups.any_of(conditions))
+    return model.browse(row[0] for row in model.env.execute_query(query.select()))

@@ -3,6 +3,7 @@
 import re
 
 PUNCTUATION = " -./()\u00a0\u2013"
+_WITHOUT_PUNCTUATION = str.maketrans("", "", PUNCTUATION)
 FEWEST_DIGITS = 6
 # The ITU's country codes, of which none begins another.
 _CODE = (
@@ -16,25 +17,25 @@ def is_phone_field(name: str) -> bool:
     return not {"phone", "mobile", "fax"}.isdisjoint(name.lower().split("_"))
 
 
-def _bare(text: str) -> str:
-    return text.strip().translate(str.maketrans("", "", PUNCTUATION))
+def bare(text: str) -> str:
+    return text.strip().translate(_WITHOUT_PUNCTUATION)
 
 
 def is_number(text: str) -> bool:
-    return bool(re.fullmatch(rf"\+?[0-9]{{{FEWEST_DIGITS},}}", _bare(text)))
+    return bool(re.fullmatch(rf"\+?[0-9]{{{FEWEST_DIGITS},}}", bare(text)))
 
 
 def country_code(text: str) -> str | None:
-    found = re.match(rf"(?:\+|00)({_CODE})", _bare(text))
+    found = re.match(rf"(?:\+|00)({_CODE})", bare(text))
     return found[1] if found else None
 
 
 def whole(text: str) -> str:
     """The same number, with or without its country code. No part of a number matches."""
-    bare = _bare(text)
-    if abroad := re.fullmatch(rf"(?:\+|00)({_CODE})0?([0-9]+)", bare):
+    number = bare(text)
+    if abroad := re.fullmatch(rf"(?:\+|00)({_CODE})0?([0-9]+)", number):
         return rf"^(?:(?:\+|00)?{abroad[1]})?0?{abroad[2]}{_EXTENSION}"
-    return rf"^(?:(?:\+|00){_CODE}|\+)?0*{re.escape(bare.lstrip('0') or bare)}{_EXTENSION}"
+    return rf"^(?:(?:\+|00){_CODE}|\+)?0*{re.escape(number.lstrip('0') or number)}{_EXTENSION}"
 
 
 def part(text: str) -> str:

@@ -30,6 +30,7 @@ _CONNECTORS = frozenset(
 _PLURALS = (("ies", ("y", "ie")), ("ves", ("f", "fe", "ve")), ("es", ("", "e")), ("s", ("",)))
 
 
+@functools.lru_cache(maxsize=10_000)
 def _plain(letter: str) -> str:
     bare = _MARKS.sub("", unicodedata.normalize("NFKD", letter.lower())).translate(_STROKED)
     return bare if len(bare) == 1 else letter
@@ -37,7 +38,8 @@ def _plain(letter: str) -> str:
 
 def fold(text: str) -> str:
     """Without case, accents and punctuation."""
-    return " ".join(_SPLIT.sub(" ", "".join(map(_plain, _composed(text)))).split())
+    plain = text.lower() if text.isascii() else "".join(map(_plain, _composed(text)))
+    return " ".join(_SPLIT.sub(" ", plain).split())
 
 
 def _composed(text: str) -> str:
@@ -131,9 +133,3 @@ def likeness(query: str, text: str) -> float:
         return 0
     found = sum(len(word) * max(_ratio(word, other) for other in held) for word in wanted)
     return max(found / len("".join(wanted)), _ratio("".join(wanted), "".join(held)))
-
-
-def sameness(first: str, second: str) -> float:
-    """From 0 to 1: how nearly two names are one, whatever the order of their words."""
-    names = [fold(name[:200]).split() for name in (first, second)]
-    return max(_ratio(*("".join(order(name)) for name in names)) for order in (list, sorted))

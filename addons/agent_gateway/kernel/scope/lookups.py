@@ -39,9 +39,13 @@ def equals(scope: Bounds, name: str, value: str, query: Query) -> SQL:
     return SQL("lower(btrim(%s)) = lower(%s)", column, value)
 
 
-def condition(scope: Bounds, name: str, value: str, query: Query) -> SQL:
-    """The same, counted towards the day's quota."""
+def count(scope: Bounds, name: str, value: str) -> None:
     scope.call.lookups.setdefault(value.strip().lower(), set()).add(f"{scope.grant.model}.{name}")
+
+
+def condition(scope: Bounds, name: str, value: str, query: Query) -> SQL:
+    """``equals``, counted towards the day's quota."""
+    count(scope, name, value)
     return equals(scope, name, value, query)
 
 

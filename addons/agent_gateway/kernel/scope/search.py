@@ -137,12 +137,12 @@ def _by_digits(scope: Bounds, name: str, text: str, query: Query) -> SQL:
 
 
 def _joined(scope: Bounds, names: Sequence[str], query: Query) -> SQL:
-    """Less any masked address in them, which a search would give away letter by letter."""
-    columns = SQL(", ").join(_without_addresses(scope, name, query) for name in names)
+    columns = SQL(", ").join(without_addresses(scope, name, query) for name in names)
     return SQL("concat_ws(%s, %s)", "\n", columns)
 
 
-def _without_addresses(scope: Bounds, name: str, query: Query) -> SQL:
+def without_addresses(scope: Bounds, name: str, query: Query) -> SQL:
+    """A column less any masked address, which a search would give away letter by letter."""
     column, field = scope.column(name, query), scope.model._fields[name]
     is_masked = scope.grant.hides_addresses or free_text.masks(scope.call, scope.grant.model).email
     if not (is_masked and free_text.is_free(field)):
@@ -195,7 +195,7 @@ def _links_to(scope: Bounds, related: _Related, pattern: str, query: Query) -> S
     )
 
 
-def candidates(
+def _candidates(
     scope: Bounds, text: str, names: Sequence[str], domain: Domain
 ) -> list[tuple[int, str]]:
     """The records that share the most pieces with a text, each with what was compared."""
@@ -217,7 +217,7 @@ def candidates(
 
 def near(scope: Bounds, text: str, names: Sequence[str], domain: Domain) -> list[int]:
     """The ids of the few records that were probably meant, the likeliest first."""
-    found = dict(candidates(scope, text, names, domain))
+    found = dict(_candidates(scope, text, names, domain))
     for link, bounds, name in _related(scope, names):
         if link.type == "many2one" and found and len(text.split()) > 1:
             rows = scope.stored([("id", "in", list(found))], [link.name])
