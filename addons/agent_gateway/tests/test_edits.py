@@ -140,3 +140,10 @@ class TestEdits(GatewayCase):
         for days in (0, 91):
             with self.assertRaisesRegex(ValidationError, "at most 90 days"), self.cr.savepoint():
                 agent.approval_ttl_days = days
+
+    def test_an_agent_that_is_made_in_the_form_has_every_default(self):
+        agents = self.env["agent.agent"].with_user(self.env.ref("base.user_admin"))
+        with Form(agents) as form:
+            form.name = "typed"
+        plain = agents.create({"name": "created"})
+        self.assertEqual(form.record._policy_document(), plain._policy_document())

@@ -145,6 +145,8 @@
                                 </group>
                                 <group>
                                     <field name="approval_apply" widget="radio"/>
+                                    <!-- Odoo 18 gives a new record the defaults of its form's fields alone. -->
+                                    <field name="approval_ttl_seconds" invisible="1"/>
                                     <label for="approval_ttl_days"/>
                                     <div><field name="approval_ttl_days" class="oe_inline"/> days</div>
                                 </group>
