@@ -169,6 +169,17 @@ class TestReplies(ChatterCase):
         self.assertIn("zed@example.org, +44 20 7946 0958", row["comment"])
         self.assertNotIn(TOKEN, row["comment"])
 
+    def test_no_comparison_of_a_line_of_text_spells_out_an_address_in_it(self):
+        self.partner.function = "Via zed@example.org"
+        key = self.chatting(**{**MASKED, "read": [*MASKED["read"], "function"]})
+
+        def found(operator, *bounds):
+            return [self.row(key, ["function", operator, one])["total"] for one in bounds]
+
+        self.assertEqual(found(">", "Via zec", "Via zee"), [0, 0])
+        self.assertEqual(found("<=", "Via zec", "Via zee"), [1, 1])
+        self.assertEqual(found(">=", "Vi", "Vj"), [1, 0])
+
     def test_a_masked_text_is_not_written_back_over_its_values(self):
         self.partner.comment = written = "<p>Ring +44 20 7946 0958</p>"
         key = self.chatting(**MASKED, write=["comment"])

@@ -103,9 +103,20 @@ def _translate(scope: Scope, condition: Condition) -> Domain:
     domain = odoo_condition(scope.call.env, field, condition, scope.call.timezone)
     if free_text.is_free(field) and condition.operator in grammar.PATTERN:
         return _by_pattern(scope, field, *domain[0][1:])
-    if free_text.is_free(field) and field.type != "char" and condition.operator in grammar.ORDERING:
-        raise invalid(f"{name} is long text, which has no order. Filter it with ilike.")
+    if free_text.is_free(field) and condition.operator in grammar.ORDERING:
+        return _by_order(scope, field, *domain[0][1:])
     return domain
+
+
+def _by_order(scope: Scope, field: Field, operator: str, bound: str) -> Domain:
+    """Or halving the range again and again would spell out what a mask covers."""
+    if field.type != "char":
+        raise invalid(f"{field.name} is long text, which has no order. Filter it with ilike.")
+    query, own = scope.everything(), free_text.masks(scope.call, scope.grant.model)
+    text = free_text.searchable(own, field, scope.column(field.name, query))
+    # Raw query: it compares the text as the agent would see it. The operator is one of four.
+    query.add_where(SQL("%s %s %s", text, SQL(operator), bound))
+    return ["&", (field.name, "!=", False), ("id", "in", query)]
 
 
 def _by_pattern(scope: Scope, field: Field, operator: str, pattern: str) -> Domain:
