@@ -5,9 +5,6 @@ The configuration is the manual's. No redirect to a client is followed.
 
 import re
 import ssl
-import subprocess
-import time
-from contextlib import contextmanager
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
@@ -15,8 +12,8 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
-from devtools.places import ROOT
-from devtools.system import LOOPBACK, free_port, nginx, run
+from devtools.system import LOOPBACK, free_port
+from harness import nginx
 from harness.bridge import http_bridge, run_bridge, settings
 from harness.lab import Lab
 from harness.sign_in import Flow, query_of, register
@@ -55,38 +52,10 @@ CLIENTS = {
 }
 
 
-@contextmanager
-def served_by_nginx(folder, ports, upstreams):
-    [text] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/sign-in.md").read_text(), re.S)
-    for port in ports:
-        text = text.replace("listen 443", f"listen {LOOPBACK}:{port}", 1)
-    for printed, real in {"/etc/ssl": str(folder), **upstreams}.items():
-        text = text.replace(printed, real)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    scratch = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    alone = f"daemon off; master_process off; pid {folder}/pid; error_log stderr; events {{}}"
-    (folder / "nginx.conf").write_text(f"{alone} http {{ access_log off; {scratch} {text} }}")
-    with subprocess.Popen([nginx(), "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
-        try:
-            while not (folder / "pid").exists():  # It is written once the ports are open.
-                assert process.poll() is None
-                time.sleep(0.05)
-            yield
-        finally:
-            process.terminate()
-
-
 @pytest.fixture(scope="module")
 def public(tmp_path_factory):
     folder, ports = tmp_path_factory.mktemp("nginx"), (free_port(), free_port())
-    certificate = folder / "example.com.pem"
-    run(
-        [
-            *("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"),
-            *("-addext", f"subjectAltName=IP:{LOOPBACK}", "-out", certificate),
-            *("-keyout", folder / "example.com.key"),
-        ]
-    )
+    certificate = nginx.make_certificate(folder)
     issuer, url = f"https://{LOOPBACK}:{ports[0]}", f"https://{LOOPBACK}:{ports[1]}/mcp"
     with Lab() as lab:
         odoo = lab.serve(proxy_mode=True)
@@ -95,11 +64,8 @@ def public(tmp_path_factory):
             odoo.admin("ir.config_parameter", "set_param", name, value)
         env = settings(odoo, "", ODOO_URL=issuer, ODOO_CA_FILE=str(certificate))
         with http_bridge(env, "--public-url", url) as bridge:
-            upstreams = {
-                "http://127.0.0.1:8069": odoo.url,
-                "http://127.0.0.1:8765": bridge.url.removesuffix("/mcp"),
-            }
-            with served_by_nginx(folder, ports, upstreams):
+            upstreams = {nginx.ODOO: odoo.url, nginx.BRIDGE: bridge.url.removesuffix("/mcp")}
+            with nginx.serving(folder, ports, upstreams):
                 tls, team = ssl.create_default_context(cafile=certificate), Team.of(odoo)
                 known = {"issuer": issuer, "url": url, "env": env, "tls": tls, "team": team}
                 yield SimpleNamespace(odoo=odoo, person=team.member(), **known)

@@ -12,7 +12,8 @@ SCRIPT = """
 import json, logging, statistics, time, xmlrpc.client
 from werkzeug.test import Client
 from odoo import http
-from odoo.addons.agent_gateway.kernel.door import callers, calls as pipeline, recorder, running
+from odoo.addons.agent_gateway.kernel.door import attempt, callers, recorder, running
+from odoo.addons.agent_gateway.kernel.door import calls as pipeline
 from odoo.addons.agent_gateway.kernel.scope import rendering
 
 request, calls = json.loads({given!r})
@@ -23,6 +24,7 @@ parts = {{
     "the page's query": (running.Run, "_invoke"),
     "labels": (rendering, "_related_names"),
     "masks and formats": (rendering, "rows"),
+    "naming the records for the audit": (attempt.Attempt, "_about"),
     "quotas and the audit's commit": (recorder, "outcome"),
 }}
 samples, inner = {{name: [] for name in parts}}, [0]

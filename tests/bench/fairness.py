@@ -147,7 +147,7 @@ def neighbours(work, people, values):
         with flooded(lambda agent=agent, call=call: call(agent)) as seen:
             beside = persons_page(work, SECONDS)
         ratio = statistics.mean(beside) / statistics.mean(alone)
-        print(f"{name}, {dict(seen)}: the person's mean {verdict(ratio, 3)}")
+        print(f"{name}, {dict(seen)}: the person's mean {verdict(ratio, 2)}")
         print(f"  alone {Timing.of(alone)}; beside it {Timing.of(beside)}")
 
 

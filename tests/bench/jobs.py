@@ -4,18 +4,19 @@ import statistics
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
-import yaml
-
+from bench.jobs_clerks import CLERKS
 from bench.jobs_clients import Cost, Ours, Peer
 from bench.jobs_data import Books
-from bench.jobs_list import JOBS, NOTHING
+from bench.jobs_list import EVERYDAY, NOTHING
 from bench.latency import peer_command, peer_settings
+from bench.link import LINKS
 from bench.timing import verdict
 from harness import Lab
 from harness.clients import McpClient
 from harness.web_session import WebSession
 
-ROUNDS = 5
+JOBS = [*EVERYDAY, *CLERKS]
+ROUNDS, TARGETS = 3, (1, 0.8)
 WRITING = {
     "ODOO_MCP_ENABLE_WRITES": "1",
     "ODOO_MCP_ALLOW_UNKNOWN_METHODS": "1",
@@ -23,22 +24,23 @@ WRITING = {
 }
 
 
-def our_clients(stack, books):
-    """One agent for each role, with its preset as it comes."""
-    odoo, clients = books.odoo, {}
+def our_keys(books):
+    """One agent for each role, as it comes."""
+    roles = list(dict.fromkeys(job.role for job in JOBS))
+    books.odoo.import_policy({"version": 2, "agents": {r: {"roles": [r]} for r in roles}})
+    return {role: books.odoo.issue_key(role, books.user) for role in roles}
+
+
+def our_clients(stack, books, keys, link):
+    odoo = books.odoo
     person = WebSession(odoo, books.user.login, books.user.password)
-    for role in dict.fromkeys(job.role for job in JOBS):
-        odoo.import_policy(yaml.safe_load(odoo.cli("preset", role, "--name", role).stdout))
-        clients[role] = Ours(
-            stack.enter_context(odoo.mcp(odoo.issue_key(role, books.user))), person
-        )
-    return clients
+    return {r: Ours(stack.enter_context(odoo.mcp(key, **link)), person) for r, key in keys.items()}
 
 
-def peer_client(stack, books):
+def peer_client(stack, books, link):
     env = peer_settings(books.odoo, books.user, stack.enter_context(TemporaryDirectory()))
     quiet = ["-c", 'cd "$HOME" && exec "$0" 2>/dev/null', peer_command()]
-    return Peer(stack.enter_context(McpClient("/bin/sh", "", "", "", env | WRITING, quiet)))
+    return Peer(stack.enter_context(McpClient("/bin/sh", "", "", "", env | WRITING | link, quiet)))
 
 
 def do(job, route, client, books):
@@ -49,18 +51,27 @@ def do(job, route, client, books):
     return client.cost
 
 
-def main():
-    with Lab() as lab, ExitStack() as stack:
-        here, there = Books(lab.serve()), Books(lab.serve())
-        ours, peer = our_clients(stack, here), peer_client(stack, there)
-        costs = {job.ask: ([], []) for job in JOBS}
+def measure(here, there, keys, opened):
+    costs = {job.ask: ([], []) for job in JOBS}
+    with ExitStack() as stack:
+        links = [stack.enter_context(opened(books.odoo)) for books in (here, there)]
+        ours, peer = our_clients(stack, here, keys, links[0]), peer_client(stack, there, links[1])
         for _ in range(1 + ROUNDS):
             here.begin_round()
             there.begin_round()
             for job in JOBS:
                 costs[job.ask][0].append(do(job, job.ours, ours[job.role], here))
                 costs[job.ask][1].append(do(job, job.peer, peer, there))
-    report({ask: [typical(rounds[1:]) for rounds in both] for ask, both in costs.items()})
+    return {ask: [typical(rounds[1:]) for rounds in both] for ask, both in costs.items()}
+
+
+def main():
+    with Lab() as lab:
+        here, there = Books(lab.serve()), Books(lab.serve())
+        keys = our_keys(here)
+        for (name, opened), target in zip(LINKS.items(), TARGETS, strict=True):
+            print(name)
+            report(measure(here, there, keys, opened), target)
 
 
 def typical(rounds):
@@ -72,7 +83,7 @@ def typical(rounds):
     )
 
 
-def report(costs):
+def report(costs, target):
     def shown(cost):
         return f"{cost.calls:5.3g} {cost.size:6.0f} {cost.ms:5.0f}"
 
@@ -91,4 +102,4 @@ def report(costs):
     print(f"{shown(ours)} | {shown(peer)} | The mean of {len(costs)} jobs")
     print(f"Calls a job {verdict(ours.calls, 1.25)}, kB a job {verdict(ours.size / 1000, 1)}")
     print(f"Of the peer's calls {verdict(ours.calls / peer.calls, 0.7)}")
-    print(f"Of the peer's time {verdict(ours.ms / peer.ms, 1)}")
+    print(f"Of the peer's time {verdict(ours.ms / peer.ms, target)}")

@@ -9,6 +9,7 @@ GROUPS = [
 ]
 MADE_BY_JOBS = (
     "mail.activity",
+    "calendar.event",
     "sale.order",
     "purchase.order",
     "crm.lead",
@@ -31,6 +32,7 @@ class Books:
         self.plain = odoo.rpc(self.user.login, self.user.password)
         self._add_parties_and_products()
         self._add_documents()
+        self._add_clerks_work()
         self.project = self.admin(
             "project.project", "create", {"name": "Showroom", "privacy_visibility": "employees"}
         )
@@ -45,7 +47,7 @@ class Books:
             {"name": n, "is_company": True, "city": "Leith"}
             for n in ("Harbour Lamps", "Brass Works", "Northern Metals")
         ]
-        self.customer, self.vendor, dearer = create("res.partner", "create", companies)
+        self.customer, self.vendor, self.dearer = create("res.partner", "create", companies)
         contact = {
             "name": "Front Office",
             "parent_id": self.customer,
@@ -54,7 +56,7 @@ class Books:
         self.contact = create("res.partner", "create", contact)
         offers = [
             (0, 0, {"partner_id": v, "price": p, "delay": 5})
-            for v, p in ((dearer, 26), (self.vendor, 22))
+            for v, p in ((self.dearer, 26), (self.vendor, 22))
         ]
         goods = {"is_storable": True, "seller_ids": offers}
         self.lantern, self.hook = create(
@@ -100,6 +102,22 @@ class Books:
         self.purchase = self.admin("purchase.order", "create", purchase)
         self.admin("purchase.order", "button_confirm", [self.purchase])
 
+    def _add_clerks_work(self):
+        lines = self.admin("sale.order.line", "search", [("order_id", "=", self.order)])
+        for line, code in zip(lines, ("HL-12", "HL-30"), strict=True):
+            self.admin("sale.order.line", "write", [line], {"agent_customer_code": code})
+        on = {"res_model": "res.partner", "res_id": self.customer}
+        file = {"name": "po-77.csv", "raw": "HL-12,5,38\nHL-30,10,5\n", **on}
+        mail = {"body": "Our order PO-77 is attached.", "author_id": self.contact}
+        mail["attachment_ids"] = [self.admin("ir.attachment", "create", file)]
+        self.admin("res.partner", "message_post", [self.customer], message_type="email", **mail)
+        self.admin("res.partner", "write", [self.vendor], {"email": "sales@brass.example"})
+        offer = (0, 0, {"partner_id": self.dearer, "price": 1})
+        wick = {"name": "Lamp Wick", "is_storable": True, "seller_ids": [offer]}
+        rule = {"product_id": self.admin("product.product", "create", wick), "trigger": "manual"}
+        rule |= {"product_min_qty": 20, "product_max_qty": 50}
+        self.rule = self.admin("stock.warehouse.orderpoint", "create", rule)
+
     def _sale(self, customer, name, quantity):
         lines = [
             (0, 0, {"product_id": p, "product_uom_qty": quantity})
@@ -125,6 +143,8 @@ class Books:
             {"function": False, "street": "1 Quay"},
         )
         self.admin("sale.order", "write", [self.order], {"client_order_ref": False})
+        on_purchase = [("model", "=", "purchase.order"), ("res_id", "=", self.purchase)]
+        self.admin("mail.message", "unlink", self.admin("mail.message", "search", on_purchase))
         note = {"body": "Wants delivery before noon.", "subtype_xmlid": "mail.mt_note"}
         self.admin("sale.order", "message_post", [self.order], message_type="comment", **note)
         self.draft = self._sale(self.customer, "SO-HL-2", 2)

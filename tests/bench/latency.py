@@ -6,12 +6,13 @@ from tempfile import TemporaryDirectory
 
 import mcp
 
+from bench.link import LINKS
 from bench.timing import interleave, verdict
 from bench.work import PAGE, Work
 from devtools.environments import locked_environment
 from harness import Lab
 
-ROUNDS = 300
+ROUNDS, TARGETS = (300, 60), (0.85, 0.9)
 
 
 def peer_command():
@@ -29,13 +30,13 @@ def peer_settings(odoo, user, home):
     }
 
 
-def peer(work, home):
-    env = peer_settings(work.odoo, work.user, home)
+def peer(work, home, link):
+    env = peer_settings(work.odoo, work.user, home) | link
     server = mcp.StdioServerParameters(command=peer_command(), env=env, cwd=home)
     return mcp.stdio_client(server, errlog=open(os.devnull, "w"))
 
 
-async def reads(work, client, other):
+async def reads(work, client, other, rounds, target):
     def requests():
         return work.odoo.log.read_text().count("POST /xmlrpc/2/agent_gateway")
 
@@ -66,20 +67,25 @@ async def reads(work, client, other):
             work.check_page,
         ),
     }
-    timings = await interleave(contenders, ROUNDS)
+    timings = await interleave(contenders, rounds)
     for name, timing in timings.items():
         ratio = timing.median / timings["plain search_read"].median
         ours = name.startswith(("erp_", "odoo_"))
-        of_peer = verdict(timing.median / timings["odoo-mcp 1.3.0"].median, 0.85)
+        of_peer = verdict(timing.median / timings["odoo-mcp 1.3.0"].median, target)
         print(f"{name:24} {timing}, ratio {ratio:.2f}{f', of the peer {of_peer}' if ours else ''}")
 
 
-async def run(work):
+async def run(work, link, rounds, target):
     with TemporaryDirectory() as home:
-        async with work.bridge() as client, mcp.Client(peer(work, home)) as other:
-            await reads(work, client, other)
+        async with work.bridge(link=link) as client, mcp.Client(peer(work, home, link)) as other:
+            await reads(work, client, other, rounds, target)
 
 
 def main():
+    """The plain call and our bare endpoint are always on loopback."""
     with Lab() as lab:
-        asyncio.run(run(Work(lab.serve())))
+        work = Work(lab.serve())
+        for (name, opened), rounds, target in zip(LINKS.items(), ROUNDS, TARGETS, strict=True):
+            print(name)
+            with opened(work.odoo) as link:
+                asyncio.run(run(work, link, rounds, target))

@@ -9,13 +9,14 @@ from harness import Lab
 
 ROUNDS = 20
 PAGE = {"limit": 20}
+CUSTOMER = "Harbour Lamps"
 # Each tool's arguments, and the key of its rows. The customer's own documents do not multiply.
 QUESTIONS = {
     "a page of invoices": ("odoo_search_invoice", PAGE, "invoices"),
     "a page of transfers": ("odoo_search_transfer", PAGE, "transfers"),
     "a page of purchases": ("odoo_search_purchase_order", PAGE, "orders"),
     "a page of deals": ("odoo_search_lead", PAGE, "leads"),
-    "one customer's balance": ("odoo_receivables", {"customer": "Deco Addict"}, "customers"),
+    "one customer's balance": ("odoo_receivables", {"customer": CUSTOMER}, "customers"),
     "totals of receivables": ("odoo_receivables", PAGE, "customers"),
     "totals of the pipeline": ("odoo_pipeline", {}, "stages"),
 }
@@ -32,12 +33,18 @@ DOCUMENTS = (
         "amount_residual > 0 AND date_maturity IS NOT NULL AND parent_state = 'posted'",
     ),
     ("stock_picking", "stock_move", "picking_id", "state = 'assigned'"),
-    ("purchase_order", "purchase_order_line", "order_id", "state = 'purchase'"),
+    (
+        "purchase_order",
+        "purchase_order_line",
+        "order_id",
+        "order_id IN (SELECT id FROM purchase_order WHERE state = 'purchase')",
+    ),
 )
 PAST = "now() - interval '400 days' - n * interval '10 minutes'"
 
 
 def grow(odoo, count):
+    odoo.admin("res.partner", "write", [odoo.admin.ref("base.res_partner_2")], {"name": CUSTOMER})
     customers = odoo.admin("res.partner", "create", [{"name": f"Bulk {n}"} for n in range(300)])
     partner = {"partner_id": f"{customers[0]} + mod(n, {len(customers)})"}
     changed = {**partner, "name": "'B' || n", "invoice_date": PAST, "date_order": PAST}

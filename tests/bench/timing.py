@@ -21,10 +21,10 @@ class Timing(NamedTuple):
         return f"median {self.median:7.2f} ms, p95 {self.p95:7.2f} ms"
 
 
-async def interleave(contenders, rounds):
+async def interleave(contenders, rounds, warm_up=WARM_UP):
     """Time each `name: (call, check)` once a round, in shuffled order. Every answer is checked."""
     samples, rng = {name: [] for name in contenders}, random.Random(0)
-    for _ in range(WARM_UP + rounds):
+    for _ in range(warm_up + rounds):
         for name in rng.sample(list(contenders), len(contenders)):
             call, check = contenders[name]
             began = time.perf_counter()
@@ -33,7 +33,7 @@ async def interleave(contenders, rounds):
                 answer = await answer
             samples[name].append((time.perf_counter() - began) * 1000)
             check(answer)
-    return {name: Timing.of(ms[WARM_UP:]) for name, ms in samples.items()}
+    return {name: Timing.of(ms[warm_up:]) for name, ms in samples.items()}
 
 
 def verdict(value, target, *, at_least=False):

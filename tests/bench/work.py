@@ -51,8 +51,9 @@ class Work:
         self.expected = [_essence(row) for row in self.plain_page()]
         assert len(self.expected) == 20
 
-    def bridge(self, key=None):
+    def bridge(self, key=None, link=None):
         env = {"ODOO_URL": self.odoo.url, "ODOO_DB": self.odoo.db, "ODOO_API_KEY": key or self.key}
+        env |= link or {}
         return mcp.Client(mcp.StdioServerParameters(command=str(bridge_executable()), env=env))
 
     def plain_page(self, *domain):
