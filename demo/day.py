@@ -27,14 +27,16 @@ def buyer(agent: McpClient) -> Iterator[str]:
     yield "A buyer asks who is cheapest for 20 cabinets, and gets a draft request to send."
     line = {"product": "Large Cabinet", "quantity": 20}
     best = agent.call("odoo_vendor_prices", **line)["offers"][0]
-    request = {"vendor_id": best["vendor"]["id"], "lines": [line], **_key()}
+    request = {"vendor_id": best["vendor"]["id"], "lines": [line], **new_key()}
     order = agent.call("odoo_create_rfq_draft", **request)["order"]
     yield "{name} to {vendor[name]}, {amount_untaxed:,.2f} {currency}".format_map(order)
 
 
 def crm(agent: McpClient) -> Iterator[str]:
     yield "A rep enters a lead, and asks for the pipeline."
-    lead = agent.call("odoo_create_lead", name="Lamps for a hotel", expected_revenue=4000, **_key())
+    lead = agent.call(
+        "odoo_create_lead", name="Lamps for a hotel", expected_revenue=4000, **new_key()
+    )
     yield f"{lead['lead']['name']}, in {lead['lead']['stage']['name']}"
     for row in agent.call("odoo_pipeline")["stages"]:
         yield f"{row['stage']['name']}: {row['count']} deals, {row['expected_revenue']:,.0f}"
@@ -47,7 +49,7 @@ def projects(agent: McpClient) -> Iterator[str]:
         yield f"{row['project_id']['name']}: {row['count']}"
 
 
-def _key() -> Json:
+def new_key() -> Json:
     return {"idempotency_key": f"demo-{secrets.token_hex(8)}"}
 
 

@@ -1,11 +1,11 @@
 """The demo's order intake: from a customer's email to a quotation and an approved reply."""
 
 import csv
-import secrets
 import shutil
 from collections.abc import Callable, Iterator
 
-from harness.clients import Json, McpClient
+from demo.day import new_key
+from harness.clients import McpClient
 
 CUSTOMER = "Demo Wholesale"
 
@@ -20,7 +20,7 @@ def intake(agent: McpClient, approve: Callable[[int], object]) -> Iterator[str]:
         for code, quantity, price in list(csv.reader(text.splitlines()))[1:]
     ]
     request = {"customer": CUSTOMER, "client_order_ref": file["name"].removesuffix(".csv")}
-    request |= {"lines": lines, "attachment_ids": [file["id"]], **_key()}
+    request |= {"lines": lines, "attachment_ids": [file["id"]], **new_key()}
     reply = agent.call("odoo_create_sale_order_draft", **request)
     order = reply["order"]
     yield f"{order['name']} for {order['client_order_ref']}, {len(order['lines'])} lines"
@@ -34,12 +34,8 @@ def intake(agent: McpClient, approve: Callable[[int], object]) -> Iterator[str]:
         "text": "\n".join(["Thank you for your order. Please check these prices:", *differing]),
         "pdf": bool(shutil.which("wkhtmltopdf")),  # Odoo prints with it.
     }
-    proposal = agent.call("odoo_propose_message", messages=[answer], **_key())
+    proposal = agent.call("odoo_propose_message", messages=[answer], **new_key())
     yield f"It proposes a reply, which is {proposal['status']}."
     approve(proposal["proposal_id"])
     state = agent.call("odoo_get_sale_order", order_id=order["id"])["order"]["state"]
     yield f"The demo approves it as the salesperson. The quotation is now {state}: {order['url']}"
-
-
-def _key() -> Json:
-    return {"idempotency_key": f"demo-{secrets.token_hex(8)}"}

@@ -147,4 +147,5 @@ def _draft(kit: Kit) -> None:
             kit.spec.party_id: party.id,
             "lines": [{"product_id": product.id, "quantity": 1}],
         }
-        kit.documents.model.create(drafting.new_values(kit, request))
+        values, _count = drafting.new_values(kit, request)
+        kit.documents.model.create(values)

@@ -61,6 +61,19 @@ def sections(env: Env, entries: Sequence[Entry]) -> list[Section]:
     return [writers[entry["model"]].section(entry) for entry in entries]
 
 
+def added_to(record: Records, rows: list[Row], *, is_new: bool = False, gist: str = "") -> Section:
+    """For what goes into a record's chatter. Whoever may not read the record sees none of it."""
+    kind = record.env["ir.model"]._get(record._name).name
+    if record.id not in (names := _names(record)):
+        hidden = [Row(row.label, None, None, hidden=True) for row in rows]
+        return Section(kind, _out_of_sight(record.env), None, hidden)
+    return Section(kind, names[record.id], url_of(record), rows, is_new=is_new, gist=gist)
+
+
+def _out_of_sight(env: Env) -> str:
+    return str(env._("A record that is deleted or hidden from you"))
+
+
 def numbered(steps: list[Section]) -> list[Section]:
     return [replace(step, step=number) for number, step in enumerate(steps, 1)]
 
@@ -135,9 +148,7 @@ class _Writer:
             title = env._("New record: %s", naming[0].new) if naming else env._("New record")
             return Section(self.kind, title, None, rows, is_new=True)
         if record_id not in self.names:
-            return Section(
-                self.kind, env._("A record that is deleted or hidden from you"), None, rows
-            )
+            return Section(self.kind, _out_of_sight(env), None, rows)
         url, party = url_of(self.model.browse(record_id)), self.parties.get(record_id, "")
         return Section(self.kind, self.names[record_id], url, rows, party=party)
 

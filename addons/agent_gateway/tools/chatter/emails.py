@@ -12,7 +12,7 @@ from ...kernel.declarations.installed import installed
 from ...kernel.executor import copied_files, mailing, snapshots
 from ...kernel.executor.operation import Operation, model_label
 from ...kernel.executor.plan import Entry, Plan
-from ...kernel.executor.sections import Row, Section, name_of, url_of
+from ...kernel.executor.sections import Row, Section, added_to, name_of
 from ...kernel.executor.trace import Trace
 from ...kernel.executor.verdicts import SENDING
 from ...kernel.orm.types import Env, Records
@@ -185,13 +185,7 @@ def _approved(one: Json, record: Records, to: Records, files: list[Records]) -> 
 
 
 def _section(env: Env, entry: Entry) -> Section:
-    record, kind = (
-        env[entry["model"]].browse(entry["id"]).exists(),
-        model_label(env, entry["model"]),
-    )
-    if not (record and record.has_access("read")):
-        hidden = [Row(env._("Email"), None, None, hidden=True)]
-        return Section(kind, env._("A record that is deleted or hidden from you"), None, hidden)
+    record = env[entry["model"]].browse(entry["id"])
     email = entry["changes"][_EMAIL]["to"]
     printed = [env._("%s, as a PDF", name_of(record))] if email["pdf"] else []
     files = [*printed, *(reveal(file["name"]) for file in email["files"])]
@@ -203,5 +197,4 @@ def _section(env: Env, entry: Entry) -> Section:
         Row(env._("Text"), None, f"{email['text']}\n\n{reveal(email['signature'])}".strip()),
         *([Row(env._("Files"), None, "\n".join(files))] if files else []),
     ]
-    gist = f"{email['subject']} → {to}"
-    return Section(kind, name_of(record), url_of(record), rows, is_new=True, gist=gist)
+    return added_to(record, rows, is_new=True, gist=f"{email['subject']} → {to}")

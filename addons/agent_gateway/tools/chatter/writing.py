@@ -10,7 +10,7 @@ from ...kernel.core.text import inert, reveal
 from ...kernel.executor import copied_files, notes
 from ...kernel.executor.operation import Operation, model_label
 from ...kernel.executor.plan import Entry, Plan
-from ...kernel.executor.sections import Row, Section, name_of, url_of
+from ...kernel.executor.sections import Row, Section, added_to, name_of
 from ...kernel.executor.trace import Trace
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope import choosing, colleagues
@@ -53,13 +53,7 @@ class _Posting(Operation[Call]):
         raise NotImplementedError
 
     def sections(self, env: Env, plan: Plan) -> list[Section]:
-        record, kind = self._record(env).exists(), model_label(env, self.model)
-        if not (record and record.has_access("read")):
-            hidden = [Row(row.label, None, None, hidden=True) for row in self._rows(env)]
-            return [
-                Section(kind, env._("A record that is deleted or hidden from you"), None, hidden)
-            ]
-        return [Section(kind, name_of(record), url_of(record), self._rows(env))]
+        return [added_to(self._record(env), self._rows(env))]
 
 
 class Note(_Posting):

@@ -185,8 +185,8 @@ def _line_values(kit: Kit, document: Records, line: Json, shared: Json) -> Json:
     return values
 
 
-def _new_draft(kit: Kit, request: Json) -> tuple[Json, list[Json], list[Json]]:
-    """Its header, its lines, and the lines that it takes over from the document that it copies."""
+def new_values(kit: Kit, request: Json) -> tuple[Json, int]:
+    """A new draft as ``create`` takes it, and how many lines precede those that a copy keeps."""
     call, field = kit.call, kit.spec.lines.field
     carried = kit.pack._carried_over(call, request) if "copy_from" in request else {}
     taken_over = carried.pop(field, [])
@@ -196,24 +196,15 @@ def _new_draft(kit: Kit, request: Json) -> tuple[Json, list[Json], list[Json]]:
     filled = [values for _, _, values in header.pop(field, None) or ()]
     filled = [] if "copy_from" in request else filled
     last = max((line.get("sequence", 10) for line in filled), default=None)
-    lines = _new_lines(kit, request, kit.documents.model.new(header), last)
-    return header, [*filled, *lines], taken_over
-
-
-def _with_lines(kit: Kit, header: Json, lines: list[Json]) -> Json:
-    return {**header, kit.spec.lines.field: list(map(Command.create, lines))}
-
-
-def new_values(kit: Kit, request: Json) -> Json:
-    header, lines, taken_over = _new_draft(kit, request)
-    return _with_lines(kit, header, [*lines, *taken_over])
+    lines = [*filled, *_new_lines(kit, request, kit.documents.model.new(header), last)]
+    return {**header, field: list(map(Command.create, [*lines, *taken_over]))}, len(lines)
 
 
 def unsaved(kit: Kit, request: Json) -> Built:
     """A new draft in memory alone."""
-    header, lines, taken_over = _new_draft(kit, request)
-    draft = kit.documents.model.new(_with_lines(kit, header, [*lines, *taken_over]))
-    return _finish(kit, draft, request, draft[kit.spec.lines.field][: len(lines)])
+    values, count = new_values(kit, request)
+    draft = kit.documents.model.new(values)
+    return _finish(kit, draft, request, draft[kit.spec.lines.field][:count])
 
 
 def store(kit: Kit, request: Json, trace: Trace) -> Built:
@@ -221,12 +212,12 @@ def store(kit: Kit, request: Json, trace: Trace) -> Built:
     if draft:
         new = _revise(kit, draft, request, trace)
     else:
-        header, lines, taken_over = _new_draft(kit, request)
-        draft = kit.documents.model.create(_with_lines(kit, header, [*lines, *taken_over]))
+        values, count = new_values(kit, request)
+        draft = kit.documents.model.create(values)
         if form.has_custom_onchange(draft):  # Odoo's own code has nothing to add to a new draft.
             form.follow_lines(kit.call, draft, own.field)
         trace.about("draft", draft, (kit.spec.party.field, *options.given(kit, request)))
-        new = draft[own.field].sorted("id")[: len(lines)]
+        new = draft[own.field].sorted("id")[:count]
         trace.about("draft", new, ("product_id", own.quantity, "discount", "name"))
     built = _finish(kit, draft, request, new, trace)
     prices.note(kit, draft, built.differing)
