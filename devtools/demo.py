@@ -92,7 +92,7 @@ def admin(arguments: list[str]) -> int:
     """Run the `agent_gateway` command on the demo database, e.g. `admin verify-audit`."""
     if {"-h", "--help"}.intersection(arguments or ["--help"]) and not DETAILS.exists():
         print(f"usage: ./dev admin SUBCOMMAND [ARGUMENTS]\n\n{admin.__doc__}")
-        print("docs/install.md lists the subcommands, and so does this help after ./dev demo.")
+        print("This help lists the subcommands once ./dev demo has run.")
         return 0
     return _on_demo_database("agent_gateway", *(arguments or ["--help"]))
 

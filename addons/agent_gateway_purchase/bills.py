@@ -62,6 +62,8 @@ def stored(call: api.Call, bill: api.Records) -> Bill:
     in_scope, lines = ordered.among(found.purchase_line_id.ids), []
     if len(in_scope) < len(found.purchase_line_id):
         raise api.not_in_policy("This bill's purchase is hidden, so it cannot be checked.")
+    items.note_shown(found.ids, BILLED)
+    ordered.note_shown(in_scope.ids, ORDERED)
     for number, item in enumerate(found.sorted(lambda one: (one.sequence, one.id)), 1):
         line, quantity, price = item.purchase_line_id, item.quantity, _net(item)
         if line and item.product_uom_id:
@@ -75,7 +77,9 @@ def stored(call: api.Call, bill: api.Records) -> Bill:
 
 def typed(call: api.Call, order: api.Records, ref: str, given: list[api.Json]) -> Bill:
     """``given`` has a ``product_id`` in each line, or None for what is no product of ours."""
-    ordered = call.needs(SPEC.lines.model, *ORDERED).search([("order_id", "=", order.id)])
+    scope = call.needs(SPEC.lines.model, *ORDERED)
+    ordered = scope.search([("order_id", "=", order.id)])
+    scope.note_shown(ordered.ids, ORDERED)
     by_product = ordered.filtered("product_id").grouped(lambda line: line.product_id.id)
     lines = []
     for number, one in enumerate(given, 1):

@@ -103,6 +103,8 @@ def _rows(call: api.Call, product: api.Records) -> list[api.Json]:
         raise api.Refusal("too_large", f"This product has over {MAX_OFFERS} vendor prices.")
     scope.state_view()
     vendors.state_view()
+    scope.note_shown(found.ids, FIELDS)
+    api.hand_over.matches(scope, [("id", "in", found.ids)], found.ids)
     names, rows = api.record_names(call, api.PARTNER, found.partner_id.ids), []
     for offer in found:
         price, least = in_own_terms(call, offer, product)

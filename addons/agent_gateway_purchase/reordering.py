@@ -18,16 +18,20 @@ def by_vendor(call: api.Call, warehouses: api.Records) -> dict[int | None, list[
     wanted = [
         ("warehouse_id", "in", warehouses.ids),
         ("product_id", "in", products.query(SPEC.products.domain)),
-        *("|", ("snoozed_until", "=", False), ("snoozed_until", "<=", call.today)),
     ]
     rules = scope.search(wanted, limit=MAX_RULES + 1)
     if len(rules) > MAX_RULES:
         raise api.Refusal("too_large", f"There are over {MAX_RULES} rules. Give a warehouse.")
     scope.state_view()
     requested = _requested(call, rules.product_id, warehouses)
-    short = rules.filtered(
-        lambda rule: rule.qty_to_order > 0 or _rests_on_a_request(rule, requested)
-    ).filtered(_is_bought)
+    due = rules.filtered(lambda rule: rule.qty_to_order > 0 or _rests_on_a_request(rule, requested))
+    short = due.filtered(lambda rule: (rule.snoozed_until or call.today) <= call.today)
+    short = short.filtered(_is_bought)
+    if others := len(due - short):
+        call.remarks.notes.append(
+            f"{others} more rule(s) call for stock, and are left out: they are snoozed, or their"
+            " product is made or moved and not bought."
+        )
     valid = _valid_offers(call, short.product_id)
     found: defaultdict[int | None, list[api.Json]] = defaultdict(list)
     for product, own in short.grouped("product_id").items():
@@ -35,6 +39,8 @@ def by_vendor(call: api.Call, warehouses: api.Records) -> dict[int | None, list[
         line, offer = _line(call, product, own, valid & product.seller_ids, chosen[:1])
         line["already_requested"] = round(requested[product.id], 6)
         found[offer.partner_id.id or None].append(line)
+        scope.note_shown(own.ids, ["product_id", "qty_to_order"])
+        call.scope(OFFER).note_shown(offer.ids, ["min_qty", "partner_id", "price"])
     return found
 
 

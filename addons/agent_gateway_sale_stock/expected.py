@@ -23,6 +23,7 @@ def add_to(call: api.Call, lines: list[api.Json], warehouses: api.Records) -> No
     not_a_return = ("location_usage", "!=", "customer")
     moves = defaultdict(list)
     for move in scope.search([("sale_line_id", "in", list(by_id)), _OPEN, not_a_return, own]):
+        scope.note_shown(move.ids, ["date", FORECAST])
         moves[move.sale_line_id.id].append(_expected(call, scope, move))
     for line_id, found in moves.items():
         by_id[line_id]["expected"] = max(found, key=lambda one: one["date"] or "never")

@@ -87,6 +87,7 @@ def next_receipts(call: api.Call, ids: list[int], warehouses: api.Records) -> di
             "transfer": transfers.get(own[0]["picking_id"]),
         }
         found[product_id] = {"next_receipt": receipt}
+        scope.note_shown((move["id"] for move in own), ["date", "product_qty"])
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..kernel.audit import subjects
 from ..kernel.core.canonical import Json
 from ..kernel.orm.types import Env, Records
-from . import trail
+from . import labels, trail
 
 MAX_CALLS = 5000
 _READ = ["time", "agent", "operator", "actor", "client", "tool", "call_id", "sequence", "version"]
@@ -57,7 +57,8 @@ def _uses(entry: Records, wanted: set[str], changes: dict[str, Json]) -> Iterato
         if not lines:
             is_read = group or (entry.version < 3 and not entry.error)
             lines.append(env._("Used; no fields on record") if is_read else env._("Named"))
-        yield {"tag": tag, "kind": env["ir.model"]._get(model).name or model, "lines": lines}
+        kind = labels.of_model(env, model) if model in env else model
+        yield {"tag": tag, "kind": kind, "lines": lines}
 
 
 def _labels(env: Env, model: str, names: Iterable[str]) -> str:

@@ -31,12 +31,12 @@ class List(models.AbstractModel):
             return self._action(*content)
         try:
             listing = self._asked_again(*content)
-            ids = list(listing.scope.search(listing.domain, limit=MAX_RECORDS + 1).ids)
+            ids = list(listing.search(limit=MAX_RECORDS + 1).ids)
         except Refusal:
             raise UserError(self.env._("The agent can no longer answer this question.")) from None
         if len(ids) > MAX_RECORDS:
             raise UserError(self.env._("These are too many records. Ask for a shorter period."))
-        action = self._action(listing.scope.grant.model, ids)
+        action = self._action(listing.model, ids)
         return action if listing.group_by is None else self._as_total(action, listing)
 
     def _asked_again(

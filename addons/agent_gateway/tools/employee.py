@@ -40,7 +40,7 @@ class Employee(models.AbstractModel):
             rules["calendar.event"] = _own(_MEETING, "user_id", chatter=["read", "note"])
         if "hr.leave" in self.env:
             rules["hr.leave"] = _own(_LEAVE, "state", "number_of_days", chatter=_CHATTER)
-            rules["hr.leave.type"] = {"read": ["name"]}
+            rules["hr.leave.type"] = {"read": ["name", "requires_allocation"]}
         if "hr.expense" in self.env:
             chatter = [*_CHATTER, "attachments", "attach"]
             rules["hr.expense"] = _own(_EXPENSE, "state", "currency_id", chatter=chatter)

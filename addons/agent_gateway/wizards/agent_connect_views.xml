@@ -23,7 +23,7 @@
                     </group>
                 </group>
                 <div class="alert alert-warning mb-0" role="status" invisible="not lacks_approver">
-                    <p>Nobody in this company is in the Approver group yet, so the agent's proposals would wait in vain.</p>
+                    <p>Nobody in this company is in the Approver group yet. A proposal that its operator cannot decide, such as a price, would wait in vain.</p>
                     <div class="d-flex gap-3 align-items-baseline">
                         <label for="new_approver_ids" class="fw-bold text-nowrap"/>
                         <field name="new_approver_ids" context="{'allowed_company_ids': own_company_ids}" widget="many2many_tags" class="flex-grow-1 mb-0" options="{'no_create': True}"/>

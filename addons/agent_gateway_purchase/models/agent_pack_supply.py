@@ -103,7 +103,7 @@ class Supply(models.AbstractModel):
             )
         listed = [line["product"]["id"] for one in vendors for line in one["lines"]]
         own = [("warehouse_id", "in", places.ids), ("product_id", "in", listed)]
-        call.listing = api.hand_over.Listing(call.scope(RULE), own)
+        api.hand_over.matches(call.scope(RULE), own)
         call.touched(RULE, [])
         return {
             "vendors": vendors,

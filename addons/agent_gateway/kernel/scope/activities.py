@@ -1,12 +1,14 @@
 """The open activities on records in scope."""
 
+from functools import partial
+
 from ..core.canonical import Json
 from ..core.domain import Domain
 from ..core.errors import Refusal
 from ..core.markup import plain_text
 from ..core.text import cut
 from ..orm.types import Records
-from . import free_text, rendering
+from . import free_text, hand_over, rendering
 from .call import Call
 from .scope import Scope
 
@@ -27,19 +29,31 @@ def search(call: Call, domain: Domain, limit: int | None = None, offset: int = 0
     return activities.search(domain, order="date_deadline, id", limit=limit, offset=offset)
 
 
-def of_operator(call: Call, due_by: str | None) -> Domain:
-    if not call.caller.operator_id:
-        raise Refusal("policy_denied", "This key has no operator, whose activities these would be.")
-    scopes = [Scope(call, g) for g in call.policy.grants.values() if "activities" in g.chatter]
-    scopes = [scope for scope in scopes if scope.is_open()]
+def operators_page(call: Call, due_by: str | None, limit: int | None, offset: int) -> Json:
+    domain = [*of_operator(call), *([("date_deadline", "<=", due_by)] if due_by else [])]
+    scopes = _scopes(call)
     models = ", ".join(scope.grant.model for scope in scopes) or "no model"
     call.remarks.notes.append(f"Only activities on {models} are listed.")
-    on: Domain = [("id", "=", 0)]
     for scope in scopes:
         scope.state_view()
+    found = page(call, domain, limit, offset)
+    ids = None if offset or found["has_more"] else [row["id"] for row in found["activities"]]
+    call.listing = hand_over.Listing("mail.activity", partial(search, call, domain), ids)
+    return found
+
+
+def of_operator(call: Call) -> Domain:
+    if not call.caller.operator_id:
+        raise Refusal("policy_denied", "This key has no operator, whose activities these would be.")
+    on: Domain = [("id", "=", 0)]
+    for scope in _scopes(call):
         on = ["|", *on, "&", ("res_model", "=", scope.grant.model), ("res_id", "in", scope.query())]
-    due = [("date_deadline", "<=", due_by)] if due_by else []
-    return [("user_id", "=", call.caller.operator_id), *due, *on]
+    return [("user_id", "=", call.caller.operator_id), *on]
+
+
+def _scopes(call: Call) -> list[Scope]:
+    scopes = (Scope(call, g) for g in call.policy.grants.values() if "activities" in g.chatter)
+    return [scope for scope in scopes if scope.is_open()]
 
 
 def on(record: Records) -> Domain:

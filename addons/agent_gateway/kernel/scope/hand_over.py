@@ -8,13 +8,14 @@ import base64
 import hmac
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlencode
 
 from ..core.canonical import Json, compact, keyed
 from ..core.domain import Domain
-from ..orm.types import Env
+from ..orm.types import Env, Records
 from .access import Access
 from .bounds import Bounds
 
@@ -25,8 +26,9 @@ _SIGNATURE = 16
 class Listing:
     """What a reply is about."""
 
-    scope: Bounds
-    domain: Domain
+    model: str
+    search: Callable[..., Records]
+    """Finds its records again, up to a ``limit``."""
     ids: list[int] | None = None
     """All of its records, if the reply has them."""
     group_by: Sequence[str] | None = None
@@ -34,8 +36,13 @@ class Listing:
     measures: Sequence[str] = ()
 
 
+def matches(scope: Bounds, domain: Domain, ids: list[int] | None = None) -> None:
+    scope.call.listing = Listing(scope.grant.model, partial(scope.search, domain), ids)
+
+
 def total(scope: Bounds, domain: Domain, group_by: Sequence[str], measures: Sequence[str]) -> None:
-    scope.call.listing = Listing(scope, domain, None, group_by, measures)
+    search = partial(scope.search, domain)
+    scope.call.listing = Listing(scope.grant.model, search, None, group_by, measures)
 
 
 def list_url(call: Access, listing: Listing, tool: str, arguments: Json) -> str:
@@ -45,7 +52,7 @@ def list_url(call: Access, listing: Listing, tool: str, arguments: Json) -> str:
         asked = {name: v for name, v in arguments.items() if name not in ("limit", "offset")}
         content = [caller.agent_id, caller.company_id, caller.operator_id, tool, asked]
     else:
-        content = [listing.scope.grant.model, listing.ids]
+        content = [listing.model, listing.ids]
     packed = base64.urlsafe_b64encode(zlib.compress(compact(content).encode())).decode().rstrip("=")
     return url(call.env, "agent_list", of=f"{packed}.{_signature(call.secret, packed)}")
 

@@ -48,6 +48,7 @@ def page(
         source, author = _source(message, outsiders), message.author_id
         name = names.get(author.id) if author in outsiders else author.name or message.email_from
         whole = plain_text(message.body)
+        is_internal = message.is_internal or message.subtype_id.internal
         row = {
             "id": message.id,
             "date": rendering.moment(call, message.date),
@@ -56,7 +57,7 @@ def page(
             "subject": message.subject and hide(message.subject),
             "text": hide(whole, end=length),
             "truncated": len(whole) > length and ["text"],
-            "internal": message.is_internal or message.subtype_id.internal,
+            "internal": is_internal and source != "outsider",
             "changes": changes.get(message.id),
             "attachment_ids": "attachments" in scope.grant.chatter and message.attachment_ids.ids,
         }

@@ -58,6 +58,10 @@ class Scope(Bounds):
         found = {row["id"]: row for row in stored}
         return self._rows([found[i] for i in dict.fromkeys(records.ids) if i in found], names)
 
+    def note_shown(self, ids: Iterable[int], names: Sequence[str]) -> None:
+        """Tell the audit of records from whose fields a tool has worked out a part of its reply."""
+        rendering.note(self, ids, names)
+
     def add_others(self, rows: list[Json], own: Iterable[str]) -> None:
         """For a tool that gets a record: add the fields that the rule lists besides its own."""
         if not (rows and (names := sorted(set(self.readable) - set(own)))):
@@ -89,7 +93,7 @@ class Scope(Bounds):
         self.state_view()
         if name == self.call.listed_key:
             ids = None if offset or len(found) > size else [row["id"] for row in found]
-            self.call.listing = hand_over.Listing(self, domain, ids)
+            hand_over.matches(self, domain, ids)
         return {name: rows, "returned": len(rows), "has_more": len(found) > size}
 
     def find(

@@ -170,7 +170,7 @@ class Chatter(models.AbstractModel):
         self, call: Call, due_by: str | None = None, limit: int | None = None, offset: int = 0
     ) -> Json:
         """Your user's open to-dos, earliest first."""
-        return listing.page(call, listing.of_operator(call, due_by), limit, offset)
+        return listing.operators_page(call, due_by, limit, offset)
 
     @tool(
         "odoo_update_activity",
@@ -199,7 +199,7 @@ class Chatter(models.AbstractModel):
             return dict(self.env["agent.proposal"]._show(call, **kept))
         if kept["done"]:
             return {"activities": [{"id": one, "done": True} for one in kept["activity_ids"]]}
-        moved = [*listing.of_operator(call, None), ("id", "in", kept["activity_ids"])]
+        moved = [*listing.of_operator(call), ("id", "in", kept["activity_ids"])]
         return {"activities": listing.page(call, moved, None)["activities"]}
 
     @tool(

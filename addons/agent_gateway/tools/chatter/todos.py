@@ -11,7 +11,7 @@ from ...kernel.core.text import reveal
 from ...kernel.executor import notes, snapshots
 from ...kernel.executor.operation import Operation, model_label
 from ...kernel.executor.plan import Entry, Plan
-from ...kernel.executor.sections import Row, Section, name_of, url_of
+from ...kernel.executor.sections import Row, Section, added_to
 from ...kernel.executor.trace import ACTIVITY, Trace
 from ...kernel.orm.types import Env, Records
 from ...kernel.scope import activities
@@ -23,9 +23,7 @@ _TODO = "updated_activity"
 
 def own(call: Call, ids: list[int]) -> Records:
     """As the operator. Another's to-do, and one that is done or out of scope, do not exist here."""
-    wanted = [*activities.of_operator(call, None), ("id", "in", ids)]
-    call.remarks.notes.pop()  # That is about a list.
-    found = activities.search(call, wanted)
+    found = activities.search(call, [*activities.of_operator(call), ("id", "in", ids)])
     if missing := sorted(set(ids) - set(found.ids)):
         message = f"Your user has no open to-do {missing[0]}. odoo_list_activities lists them."
         raise Refusal("not_found", message)
@@ -90,17 +88,10 @@ def _entry(todo: Records, given: Json) -> Entry:
 
 
 def _section(env: Env, entry: Entry) -> Section:
-    record, kind = (
-        env[entry["model"]].browse(entry["id"]).exists(),
-        model_label(env, entry["model"]),
-    )
-    if not (record and record.has_access("read")):
-        hidden = [Row(env._("To-do"), None, None, hidden=True)]
-        return Section(kind, env._("A record that is deleted or hidden from you"), None, hidden)
     todo = entry["changes"][_TODO]["to"]
     if "due" in todo:
         outcome = Row(env._("Due"), None, format_date(env, date.fromisoformat(todo["due"])))
     else:
         outcome = Row(env._("Done."), None, reveal(todo.get("feedback", "")))
     rows = [Row(env._("To-do"), None, reveal(todo["summary"])), outcome]
-    return Section(kind, name_of(record), url_of(record), rows, is_new=True)
+    return added_to(env[entry["model"]].browse(entry["id"]), rows, is_new=True)

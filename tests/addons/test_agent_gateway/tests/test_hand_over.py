@@ -50,15 +50,26 @@ class TestHandOver(BusinessCase):
 
     def test_every_search_and_total_of_the_roles_has_a_link_that_opens(self):
         roles = ("sales", "buyer", "warehouse", "crm", "receivables")
-        key, asked = self.role_key(*roles, tried=False), {"model": "crm.lead"}
-        without = {"odoo_search_user", "odoo_read_messages", "odoo_list_activities"}
-        without |= {"erp_proposal_status", "odoo_vendor_prices"}
+        key = self.role_key(*roles, operator=self.env.ref("base.user_admin"), tried=False)
+        asked, without = {"model": "crm.lead"}, {"odoo_search_user", "odoo_read_messages"}
+        without |= {"erp_proposal_status"}
         for name, tool in self.tools(key).items():
             if "has_more" in tool["outputSchema"].get("required", ()) and name not in without:
                 with self.subTest(name):
                     given = {n: asked[n] for n in tool["inputSchema"].get("required", ())}
+                    if name == "odoo_vendor_prices":
+                        given["product_id"] = self.product.id
                     reply = self.call(key, name, **given)
                     self.assertTrue(self.opened(reply, self.env.ref("base.user_admin"))[0]["views"])
+
+    def test_a_list_of_to_dos_opens_the_same_ones(self):
+        todos = self.env["mail.activity"].union(
+            *(order.activity_schedule(user_id=self.approver.id) for order in self.orders)
+        )
+        self.orders[0].activity_schedule(user_id=self.seller.id)
+        for limit in (50, 1):
+            reply = self.call(self.key, "odoo_list_activities", limit=limit)
+            self.assertEqual(self.opened(reply, self.approver)[1], todos)
 
     def test_orders_and_invoices_are_found_by_product_and_by_when_they_are_due(self):
         other = self.product.create({"name": "Zither"})

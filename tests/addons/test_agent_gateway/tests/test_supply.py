@@ -30,6 +30,10 @@ class SupplyCase(BusinessCase):
         order.button_confirm()
         return order
 
+    def assert_on_record(self, tool, *records):
+        entry = self.entries(self.agent_of(self.key), tool=tool)[-1]
+        self.assertLessEqual({f"{one._name}:{one.id}" for one in records}, {*entry.records.split()})
+
 
 class TestWhereIsMyOrder(SupplyCase):
     def test_one_call_by_the_customers_reference_says_when_the_rest_comes(self):
@@ -71,6 +75,9 @@ class TestReordering(SupplyCase):
         [line] = self.lines()
         figures = [line[key] for key in ("quantity", "needed", "price", "already_requested")]
         self.assertEqual(figures, [10, 6, 4, 0])
+        self.assert_on_record("odoo_replenishment", self.rule, self.product.seller_ids)
+        self.call(self.key, "odoo_vendor_prices", product_id=self.product.id)
+        self.assert_on_record("odoo_vendor_prices", self.product.seller_ids)
         lines = [{"product_id": line["product"]["id"], "quantity": 10, "unit": line["unit"]}]
         made = self.call(
             self.key, "odoo_create_rfq_draft", vendor="Mill", lines=lines, idempotency_key="r"
@@ -78,6 +85,17 @@ class TestReordering(SupplyCase):
         self.assertEqual(made["order"]["amount_untaxed"], 40)
         [line] = self.lines()
         self.assertEqual((line["quantity"], line["already_requested"]), (0, 10))
+
+    def test_a_snoozed_rule_is_left_out_and_the_reply_says_so(self):
+        def asked():
+            reply = self.call(self.key, "odoo_replenishment")
+            return self.product.name in str(reply["vendors"]), str(reply.get("notes"))
+
+        _, notes = before = asked()
+        self.rule.snoozed_until = datetime.now().date() + timedelta(days=5)
+        self.assertEqual((before[0], asked()[0]), (True, False))
+        self.assertIn("they are snoozed", asked()[1])
+        self.assertNotEqual(asked()[1], notes)
 
     def test_a_buyer_proposes_bounds_a_vendors_price_and_a_lines_day(self):
         self.apply(self.key, self.rule, self.buyer, product_min_qty=5, product_max_qty=50)
@@ -128,12 +146,14 @@ class TestBills(SupplyCase):
         kinds = [(1, "price"), (1, "more_than_received"), (2, "not_ordered")]
         self.assertEqual(self.check(purchase=self.order.name, lines=wrong), (False, kinds, []))
         self.assertFalse(self.order.invoice_ids)
+        self.assert_on_record("odoo_check_bill", self.order.order_line)
 
     def test_a_bill_in_odoo_and_its_second_copy(self):
         self.order.action_create_invoice()
         bill = self.order.invoice_ids
         bill.ref = "INV-0042"
         self.assertEqual(self.check(invoice_id=bill.id), (True, [], []))
+        self.assert_on_record("odoo_check_bill", bill.invoice_line_ids, self.order.order_line)
         again = {"purchase": self.order.name, "ref": "inv 42"}
         found = self.check(**again, lines=[{"product": "Chair", "quantity": 8, "price": 4}])
         self.assertEqual(found, (False, [(1, "more_than_ordered")], bill.ids))
