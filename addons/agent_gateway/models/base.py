@@ -63,7 +63,7 @@ class Base(models.AbstractModel):
             if not (field_names and (loan := borrowing.current())):
                 return super().check_field_access_rights(operation, field_names)
             fields = filter(None, map(self._fields.get, field_names))
-            lent = {field.name for field in fields if loan.opens(self, field, operation)}
+            lent = {f.name for f in fields if f.groups and loan.opens(self, f, operation)}
             if others := [name for name in field_names if name not in lent]:
                 super().check_field_access_rights(operation, others)
             return field_names

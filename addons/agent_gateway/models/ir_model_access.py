@@ -12,8 +12,9 @@ class ModelAccess(models.Model):
 
     @api.model
     def check(self, model: str, mode: str = "read", raise_exception: bool = True) -> Any:
-        loan = borrowing.current()
-        lacks = loan and loan.is_to(self.env) and not super().check(model, mode, False)
-        if loan and lacks and loan.covers(self.env, model, mode):
-            return True
+        if (loan := borrowing.current()) and loan.is_to(self.env):
+            right = model, mode
+            if right in loan.held or super().check(*right, False) or loan.covers(self.env, *right):
+                loan.held.add(right)
+                return True
         return super().check(model, mode, raise_exception)

@@ -3,7 +3,7 @@
 from ..core.canonical import Json
 from ..orm.types import Env, Records
 from ..scope.call import Call
-from . import diffs, form, snapshots, steps
+from . import diffs, form, snapshots, steps, writing
 from .operation import Operation, check_created, model_label, names_what_exists
 from .plan import Entry, Plan, Step
 from .references import Born
@@ -42,7 +42,8 @@ class NewRecord(Operation[Call]):
         # sudo: these values go into the plan, and from there only to those who may read them.
         [stored] = snapshots.take(written[0].sudo(), self.step.values).values()
         plan = Plan([Entry(model=self.model, id=None, changes=snapshots.changes({}, stored))])
-        steps.describe_new(plan, written[0], self.step, Born())
+        [held] = writing.editable_values(written[0]).values()
+        steps.describe_new(plan, written[0], self.step, Born(), held)
         return plan
 
     def foresee(self, call: Call) -> Plan:

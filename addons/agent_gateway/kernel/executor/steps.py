@@ -92,8 +92,12 @@ class Steps(Operation[Call]):
         return written
 
     def describe(self, call: Call, written: list[Records]) -> Plan:
-        plan = Plan(diff=[])
-        for number, (step, records) in enumerate(zip(self.steps, written, strict=True), 1):
+        plan, done = Plan(diff=[]), list(zip(self.steps, written, strict=True))
+        created: defaultdict[str, list[int]] = defaultdict(list)
+        for step, records in done:
+            created[step.model] += records.ids if step.op == "create" else []
+        held = {m: writing.editable_values(call.env[m].browse(i)) for m, i in created.items() if i}
+        for number, (step, records) in enumerate(done, 1):
             if action := self._actions.get(number):
                 plan.diff += action.describe(call, [records]).diff
                 continue
@@ -108,7 +112,7 @@ class Steps(Operation[Call]):
                 for record_id in step.ids or stored
             ]
             if step.op == "create":
-                describe_new(plan, records, step, self._born)
+                describe_new(plan, records, step, self._born, held[step.model][records.id])
         self._born.stabilise(call.env, plan.diff)
         return plan
 
@@ -231,8 +235,10 @@ def _title(env: Env, step: Step) -> str:
     return f"{model_label(env, step.model)}{count}: {', '.join(labels)}"
 
 
-def describe_new(plan: Plan, record: Records, step: Step, born: Born) -> None:
-    filled = snapshots.changes({}, born.stable(record, writing.filled_by_odoo(record, step)))
+def describe_new(plan: Plan, record: Records, step: Step, born: Born, held: Json) -> None:
+    """``held`` has the record's editable values. Odoo has filled in those that the step lacks."""
+    by_odoo = {name: value for name, value in held.items() if value and name not in step.values}
+    filled = snapshots.changes({}, born.stable(record, by_odoo))
     # The first new record's terms have bare names, as in every plan of one step.
     prefix = f"{len(plan.markers)}." if plan.markers else ""
     plan.terms |= {prefix + n: both for n, both in filled.items() if patterns.matches(n, _TERMS)}

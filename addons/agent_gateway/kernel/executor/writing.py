@@ -76,18 +76,17 @@ def _create(call: Call, scope: Scope, step: Step) -> Records:
     return record
 
 
-def filled_by_odoo(record: Records, step: Step) -> Json:
-    """A new record's defaults and computed values that a person could edit, and its state."""
-    states = meaning.state_fields(record)
+def editable_values(records: Records) -> snapshots.Snapshot:
+    """The values of new records that a person could edit, and their state."""
+    states = meaning.state_fields(records)
     names = [
         name
-        for name, field in record._fields.items()
+        for name, field in records._fields.items()
         if field.store
         and (not field.readonly or name in states)
         and field.type != "one2many"
-        and name not in (*step.values, *MAGIC_COLUMNS)
-        and denials.is_plain(record.env, field)
+        and name not in MAGIC_COLUMNS
+        and denials.is_plain(records.env, field)
     ]
     # sudo: these values go into the plan, and from there only to those who may read them.
-    values = snapshots.take(record.sudo(), names)[record.id]
-    return {name: value for name, value in values.items() if value}
+    return snapshots.take(records.sudo(), names)

@@ -3,11 +3,12 @@
 from typing import Any
 
 import pytz
+from odoo.tools import Query
 
 from ..audit.subjects import Subjects
 from ..core.canonical import Json
 from ..core.shapes import Masks
-from ..orm.types import Env
+from ..orm.types import Env, Field
 from ..policy.compiled import Policy
 from .caller import Caller
 from .remarks import ReplyNotes
@@ -48,6 +49,15 @@ class Access:
         """The key of the page that is its reply, if it is a search."""
         self.text_masks: dict[str, Masks] = {}
         """Those for free text, by the model that it is on, once they are worked out."""
+        self.operators_records: dict[str, Query] = {}
+        """What the operator may see of each model, likewise."""
+        self._selections: dict[Field, dict[str, str]] = {}
+
+    def selection_labels(self, field: Field) -> dict[str, str]:
+        """Asked once a call, since Odoo translates them anew each time."""
+        if field not in self._selections:
+            self._selections[field] = dict(field._description_selection(self.env))
+        return self._selections[field]
 
     def written_domain(self, model: str) -> list[Any]:
         """The domain of the policy's rule for a model, as its admin wrote it."""

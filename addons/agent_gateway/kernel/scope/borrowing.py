@@ -28,6 +28,8 @@ class Loan:
     """Those that the agent may create, and that Odoo writes again as it does so."""
     is_for_writing: bool
     rules: Mapping[str, Grant]
+    held: set[tuple[str, str]]
+    """The rights found so far, by model and operation. A draft asks for them over and over."""
 
     def is_to(self, env: Env) -> bool:
         return bool(env.uid == self.user_id and not env.su)
@@ -95,6 +97,7 @@ def _loan(call: Access, *, is_for_writing: bool) -> Loan:
         created,
         is_for_writing,
         call.policy.grants,
+        held=set(),
     )
 
 

@@ -180,13 +180,18 @@ class Bounds:
             # Not every model has a multi-company rule, and some rules make exceptions.
             bounds.append(("company_id", "in", [*self.call.caller.company_and_parents, False]))
         if self._as_operator is not None:
-            if not self._as_operator.has_access("read"):
-                raise operator_lacks(self.call.caller.operator, f"read {self.grant.model}")
-            visible = (
-                without_prefetch(self._as_operator).with_context(active_test=False)._search([])
-            )
-            bounds.append(("id", "in", visible))
+            bounds.append(("id", "in", self._visible_to(self._as_operator)))
         return bounds
+
+    def _visible_to(self, operator: Records) -> Query:
+        """The query is built once a call. It runs anew within each search."""
+        known = self.call.operators_records
+        if operator._name not in known:
+            if not operator.has_access("read"):
+                raise operator_lacks(self.call.caller.operator, f"read {self.grant.model}")
+            every = without_prefetch(operator).with_context(active_test=False)
+            known[operator._name] = every._search([])
+        return known[operator._name]
 
     def operator_ids(self) -> list[int]:
         """The operator as the field ``grant.own`` names people: a user, contact or employee."""

@@ -27,8 +27,12 @@ _MAY_HOLD = re.compile(r"[@＠%&=:]|\d\D{0,3}\d\D{0,3}\d\D{0,3}\d\D{0,3}\d\D{0,3
 
 def is_free(field: Field) -> bool:
     """A field for an email or a phone is not: the policy decides on it by its name."""
-    is_named = any(text_masks.is_of(kind, field.name) for kind in text_masks.KINDS)
-    return field.type in TEXT_TYPES and not (is_named and field.type == "char")
+    return field.type in TEXT_TYPES and not (field.type == "char" and _is_named(field.name))
+
+
+@functools.cache
+def _is_named(name: str) -> bool:
+    return any(text_masks.is_of(kind, name) for kind in text_masks.KINDS)
 
 
 def hide(

@@ -89,7 +89,7 @@ def _value(scope: Bounds, field: Field, stored: Any, related: dict[str, Names]) 
         model, record_id = _target(value)
         return {"model": model, **link(scope.call, model, record_id, related.get(model, {}))}
     if field.type == "selection":
-        label = dict(field._description_selection(scope.model.env)).get(value, value)
+        label = scope.call.selection_labels(field).get(value, value)
         scope.call.remarks.label(field.model_name, field.name, str(value), str(label))
     if field.type in LIST_TYPES:
         known = related[field.comodel_name]
