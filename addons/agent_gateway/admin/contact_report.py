@@ -23,9 +23,13 @@ def of(audit: Records, contact: Records) -> Json:
     entries = audit.search_fetch(calls, _READ, limit=MAX_CALLS)
     changes = _changes(audit.env, entries.mapped("call_id"))
     rows = [(entry, list(_uses(entry, wanted, changes[entry.call_id]))) for entry in entries]
+    names = trail.names_of(audit.env, {use["tag"] for _, uses in rows for use in uses})
     return {
         "rows": [(entry, uses) for entry, uses in rows if uses],
-        "names": trail.names_of(audit.env, {use["tag"] for _, uses in rows for use in uses}),
+        # Its kind stands beside each name, so a record without one needs only its number.
+        "names": {
+            t: f"#{t.rpartition(':')[2]}" if name == t else name for t, name in names.items()
+        },
         "complete_from": _complete_from(audit),
         # sudo: only a count, so that a partial report says that it is one.
         "left_out": audit.sudo().search_count(calls) - len(entries),

@@ -70,7 +70,9 @@
                         Record
                         <span t-if="has_ticks" class="ms-2 fw-normal text-muted"><span class="o_agent_ticked"/>/<t t-out="len(lines)"/></span>
                     </th>
-                    <th class="o_agent_changes"><div class="o_agent_row"><div>Field</div><div>Before</div><div>After</div></div></th>
+                    <th class="o_agent_changes">
+                        <div t-if="not all(line.section.is_new for line in lines)" class="o_agent_row"><div>Field</div><div>Before</div><div>After</div></div>
+                    </th>
                 </tr>
             </thead>
             <tbody>
