@@ -84,8 +84,10 @@ class Proposals(models.AbstractModel):
         """Propose new values, by ids or name, for a person to approve."""
         if len(which) != 1:
             raise invalid("ids is required, or one record's name as name, but not both.")
-        values = payloads.request(call, model, values, "write", which.get("ids", ()))
-        ids = which.get("ids") or [choosing.any_record(call.rule_scope(model), which, "ids")]
+        ids = which.get("ids", [])
+        if not ids and model in call.policy.grants:  # First, so that a refusal can link to it.
+            ids = [choosing.any_record(call.rule_scope(model), which, "ids")]
+        values = payloads.request(call, model, values, "write", ids)
         payload: Json = {"ids": sorted(set(ids)), "values": values}
         call.touched(model, call.rule_scope(model).get(payload["ids"]).ids)
         proposal = self.env["agent.proposal"]._propose(call, "write", model, payload, reason=reason)
@@ -173,7 +175,10 @@ class Proposals(models.AbstractModel):
         destructive=True,
         arguments=schema.arguments(_PROPOSAL_ID),
         result=schema.result(
-            proposal_id={"type": "integer"}, status={"type": "string"}, written={"type": "array"}
+            proposal_id={"type": "integer"},
+            status={"type": "string"},
+            written={"type": "array"},
+            written_url={"type": "string", "description": "opens the record, if there is one"},
         ),
     )
     def _commit_proposal(self, call: Call, proposal_id: int) -> Json:
@@ -185,7 +190,7 @@ class Proposals(models.AbstractModel):
         return {
             "proposal_id": proposal.id,
             "status": proposal.state,
-            "written": stored.written(proposal),
+            **filing.written(proposal),
             **filing.left_out(proposal),
         }
 

@@ -169,7 +169,7 @@ class Inventory(models.AbstractModel):
         for row in rows:
             row |= {key: value for part in parts for key, value in part.get(row["id"], {}).items()}
             row["name"] = names.get(row["id"])
-            row["shortfall"] = max(-row["forecast"], 0) if "forecast" in shown else api.REDACTED
+            row["shortfall"] = max(0, -row["forecast"]) if "forecast" in shown else api.REDACTED
         return {**page, "warehouses": places.mapped("code")}
 
     def _parts(self) -> list[api.Part]:

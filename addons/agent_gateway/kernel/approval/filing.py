@@ -184,7 +184,7 @@ def for_agent(proposal: Records, call: Call, page: Page = BRIEF) -> Json:
     if proposal.failure:
         described["failure"] = proposal.failure
     if status in ("committed", "undone"):
-        described["written"] = stored.written(proposal)
+        described.update(written(proposal))
         for entry in described["diff"] if proposal.op == "changes" else ():
             entry["id"] = described["written"][entry["step"] - 1]
     if others := left_out(proposal):
@@ -201,6 +201,14 @@ def for_agent(proposal: Records, call: Call, page: Page = BRIEF) -> Json:
     if "next_step" in described:
         described["next"] += " erp_proposal_status with from_step has the other steps and warnings."
     return described
+
+
+def written(proposal: Records) -> Json:
+    """Those keys of a reply that say what an applied proposal made or changed."""
+    ids = stored.written(proposal)
+    if len(ids) != 1 or proposal.model not in proposal.env:
+        return {"written": ids}
+    return {"written": ids, "written_url": record_url(proposal.env[proposal.model].browse(ids))}
 
 
 def left_out(proposal: Records) -> Json:

@@ -56,8 +56,18 @@ def request(call: Call, model: str, sent: Any, operation: str, ids: Sequence[int
     except Refusal as refusal:
         closed = model not in call.env or denials.model_denial(call.env[model], denials.NO_DENIALS)
         if refusal.details.get("cause") == "never_possible" and ids and not closed:
-            refusal.details["url"] = record_url(call.env[model].browse(ids[0]))
+            refusal.details["url"] = record_url(_where_it_is_edited(call, model, ids[0]))
         raise
+
+
+def _where_it_is_edited(call: Call, model: str, record_id: int) -> Records:
+    """A line is edited on its document, if that is in scope."""
+    record = call.env[model].browse(record_id)
+    for parent in meaning.parent_fields(record):
+        lines, documents = call.open_scope(model), call.open_scope(parent.comodel_name)
+        if lines and documents:
+            return documents.among(lines.among(record.ids)[parent.name].ids) or record
+    return record
 
 
 def _check_possible(model: Records, names: Iterable[str], operation: str) -> None:

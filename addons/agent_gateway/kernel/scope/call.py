@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ..core.canonical import Json
-from ..core.errors import Wanted, never_possible, not_in_policy
+from ..core.errors import Refusal, Wanted, never_possible, not_in_policy
 from ..core.text import quote, suggest
 from ..declarations.tool import Tool
 from ..orm.types import Env, Records
@@ -104,20 +104,25 @@ class Call(Access):
 
     def rule_scope(self, model: str) -> Scope:
         """A model that the agent named, which must have a rule."""
-        grant = self.policy.grants.get(model)
-        if grant is None:
-            if patterns.matches(model, patterns.MODELS):
-                raise never_possible(f"{quote(model)} is closed to every agent.")
-            # A model that exists was no slip, however much it looks like another.
-            hint = "" if model in self.env else suggest(model, self.policy.grants)
-            known = ", ".join(sorted(self.policy.grants)) or "none"
-            message = f"{quote(model)} is not a model that this agent may use.{hint}"
-            wanted = Wanted("model", model) if model in self.env else None
-            raise not_in_policy(f"{message} Available: {known}.", wanted)
-        return Scope(self, grant)
+        if model not in self.policy.grants:
+            raise self._no_rule(model, list(self.policy.grants))
+        return Scope(self, self.policy.grants[model])
+
+    def _no_rule(self, model: str, offered: list[str]) -> Refusal:
+        if patterns.matches(model, patterns.MODELS):
+            return never_possible(f"{quote(model)} is closed to every agent.")
+        # A model that exists was no slip, however much it looks like another.
+        hint = "" if model in self.env else suggest(model, offered)
+        message = f"{quote(model)} is not a model that this agent may use.{hint}"
+        wanted = Wanted("model", model) if model in self.env else None
+        return not_in_policy(
+            f"{message} Available: {', '.join(sorted(offered)) or 'none'}.", wanted
+        )
 
     def search_scope(self, model: str) -> Scope:
         """The same for a query of the agent's own making, which a rule can rule out."""
+        if model not in (grants := self.policy.grants):
+            raise self._no_rule(model, [name for name in grants if grants[name].searchable])
         scope = self.rule_scope(model)
         if not scope.grant.searchable:
             message = f"{model} cannot be queried: its rule has `search: false`."

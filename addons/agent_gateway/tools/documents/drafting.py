@@ -96,6 +96,9 @@ def _check_draft(kit: Kit, draft: Records) -> Records:
     spec, operator = kit.spec, kit.call.operator_env
     if not _may_revise(kit, draft):
         message = f"This {spec.key} is no longer a draft. Only a person can change it."
+        late = ", ".join(kit.documents.grant.after_confirmation)
+        if late and "erp_propose_write" in kit.call.policy.tools:
+            message += f" The exceptions are {late}, which erp_propose_write takes."
         raise Refusal("invalid_state", message).because("closed")
     if operator is not None and not draft.with_env(operator).has_access("write"):
         raise operator_lacks(kit.call.caller.operator, f"change this {spec.key}")

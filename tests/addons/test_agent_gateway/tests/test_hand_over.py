@@ -94,10 +94,24 @@ class TestHandOver(BusinessCase):
         place = f"/odoo/sale.order/{order.id}?"
         revision = {"order_id": order.id, "remove": order.order_line.ids, "idempotency_key": "k"}
         state = {"model": order._name, "name": order.name, "values": {"state": "cancel"}}
+        line = order.order_line
+        price = {"model": line._name, "ids": line.ids, "values": {"price_unit": 1}}
         for code, tool, arguments, link in (
             ("invalid_state", "odoo_update_sale_order_draft", revision, place),
-            ("policy_denied", "erp_propose_write", state, "/odoo/sale.order"),
+            ("policy_denied", "erp_propose_write", state, place),
+            ("policy_denied", "erp_propose_write", price, place),
             ("unknown_tool", "odoo_confirm_sale_order", {}, "/odoo/sale.order?"),
         ):
             with self.subTest(tool):
                 self.assertIn(link, self.refusal(code, self.key, tool, **arguments)["url"])
+
+    def test_a_closed_document_says_what_can_still_be_proposed_and_the_result_links_to_it(self):
+        order = self.orders[1]
+        revision = {"order_id": order.id, "client_order_ref": "R-2", "idempotency_key": "k"}
+        body = self.refusal("invalid_state", self.key, "odoo_update_sale_order_draft", **revision)
+        self.assertRegex(body["message"], "client_order_ref.*erp_propose_write")
+        request = {"model": order._name, "ids": order.ids, "values": {"client_order_ref": "R-2"}}
+        proposal_id = self.call(self.key, "erp_propose_write", **request)["proposal_id"]
+        self.approve(proposal_id, self.approver)
+        status = self.call(self.key, "erp_proposal_status", proposal_id=proposal_id)
+        self.assertIn(f"/odoo/sale.order/{order.id}?", status["written_url"])
