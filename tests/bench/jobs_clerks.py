@@ -114,8 +114,9 @@ def chased(books):
 
 
 def our_tick(agent):
-    [todo] = agent("odoo_list_activities", due_by=day(0))["activities"]
-    agent.write("odoo_update_activity", activity_ids=[todo["id"]], done=True)
+    todos = agent("odoo_list_activities", due_by=day(0))["activities"]
+    ids = [one["id"] for one in todos if one["summary"] == "Send samples"]
+    agent.write("odoo_update_activity", activity_ids=ids, done=True)
 
 
 def peer_tick(peer):
