@@ -113,5 +113,5 @@ class TestHandOver(BusinessCase):
         request = {"model": order._name, "ids": order.ids, "values": {"client_order_ref": "R-2"}}
         proposal_id = self.call(self.key, "erp_propose_write", **request)["proposal_id"]
         self.approve(proposal_id, self.approver)
-        status = self.call(self.key, "erp_proposal_status", proposal_id=proposal_id)
+        [status] = self.call(self.key, "erp_proposal_status", proposal_id=proposal_id)["proposals"]
         self.assertIn(f"/odoo/sale.order/{order.id}?", status["written_url"])
