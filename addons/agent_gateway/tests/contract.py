@@ -48,6 +48,7 @@ class Contract:
     """Inherit it before ``GatewayCase``, and set ``cls.fixture`` in ``setUpClass``."""
 
     fixture: Fixture
+    allow_inherited_tests_method = True  # Or Odoo's own runner would pass over these in silence.
 
     def pack_key(self, **options):
         policy = {"mode": "read-write", "tools": list(self.fixture.calls), **self.fixture.policy}
