@@ -8,7 +8,7 @@ import platform
 SECTIONS = (
     *("jobs", "fairness", "latency", "breakdown", "load", "proposals", "approval_page", "memory"),
     *("search", "drafts", "everyday", "roles", "sign_in", "scale", "audit_scale", "bridge_start"),
-    *("contact_report", "new_contacts", "audit_lock", "releases"),
+    *("contact_report", "evidence", "new_contacts", "audit_lock", "releases"),
 )
 
 
