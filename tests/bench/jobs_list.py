@@ -769,7 +769,10 @@ RECORDS = [
             g["state"]: g["count"]
             for g in a("erp_aggregate", model=ORDER, group_by=["state"])["groups"]
         },
-        lambda p: {g["state"]: g["__count"] for g in p.totals(ORDER, [], ["state"], lazy=False)},
+        lambda p: {
+            g["state"]: g.get("__count") or g["name:count"]
+            for g in p.totals(ORDER, [], ["state"], "name:count", lazy=False)
+        },
         lambda o: dict(Counter(o.all(ORDER, [], "state"))),
     ),
 ]
